@@ -1,0 +1,1 @@
+"""Epic: fate questions, twists and scenes."""

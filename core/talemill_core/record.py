@@ -1,0 +1,10 @@
+"""The base of every value that is written to a campaign."""
+
+import msgspec
+
+
+class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """Saved as an array, so the order of fields is the file format (docs/format.md).
+
+    A new field goes last and has a default.
+    """

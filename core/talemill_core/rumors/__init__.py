@@ -1,0 +1,1 @@
+"""The Rumor Mill: deeds become reputation, and gossip twists them."""

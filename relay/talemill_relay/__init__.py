@@ -1,0 +1,1 @@
+"""The daemon that serves the game in IRC channels and Matrix rooms."""

@@ -1,0 +1,1 @@
+"""The files that talemill keeps: campaigns, their caches and the table library."""
