@@ -1,0 +1,1 @@
+"""Dice notation: read, rolled and told."""

@@ -1,0 +1,41 @@
+"""A place in a line of notation, and the refusal that points at it."""
+
+import re
+
+from talemill_core.dice.expression import MAX_TOTAL
+from talemill_core.errors import Refusal
+from talemill_core.text import shorten, tidy, typewriter
+
+_CONTEXT = 24
+_SIGNS = str.maketrans("×÷ABCDEFGHIJKLMNOPQRSTUVWXYZ", "*/abcdefghijklmnopqrstuvwxyz")
+
+
+class Cursor:
+    """Patterns are matched against `text`, which is `typed` in small letters and plain signs."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = tidy(typed).replace("≥", ">=").replace("≤", "<=")
+        self.text = typewriter(self.typed).translate(_SIGNS)
+        self.at = 0
+
+    def peek(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self.at)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := self.peek(pattern):
+            self.at = found.end()
+        return found
+
+    def number(self, found: re.Match[str], group: str | int) -> int:
+        digits = found[group]
+        if len(digits) > len(str(MAX_TOTAL)) or abs(int(digits)) > MAX_TOTAL:
+            raise self.refusal("that number is too large", found.start(group))
+        return int(digits)
+
+    def refusal(self, cause: str, at: int | None = None) -> Refusal:
+        """A pointer stands inside the line, since one below it would drift in chat."""
+        at = self.at if at is None else at
+        at += self.text.startswith(" ", at)
+        before = shorten(self.typed[:at][::-1], _CONTEXT)[::-1]
+        place = f"{before}▸{shorten(self.typed[at:], _CONTEXT)}".replace("`", "'")
+        return Refusal(f"Can't roll “{place}”: {cause}.")

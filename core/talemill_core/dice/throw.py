@@ -1,0 +1,61 @@
+"""A roll that has been made: the fact that a campaign keeps, and how it is told."""
+
+from talemill_core.record import Record
+from talemill_core.reply import Line, Role, Span, line
+from talemill_core.text import counted
+
+# What became of a die. These letters are part of the file format.
+KEPT, DROPPED, REROLLED, SUCCESS = "k", "d", "r", "s"
+# What a total is. So are these.
+SUM, SUCCESSES, TEST = "sum", "successes", "test"
+
+_SHAPES = {KEPT: "{} ", SUCCESS: "{}* ", DROPPED: "({}) ", REROLLED: "{}→"}
+
+
+class Handful(Record):
+    """One pool's dice as they fell. `fates` has a letter for each: a capital if it exploded."""
+
+    faces: tuple[int, ...]
+    fates: str
+    fudge: bool = False
+
+    def tell(self) -> Line:
+        spans: list[Span] = []
+        for face, fate in zip(self.faces, self.fates, strict=True):
+            shown = ("-0+"[face + 1] if self.fudge else str(face)) + "!" * fate.isupper()
+            text = _SHAPES[fate.lower()].format(shown)
+            role = Role.SPARE_DIE if fate.lower() in (DROPPED, REROLLED) else Role.DIE
+            spans += [role(text.rstrip()), Span(" " * text.endswith(" "))]
+        return line("[", *spans[:-1], "]")
+
+
+class Throw(Record):
+    """`dice` holds each repeat's pools, or nothing for a roll too large to show."""
+
+    notation: str
+    label: str | None
+    totals: tuple[int, ...]
+    dice: tuple[tuple[Handful, ...], ...] = ()
+    measure: str = SUM
+
+    def tell(self) -> list[Line]:
+        parts: list[str | Span] = [Role.ANSWER(self._answer())]
+        if self.label:
+            parts += [" · ", Role.TEXT(self.label)]
+        parts += [" · ", Role.FAINT(self.notation)]
+        for repeat, handfuls in enumerate(self.dice):
+            parts.append("," if repeat else "")
+            for handful in handfuls:
+                parts += [" ", *handful.tell()]
+        return [line(*parts)]
+
+    def _answer(self) -> str:
+        totals = ", ".join(map(str, self.totals))
+        single = len(self.totals) == 1
+        if self.measure == SUCCESSES:
+            return (
+                counted(self.totals[0], "success", SUCCESSES) if single else f"{totals} successes"
+            )
+        if self.measure == TEST and single:
+            return f"{totals} ({'success' if self.totals[0] else 'failure'})"
+        return totals

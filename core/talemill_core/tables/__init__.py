@@ -1,0 +1,1 @@
+"""A player's own random tables: read from their files, checked and rolled."""

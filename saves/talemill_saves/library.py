@@ -1,0 +1,135 @@
+"""The player's tables, shared by the terminal and the relay.
+
+They live in one file that is only ever replaced whole. So a reader needs no lock, and an import
+is all or nothing even if the power fails.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from talemill_core.errors import Refusal
+from talemill_core.tables.table import Table, name_key
+from talemill_core.text import listed, quote
+
+FORMAT = 1
+LOCK_TIMEOUT = 10.0
+
+
+class _Stored(msgspec.Struct):
+    """A table is decoded only when it is wanted."""
+
+    format: int = FORMAT
+    tables: dict[str, msgspec.Raw] = {}
+
+
+class _Snapshot(msgspec.Struct):
+    """One version of the file. Threads share it, and only ever add to `decoded`."""
+
+    stamp: tuple[int, ...] = ()
+    encoded: dict[str, msgspec.Raw] = {}
+    decoded: dict[str, Table] = {}
+
+
+class TableLibrary:
+    def __init__(self, data_dir: Path) -> None:
+        self._file = data_dir / "tables" / "library.json"
+        self._snapshot = _Snapshot()
+
+    def names(self) -> Sequence[str]:
+        return tuple(self._current().encoded)
+
+    def get(self, name: str) -> Table:
+        snapshot = self._current()
+        if name not in snapshot.encoded:
+            raise Refusal(f"There is no table {quote(name)}. `tables` lists them.")
+        if name not in snapshot.decoded:
+            with self._refusing("read"):
+                snapshot.decoded[name] = msgspec.json.decode(snapshot.encoded[name], type=Table)
+        return snapshot.decoded[name]
+
+    def import_path(self, path: Path, force: bool) -> list[Table]:
+        """Add every table of a file or folder, or none."""
+        from talemill_core.tables.calls import check_calls
+        from talemill_saves.table_files import read_tables
+
+        found = read_tables(path, skip=self._file.parent)
+        with self._editing() as tables:
+            taken = [quote(table.name) for table in found if name_key(table.name) in tables]
+            if taken and not force:
+                raise Refusal(
+                    f"The library already has {listed(taken)}. "
+                    f"To replace {'it' if len(taken) == 1 else 'them'}, end the line with --force."
+                )
+            tables.update((name_key(table.name), table) for table in found)
+            check_calls(tables.values())
+        return found
+
+    def remove(self, name: str) -> None:
+        from talemill_core.tables.calls import check_uncalled
+
+        with self._editing() as tables:
+            if tables.pop(name_key(name), None) is None:
+                raise Refusal(f"There is no table {quote(name)}. `tables` lists them.")
+            check_uncalled(name, tables.values())
+
+    def _current(self) -> _Snapshot:
+        with self._refusing("read"):
+            try:
+                status = self._file.stat()
+            except FileNotFoundError:
+                return _Snapshot()
+            stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+            snapshot = self._snapshot
+            if snapshot.stamp != stamp:
+                stored = msgspec.json.decode(self._file.read_bytes(), type=_Stored)
+                if stored.format > FORMAT:
+                    raise Refusal(f"A newer talemill wrote {self._file}. Upgrade to use it.")
+                snapshot = self._snapshot = _Snapshot(stamp, stored.tables)
+            return snapshot
+
+    @contextmanager
+    def _editing(self) -> Iterator[dict[str, Table]]:
+        """Every table by its name's key, to be saved unless the block raises."""
+        from filelock import FileLock, Timeout
+
+        folder = self._file.parent
+        with self._refusing("change"):
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, exist_ok=True)
+            try:
+                with FileLock(folder / "library.lock", timeout=LOCK_TIMEOUT, mode=0o600):
+                    self._snapshot = _Snapshot()  # a writer never trusts a time stamp
+                    tables = {name_key(name): self.get(name) for name in self.names()}
+                    yield tables
+                    self._write([tables[key] for key in sorted(tables)])
+            except Timeout:
+                raise Refusal("Another talemill is changing the tables. Try again.") from None
+
+    def _write(self, tables: list[Table]) -> None:
+        encoded = {table.name: msgspec.Raw(msgspec.json.encode(table)) for table in tables}
+        draft = self._file.with_suffix(".new")
+        try:
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.write(msgspec.json.encode(_Stored(FORMAT, encoded)))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._file)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._snapshot = _Snapshot()
+
+    @contextmanager
+    def _refusing(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Refusal(f"Can't {verb} {self._file}: {error.strerror or error}.") from error
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise Refusal(
+                f"{self._file} is damaged. Restore it, or move it away and import the tables again."
+            ) from error
