@@ -12,7 +12,7 @@ SUM, SUCCESSES, TEST = "sum", "successes", "test"
 _SHAPES = {KEPT: "{} ", SUCCESS: "{}* ", DROPPED: "({}) ", REROLLED: "{}→"}
 
 
-class Handful(Record):
+class Handful(Record, frozen=True):
     """One pool's dice as they fell. `fates` has a letter for each: a capital if it exploded."""
 
     faces: tuple[int, ...]
@@ -29,7 +29,7 @@ class Handful(Record):
         return line("[", *spans[:-1], "]")
 
 
-class Throw(Record):
+class Throw(Record, frozen=True):
     """`dice` holds each repeat's pools, or nothing for a roll too large to show."""
 
     notation: str
