@@ -10,7 +10,7 @@ from talemill_core.tables.table import CALL, MAX_DEPTH, MAX_TEXT, Library, name_
 from talemill_core.text import quote
 
 
-class Draw(Record):
+class Draw(Record, frozen=True):
     table: str
     notation: str
     roll: int

@@ -1,0 +1,161 @@
+"""A list: plain, bulleted, or numbered with rolls.
+
+The hard part is that `1 Rain` is numbered and `3 goblins` is not. The list as a whole decides.
+"""
+
+import re
+from fractions import Fraction
+from itertools import pairwise
+
+from msgspec import Struct
+
+from talemill_core.errors import Refusal
+from talemill_core.tables.readers.captions import is_title, title_of
+from talemill_core.tables.readers.draft import Draft, Entry
+from talemill_core.tables.readers.odds import dice_in
+from talemill_core.tables.readers.spans import Numbered, Span, leading_span
+from talemill_core.tables.table import MAX_TEXT
+from talemill_core.text import quote
+
+_BULLET = re.compile(r"(?:[-*+–—](?:\s+|$)|[•◦▪‣·●○■\uf0b7]\s*)(?:\[[ xX]\]\s+)?")
+_PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3})?) ?%[-–—:\s]+(.*)")
+_NEXT_COLUMN = re.compile(r"(?:\s\s|\t)(?=[0-9])")
+_ADVICE = " If the numbers belong to the results, number the rows 1., 2., 3."
+
+
+class Item(Struct, gc=False):
+    """A line that isn't blank, without its bullet."""
+
+    line: int
+    text: str
+    indent: int
+    bulleted: bool
+    numbered: Numbered | None
+
+    @classmethod
+    def of(cls, line: int, written: str) -> "Item":
+        text = written.strip()
+        bullet = _BULLET.match(text)
+        text = text[bullet.end() :] if bullet else text
+        indent = len(written) - len(written.lstrip())
+        return cls(line, text, indent, bool(bullet), leading_span(text))
+
+
+def read_list(items: list[Item], heading: str, name: str) -> tuple[Draft, bool]:
+    """The list, and whether bullets or numbers marked it as one. `name` is the file's."""
+    items = [item for item in items if item.text]
+    titled = len(items) > 1 and any(is_title(items[0].text, each) for each in (name, heading))
+    if entries := _by_percent(items):
+        marked, advice = True, ""
+    elif _is_numbered(items) or (titled and _is_numbered(items[1:])):
+        entries, marked, advice = _side_by_side(_by_number(items)), True, _ADVICE
+    elif _is_bulleted(items):
+        entries, marked, advice = _by_bullet(items), True, ""
+    else:
+        entries = [Entry(item.line, item.text) for item in items[titled:]]
+        marked, advice = False, ""
+    above = [item.text for item in items if entries and item.line < entries[0].place]
+    captions = [heading, *(text for text in above if len(text) < 80)]
+    dice = next(filter(None, map(dice_in, reversed(captions))), None)
+    title = next(filter(None, map(title_of, captions)), "")
+    return Draft(title, entries, dice, advice=advice), marked
+
+
+def _is_bulleted(items: list[Item]) -> bool:
+    bullets = [item.bulleted for item in items]
+    return any(bullets) and (bullets[0] or sum(bullets) > 1)
+
+
+def _is_numbered(items: list[Item]) -> bool:
+    """Punctuation and ranges are strong evidence. Bare numbers must count up to be believed."""
+    numbers = [item.numbered for item in items if item.numbered]
+    if not numbers or not any(item.numbered.text if item.numbered else True for item in items):
+        return False
+    alone = len(numbers) == len(items)
+    from_one = numbers[0].span.low <= 1
+    marked = sum(number.marked for number in numbers)
+    bulleted = any(item.bulleted for item in items if item.numbered)
+    if len(numbers) == 1:
+        return alone and from_one and marked == 1
+    steps = sum(b.span.follows(a.span) for a, b in pairwise(numbers))
+    in_order = 2 * steps >= len(numbers) - 1
+    if 2 * marked > len(numbers) or (marked and alone and from_one):
+        return in_order or (2 * len(numbers) > len(items) and not bulleted)
+    first = next(index for index, item in enumerate(items) if item.numbered)
+    unbroken = 4 * len(numbers) > 3 * (len(items) - first)
+    if marked and unbroken and (from_one or steps == len(numbers) - 1):
+        return in_order
+    fewest = (2 if alone and not bulleted else 3) if from_one else 5
+    return in_order and unbroken and len(numbers) >= fewest
+
+
+def _extend(entry: Entry, more: str) -> None:
+    if len(entry.text) <= MAX_TEXT:  # past that it is refused, however long it gets
+        entry.text += more
+
+
+def _by_number(items: list[Item]) -> list[Entry]:
+    entries: list[Entry] = []
+    last = items[0]
+    for item in items:
+        nested = bool(entries) and item.bulleted and item.indent > last.indent
+        if item.numbered and not nested:
+            entries.append(Entry(item.line, item.numbered.text, item.numbered.span))
+            last = item
+        elif entries and (
+            item.indent > last.indent or item.text[0].islower() or not entries[-1].text
+        ):
+            _extend(entries[-1], f" {item.text}")
+        elif entries:
+            raise Refusal(
+                f"line {item.line} ({quote(item.text)}) has no number, unlike the rows above it. "
+                "Number it, or indent it if it goes on from the line before."
+            )
+    if all(entry.span == Span(1, 1) for entry in entries):
+        return [Entry(entry.place, entry.text) for entry in entries]  # Markdown's 1. 1. 1.
+    return entries
+
+
+def _by_bullet(items: list[Item]) -> list[Entry]:
+    entries: list[Entry] = []
+    indent = 0
+    for item in items:
+        if entries and item.indent > indent + 1:
+            _extend(entries[-1], f"{';' * item.bulleted} {item.text}")
+        elif entries or item.bulleted:
+            entries.append(Entry(item.line, item.text))
+            indent = item.indent
+    return entries
+
+
+def _by_percent(items: list[Item]) -> list[Entry]:
+    """`40% Rain`, if the shares make a whole."""
+    entries = []
+    for item in items:
+        if share := _PERCENT.fullmatch(item.text):
+            entries.append(Entry(item.line, share[2], weight=Fraction(share[1])))
+        elif entries:
+            return []
+    return entries if sum(entry.weight or 0 for entry in entries) == 100 else []
+
+
+def _side_by_side(column: list[Entry]) -> list[Entry]:
+    """A page printed in columns: each line goes on with a row from further down."""
+    entries = list(column)
+    while len(column) > 1 and (previous := column[-1].span):
+        beside: list[tuple[Entry, str, Entry]] = []
+        for entry in column:
+            for gap in _NEXT_COLUMN.finditer(entry.text):
+                row = leading_span(entry.text[gap.end() :])
+                if row and row.text and row.span.follows(previous):
+                    left = entry.text[: gap.start()]
+                    beside.append((entry, left, Entry(entry.place, row.text, row.span)))
+                    previous = row.span
+                    break
+            else:
+                break
+        for entry, left, _ in beside:
+            entry.text = left
+        column = [right for _, _, right in beside]
+        entries += column
+    return entries

@@ -1,0 +1,90 @@
+"""The files that `table import` reads. Loaded only for that."""
+
+import math
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+
+from talemill_core.errors import Refusal
+from talemill_core.tables.readers.files import SUFFIXES, read_file
+from talemill_core.tables.table import Table, name_key
+from talemill_core.text import quote, tidy
+
+MAX_FILE_BYTES = 20_000_000
+MAX_FOLDER_BYTES = 100_000_000
+MAX_FILES = 5_000
+
+_NOT_TABLES = ("readme", "license", "licence", "changelog")
+
+
+def read_tables(path: Path, skip: Path) -> list[Table]:
+    """Every table in a file, or in a folder and those under it, leaving out the folder `skip`."""
+    try:
+        found: dict[str, tuple[Path, Table]] = {}
+        for file in _checked_files(path, skip):
+            for table in read_file(file.name, _text(file)):
+                first, _ = found.setdefault(name_key(table.name), (file, table))
+                if first != file:
+                    raise Refusal(
+                        f"{_shown(first)} and {_shown(file)} both have a table "
+                        f"{quote(table.name)}. Rename one of them."
+                    )
+    except OSError as error:
+        raise Refusal(f"Can't read {_shown(error.filename or path)}: {error.strerror}.") from error
+    return [table for _, table in found.values()]
+
+
+def _checked_files(path: Path, skip: Path) -> list[Path]:
+    """Sizes are checked for all before any is read."""
+    files, total = [], 0
+    for file in _walk(path, skip.resolve()) if path.is_dir() else [path]:
+        size = file.stat().st_size
+        if not file.is_file():
+            raise Refusal(f"{_shown(file)} is not an ordinary file.")
+        if size > MAX_FILE_BYTES:
+            raise Refusal(f"{_shown(file)} is too large: a table file can be 20 MB at most.")
+        files.append(file)
+        total += size
+        if total > MAX_FOLDER_BYTES or len(files) > MAX_FILES:
+            raise Refusal(
+                f"One import takes {MAX_FILES:,} files and 100 MB at most. Do it in parts."
+            )
+    if not files:
+        raise Refusal(f"{_shown(path)} holds no .txt, .md, .csv, .tsv or .json files.")
+    return files
+
+
+def _walk(folder: Path, skip: Path) -> Iterator[Path]:
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        path = Path(entry.path)
+        if entry.name.startswith((".", "~$", "__MACOSX")):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if path.resolve() != skip:
+                yield from _walk(path, skip)
+        elif path.suffix[1:].lower() in SUFFIXES and path.stem.lower() not in _NOT_TABLES:
+            yield path
+
+
+def _text(file: Path) -> str:
+    # A short table full of dashes and symbols looks like noise to the library, so its scores
+    # neither rule a reading out nor rank them: what is valid Unicode is Unicode.
+    readings = charset_normalizer.from_bytes(
+        file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
+    )
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    text = None if decoded is None else str(decoded)
+    if text is None or "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+        raise Refusal(
+            f"{_shown(file)} isn't plain text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as CSV or text, in UTF-8."
+        )
+    return text
+
+
+def _shown(path: Path | str) -> str:
+    return tidy(str(path)).replace("`", "'")
