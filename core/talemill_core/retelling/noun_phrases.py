@@ -1,0 +1,187 @@
+"""Reading and rewriting phrases such as “a dozen dire wolves” and “the mayor's daughter”."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from talemill_core.retelling.english import article, counts, grammar, plural, words
+from talemill_core.retelling.nouns import Noun, kinds, nouns
+from talemill_core.retelling.tokens import POSSESSIVE, Token, Tokens
+
+_LONGEST_NOUN = 4
+_DIGITS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){0,2}|[1-9][0-9]{3}")
+
+
+class NounPhrase(Struct, frozen=True):
+    start: int  # of the characters that `worded` stands for, which leave out any owner or "of …"
+    end: int
+    stop: int  # the token after the whole phrase
+    determiner: str
+    count: str
+    modifiers: tuple[str, ...]
+    head: str
+    noun: Noun | None
+    kinds: tuple[str, ...]
+    is_name: bool = False
+    is_doubtful: bool = False  # "the wolf pelt", "the dog tricks": it may be two phrases
+    owner: "NounPhrase | None" = None
+    complement: str = ""
+
+    @property
+    def number(self) -> int | None:
+        if _DIGITS.fullmatch(self.count):
+            return int(self.count.replace(",", ""))
+        return counts().get(self.count.lower())
+
+    @property
+    def is_plural(self) -> bool:
+        head = self.head.lower()
+        if self.noun and head != self.noun.singular.lower():
+            return True
+        if self.noun and plural(head) == head:
+            return (self.number or 1) > 1
+        return not self.is_name and bool(re.search("[^sui]s$", head))
+
+    @property
+    def is_common(self) -> bool:
+        """Whether it is a noun that we know, and not part of a title."""
+        if not self.noun or self.complement:
+            return False
+        return self.head in (self.noun.singular, plural(self.noun.singular))
+
+    @property
+    def worded(self) -> str:
+        rest = " ".join(filter(None, (self.count, *self.modifiers, self.head)))
+        determiner = article(rest) if self.determiner.lower() in ("a", "an") else self.determiner
+        return f"{determiner} {rest}".lstrip()
+
+    @property
+    def recalled(self) -> str:
+        """How a later sentence refers to it: “the wolves”."""
+        if self.owner:
+            mark = "'" if self.owner.is_plural else "'s"
+            return f"{self.owner.recalled}{mark} {self.worded}"
+        if self.is_name:
+            return self.worded + self.complement
+        personal = self.determiner.lower() in ("my", "our", "his", "her", "their", "your")
+        brief = replace(
+            self,
+            determiner=self.determiner if personal else "the",
+            count="",
+            modifiers=() if self.noun and self._sheds_modifiers else self.modifiers,
+        )
+        return brief.worded + self.complement
+
+    @property
+    def _sheds_modifiers(self) -> bool:
+        return self.head.islower() and not self.complement
+
+    @property
+    def pronoun(self) -> str | None:
+        if self.is_plural:
+            return "them"
+        for pronoun, gender in (("her", "she"), ("him", "he")):
+            if self.head.rpartition(" ")[2].lower() in words(gender):
+                return pronoun
+        if self.kinds and not any(kinds()[kind].people for kind in self.kinds):
+            return "it"
+        return None
+
+
+def read_noun_phrase(tokens: Tokens, at: int, owner: NounPhrase | None = None) -> NounPhrase | None:
+    phrase = _read_simple(tokens, at, owner)
+    if phrase is None:
+        return None
+    following = tokens[phrase.stop].word
+    if following == POSSESSIVE:
+        return read_noun_phrase(tokens, phrase.stop + 1, phrase)
+    if following == "of" and (of := read_noun_phrase(tokens, phrase.stop + 1)):
+        # A cup of tea is a drink, a litter of kittens are beasts; a sword of fire is a sword.
+        holds = not of.determiner and (not phrase.kinds or {"food", "drink"} & {*of.kinds})
+        return replace(
+            phrase,
+            stop=of.stop,
+            complement=" " + tokens.source(phrase.stop, of.stop),
+            kinds=of.kinds if holds else phrase.kinds,
+        )
+    return phrase
+
+
+def _read_simple(tokens: Tokens, at: int, owner: NounPhrase | None) -> NounPhrase | None:
+    counted = at
+    while tokens[counted].word in words("determiners") and not _count_length(tokens, counted):
+        counted += 1
+    first = counted + _count_length(tokens, counted)
+    if tokens[first].word in words("pronouns") or _is_structural(tokens[first]):
+        return None
+    head, stop, noun = _find_head(tokens, first)
+    described = tokens.between(first, head)
+    is_name = tokens[head].is_name or (tokens[head].text[0].isupper() and not _is_acronym(noun))
+    known = [nouns()[token.word] for token in described if token.word in nouns()]
+    return NounPhrase(
+        start=tokens[at].start,
+        end=tokens[stop - 1].end,
+        stop=stop,
+        determiner=tokens.source(at, counted),
+        count=tokens.source(counted, first),
+        modifiers=tuple(token.text for token in described),
+        head=tokens.source(head, stop),
+        noun=noun,
+        kinds=noun.kinds if noun else _kinds_of_name(tokens[head], known) if is_name else (),
+        is_name=is_name,
+        is_doubtful=len(described) > 3 or (not noun and not is_name and _any_alive(known)),
+        owner=owner,
+    )
+
+
+def _count_length(tokens: Tokens, at: int) -> int:
+    if _DIGITS.fullmatch(tokens[at].word):
+        return 1
+    return next((n for n in (3, 2, 1) if tokens.phrase(at, at + n) in counts()), 0)
+
+
+def _find_head(tokens: Tokens, first: int) -> tuple[int, int, Noun | None]:
+    """The longest known noun that ends the phrase, or else its last word."""
+    at = first
+    while True:
+        for stop in range(at + _LONGEST_NOUN, at, -1):
+            noun = nouns().get(tokens.phrase(at, stop))
+            if noun and (_ends_phrase(tokens[stop]) or _is_participle(tokens[stop])):
+                return at, stop, noun
+        if _ends_phrase(tokens[at + 1]):
+            return at, at + 1, None
+        at += 1
+
+
+def _is_structural(token: Token) -> bool:
+    classes = words("prepositions", "joiners", "subordinators", "determiners", "reflexives")
+    return token.is_mark or token.word in classes or token.word == "of"
+
+
+def _ends_phrase(token: Token) -> bool:
+    if _is_structural(token) or token.word in words("particles", "settings", "pronouns"):
+        return True
+    return token.word.endswith("ly") and token.word not in nouns() and token.text.islower()
+
+
+def _is_participle(token: Token) -> bool:
+    return bool(re.fullmatch("[a-z]{3,}(ing|ed)", token.text)) and token.word not in nouns()
+
+
+def _is_acronym(noun: Noun | None) -> bool:
+    return noun is not None and noun.singular.isupper()
+
+
+def _any_alive(known: list[Noun]) -> bool:
+    return any(kinds()[kind].alive for noun in known for kind in noun.kinds)
+
+
+def _kinds_of_name(head: Token, titles: list[Noun]) -> tuple[str, ...]:
+    titled = any(kinds()[kind].people for title in titles for kind in title.kinds)
+    return ("person",) if head.is_name or titled else ()
+
+
+def greater_counts(number: int) -> list[str]:
+    """The next steps up from a number, each at least double."""
+    return [spelled for value, spelled in grammar().numbers if value >= 2 * number][:3]
