@@ -35,6 +35,11 @@ def tidy(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def tidy_lines(text: str) -> str:
+    """Tidy, but with its line breaks."""
+    return "\n".join(map(tidy, re.split(r"\r?\n", text))).strip()
+
+
 def typewriter(text: str) -> str:
     """Plain dashes and quotes for typographic ones. Every character keeps its position."""
     return text.translate(_TYPEWRITER)

@@ -1,0 +1,205 @@
+"""The cast's commands. All but `hook` have a `pc` and an `npc` form."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from talemill_core.cast.events import (
+    KINDS,
+    CharacterAdded,
+    CharacterMoved,
+    CharacterNoted,
+    CharacterPicked,
+    CharacterRenamed,
+    Hooked,
+    QualitiesSet,
+    portrait,
+)
+from talemill_core.command import Access, Choice, Choices, Command, Outcome, Surroundings, Turn
+from talemill_core.errors import Refusal
+from talemill_core.game import Character, Game, Side, next_key
+from talemill_core.oracle.meanings import draw_meaning
+from talemill_core.phrasing import (
+    after_colon,
+    around_colon,
+    comma_list,
+    fold_name,
+    matches,
+    name_and_new_name,
+    name_and_text,
+    needed,
+    new_name,
+    pick,
+)
+from talemill_core.reply import Line, Reply, Role, line, prose, roster
+from talemill_core.text import MAX_NAME, fold, quote, shorten, within
+
+
+def by_name(
+    game: Game, side: Side | None = None, active: bool | None = None
+) -> dict[str, Character]:
+    return {
+        character.name: character
+        for character in game.cast.values()
+        if side in (None, character.side) and active in (None, character.active)
+    }
+
+
+def complete_cast(side: Side | None = None, *, active: bool = True) -> Choices:
+    def offer(around: Surroundings) -> Iterator[Choice]:
+        for name, character in by_name(around.game, side, active).items():
+            yield Choice(name, ", ".join(character.qualities) or KINDS[character.side])
+
+    return offer
+
+
+def describe(character: Character) -> Line:
+    note = Role.FAINT(f"  {shorten(character.note, 120)}") if character.note else ""
+    return line(*portrait(character.name, character.qualities), note)
+
+
+def _find(game: Game, wanted: str, side: Side, active: bool | None = None) -> Character:
+    """With an eye on the rest of the cast, so that a refusal can say where the name went."""
+    among = by_name(game, side, active)
+    everyone = by_name(game)
+    found = matches(after_colon(wanted), everyone)
+    if len(found) == 1 and found[0] not in among:
+        other = everyone[found[0]]
+        if other.side is not side:
+            raise Refusal(f"{quote(other.name)} is on the other list: use `{other.side.word}`.")
+        raise Refusal(f"{quote(other.name)} is {'active' if other.active else 'retired'} already.")
+    return pick(wanted, among, ("retired " if active is False else "") + KINDS[side])
+
+
+def _unused(game: Game, name: str, except_for: Character | None = None) -> str:
+    wanted = fold(name)
+    for other in game.cast.values():
+        if fold_name(other.name) == wanted and other is not except_for:
+            cure = "" if other.active else f" Bring them back with `{other.side.word} return`."
+            raise Refusal(f"{quote(other.name)} is in the cast already.{cure}")
+    return name
+
+
+def _qualities(text: str) -> tuple[str, ...]:
+    return tuple(within(quality, MAX_NAME, "A quality") for quality in comma_list(text))
+
+
+def _add(side: Side, turn: Turn, rest: str) -> CharacterAdded:
+    name, qualities = around_colon(after_colon(rest))
+    name = _unused(turn.game, new_name(name, "A name", f"{side.word} add Strold"))
+    return CharacterAdded(next_key(turn.game.cast), name, side, _qualities(qualities))
+
+
+def _rename(side: Side, turn: Turn, rest: str) -> CharacterRenamed:
+    wanted, name = name_and_new_name(rest, by_name(turn.game, side))
+    character = _find(turn.game, wanted, side)
+    name = new_name(name, "A name", f"{side.word} rename OLD: NEW")
+    return CharacterRenamed(character.key, _unused(turn.game, name, character), character.name)
+
+
+def _note(side: Side, turn: Turn, rest: str) -> CharacterNoted:
+    wanted, text = name_and_text(rest, by_name(turn.game, side))
+    character = _find(turn.game, wanted, side)
+    return CharacterNoted(
+        character.key, character.name, needed(text, f"{side.word} note NAME: TEXT")
+    )
+
+
+def _set_qualities(side: Side, turn: Turn, rest: str) -> QualitiesSet:
+    wanted, text = name_and_text(rest, by_name(turn.game, side))
+    character = _find(turn.game, wanted, side)
+    needed(text, f"{side.word} qualities NAME: Brave, Hunter [+2]")
+    qualities = () if fold(text) == "none" else _qualities(text)
+    return QualitiesSet(character.key, character.name, qualities)
+
+
+def _move(side: Side, turn: Turn, rest: str, *, active: bool) -> CharacterMoved:
+    character = _find(turn.game, rest, side, not active)
+    return CharacterMoved(character.key, character.name, active)
+
+
+def _pick(side: Side, turn: Turn, _: str) -> CharacterPicked:
+    if not (characters := turn.game.active(side)):
+        raise Refusal(f"There is no {KINDS[side]} to pick. Add one: `{side.word} add NAME`.")
+    character = turn.dice.choice(characters)
+    return CharacterPicked(character.key, character.name)
+
+
+def _list(side: Side, turn: Turn, _: str) -> Reply:
+    active = turn.game.active(side)
+    lines = [line(Role.HEADING(f"{KINDS[side][0].upper()}{KINDS[side][1:]}s"))]
+    lines += [line("• ", *describe(character)) for character in active]
+    if not active:
+        lines = [prose(f"There is no {KINDS[side]} in play. Add one: `{side.word} add NAME`.")]
+    if retired := list(by_name(turn.game, side, active=False)):
+        lines.append(roster("Retired", retired))
+    return Reply(lines, {f"{side.word}s": [character.name for character in active]})
+
+
+def _commands_for(side: Side, stranger: str, known: str) -> Iterator[Command]:
+    word, kind = side.word, KINDS[side]
+    one = f"an {kind}" if side is Side.NPC else f"a {kind}"
+
+    def row(
+        verb: str, arguments: str, summary: str, example: str, run: Callable[..., Outcome]
+    ) -> Command:
+        names = (complete_cast(side, active=verb != "return"),) if "WHO" in arguments else ()
+        examples = (f"{word} {verb} {example}".strip(),)
+        command = Command(f"{word} {verb}", arguments, summary, examples, completes=names)
+        return command(partial(run, side))
+
+    added = row("add", "NAME[: QUALITIES]", f"Add {one}", f"{stranger}: Sly, Thief [+2]", _add)
+    yield replace(added, aliases=(f"add {word}", f"{word} new"))
+    yield row("rename", "WHO: NAME", f"Rename {one}", f"{known}: {known.title()} the Grey", _rename)
+    yield row("note", "WHO: TEXT", f"Note something of {one}", f"{known}: owes a debt", _note)
+    yield row(
+        "qualities",
+        "WHO: LIST|none",
+        f"Replace the qualities of {one}",
+        f"{known}: Proud, Swordsman [+4]",
+        _set_qualities,
+    )
+    retired = row("retire", "WHO", f"Take {one} out of play", known, partial(_move, active=False))
+    yield replace(retired, aliases=(f"{word} remove",))
+    yield row(
+        "return",
+        "WHO",
+        f"Bring back a retired {kind}",
+        "idraf" if side is Side.NPC else "brenna",
+        partial(_move, active=True),
+    )
+    yield row("pick", "", f"Pick {one} at random", "", _pick)
+    yield Command(
+        f"{word}s",
+        "",
+        f"List the {kind}s",
+        (f"{word}s",),
+        aliases=(f"{word} list",),
+        access=Access.LOOK,
+    )(partial(_list, side))
+
+
+COMMANDS = (*_commands_for(Side.PC, "Wren", "strold"), *_commands_for(Side.NPC, "Dykhor", "hagar"))
+
+
+@Command(
+    "hook",
+    "[WHO]",
+    "Draw a story hook from one of a character's qualities",
+    ("hook Strold", "hook"),
+    detail="Without a name, it picks a player character who has qualities.",
+    completes=(complete_cast(),),
+)
+def hook(turn: Turn, rest: str) -> Hooked:
+    if rest:
+        character = pick(rest, by_name(turn.game), "character")
+    elif candidates := [one for one in turn.game.active(Side.PC) if one.qualities]:
+        character = turn.dice.choice(candidates)
+    else:
+        raise Refusal("Hooks come from qualities: `pc add Strold: Honorable, Hunter [+4]`.")
+    if not character.qualities:
+        cure = f"{character.side.word} qualities NAME: LIST"
+        raise Refusal(f"{quote(character.name)} has no qualities to draw on. Give some: `{cure}`.")
+    quality = turn.dice.choice(character.qualities)
+    return Hooked(character.key, character.name, quality, draw_meaning(turn))

@@ -1,0 +1,128 @@
+"""What a command is, and what it may look at while it decides."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct, structs
+
+from talemill_core.errors import Refusal
+from talemill_core.event import Actor, Event
+from talemill_core.game import Game, Person
+from talemill_core.ledger import Ledger
+from talemill_core.reply import Reply
+
+if TYPE_CHECKING:
+    from talemill_core.dice.rolling import Roller
+    from talemill_core.grammar import Grammar
+    from talemill_core.journal.pages import Archive
+    from talemill_core.tables.table import Library
+
+
+class Access(Enum):
+    LOOK = auto()  # anyone; never recorded
+    PLAY = auto()  # the players
+    ORGANISE = auto()  # a room's organisers
+
+
+class Venue(Enum):
+    TERMINAL = auto()
+    CHAT = auto()
+
+
+class Company(Struct, frozen=True):
+    """The people whom a chat command may name."""
+
+    circles: Sequence[Sequence[Person]]  # this room's members, then those of linked rooms
+    absent: Callable[[str], Person | None]  # whom a name would mean, if nobody here bears it
+
+
+class Seat(Struct, frozen=True):
+    """Who is typing. The default is the terminal's owner, who may do anything."""
+
+    actor: Actor = Actor()
+    venue: Venue = Venue.TERMINAL
+    organiser: bool = True
+    # Set for a bare IRC nick: a random token that lasts only while the same person holds it.
+    tenure: str | None = None
+    caught_up: int = 0
+    company: Company | None = None
+
+    def require_organiser(self, deed: str) -> None:
+        if not self.organiser:
+            raise Refusal(f"Only an organiser can {deed}.")
+
+
+class Turn(Struct, frozen=True):
+    ledger: Ledger
+    archive: "Archive"
+    library: "Library"
+    grammar: "Grammar"
+    seat: Seat
+    dice: Random
+    roller: "Roller"
+    now: int
+
+    @property
+    def game(self) -> Game:
+        return self.ledger.game
+
+
+class Choice(NamedTuple):
+    """Something that Tab offers."""
+
+    text: str
+    description: str = ""
+
+
+class Surroundings(Struct, frozen=True):
+    """What completion draws on."""
+
+    game: Game
+    grammar: "Grammar"
+    library: "Library"
+    campaigns: Callable[[], Sequence[str]]
+
+
+Outcome = Reply | Event | Sequence[Event]
+Handler = Callable[[Turn, str], Outcome]
+Choices = Callable[[Surroundings], Iterable[Choice]]
+
+
+class Command(Struct, frozen=True, eq=False):
+    """A row of the table that drives parsing, permissions, completion, help and the manual.
+
+    Two rows may share their words if one takes no arguments, as `chaos` and `chaos LEVEL` do.
+    """
+
+    words: str
+    arguments: str
+    summary: str
+    examples: tuple[str, ...] = ()
+    detail: str = ""
+    aliases: tuple[str, ...] = ()
+    access: Access = Access.PLAY
+    only_in: Venue | None = None
+    completes: tuple[Choices, ...] = ()  # before the first colon, then after it
+    multiline: bool = False  # its text keeps its line breaks
+    run: Handler | None = None  # None: the front end's own errand, such as opening a file
+
+    def __call__(self, run: Handler) -> "Command":
+        """Decorate the function that decides this command."""
+        return structs.replace(self, run=run)
+
+    @property
+    def usage(self) -> str:
+        gap = "" if self.arguments.startswith((":", "[:")) else " "
+        return f"{self.words}{gap}{self.arguments}".strip()
+
+    @property
+    def takes_prose(self) -> bool:
+        return re.search("TEXT|QUESTION|SETUP|SUMMARY|LABEL|ROLL", self.arguments) is not None
+
+
+def choices(**described: str) -> Choices:
+    """Completion from a fixed list."""
+    return lambda _: map(Choice, described, described.values())

@@ -1,0 +1,40 @@
+"""The `roll` command."""
+
+from talemill_core.command import Command, Turn
+from talemill_core.dice.throw import Throw
+from talemill_core.event import Event
+from talemill_core.phrasing import after_colon, needed
+from talemill_core.reply import Line
+
+
+class Rolled(Event, frozen=True, tag="roll"):
+    throw: Throw
+
+    def tell(self) -> list[Line]:
+        return self.throw.tell()
+
+    def fields(self) -> dict[str, object]:
+        return {"totals": self.throw.totals, "label": self.throw.label}
+
+    def again(self) -> str:
+        label = f" # {self.throw.label}" if self.throw.label else ""
+        return f"roll {self.throw.notation}{label}"
+
+
+@Command(
+    "roll",
+    "DICE [LABEL]",
+    "Roll dice for your own game",
+    (
+        "roll 2d6+1 climbing",
+        "roll 4d6kh3+2 strength",
+        "roll d20 adv",
+        "roll 6#4d6dl1",
+        "roll 6d10>=7",
+    ),
+    detail="It knows d%, d66, dF, keep and drop (kh, kl, dh, dl), exploding (!), rerolls (r, ro), "
+    "adv and dis, arithmetic, repeats (6#) and success counts (>=7).",
+    aliases=("r",),
+)
+def roll(turn: Turn, rest: str) -> Rolled:
+    return Rolled(turn.roller.roll(needed(after_colon(rest), "roll 2d6+1")))

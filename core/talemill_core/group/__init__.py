@@ -1,0 +1,1 @@
+"""What a play-by-post group needs beyond the game: seats, turns, secrets and catching up."""

@@ -1,0 +1,211 @@
+"""Who plays, as whom, and whether their posts are kept."""
+
+import re
+from collections.abc import Iterable
+
+from talemill_core.cast.commands import by_name
+from talemill_core.cast.events import CharacterAdded
+from talemill_core.command import Access, Command, Turn, Venue
+from talemill_core.errors import Refusal
+from talemill_core.event import Entry, Event
+from talemill_core.game import Game, Person, Side, next_key, require
+from talemill_core.journal.notes import Noted
+from talemill_core.phrasing import after_colon, matches, near_name, needed, new_name, pick, switch
+from talemill_core.reply import Line, Reply, Role, Span, line, paragraphs
+from talemill_core.text import fold, listed, nearest, quote, shorten
+
+MAX_PEOPLE = 50
+_HANDLE = re.compile(r"(?:^@|/~?)([^:]+)")  # alice, in @alice:example.org or home/alice
+
+
+class Posted(Noted, frozen=True, tag="post"):
+    table_talk = True
+
+    is_action: bool = False
+
+    def tell(self) -> list[Line]:
+        return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+
+
+class RecordingSet(Event, frozen=True, tag="record"):
+    housekeeping = True
+
+    recording: bool
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(group=game.group.but(recording=self.recording))
+
+    def tell(self) -> list[Line]:
+        if not self.recording:
+            return [line(Role.ALERT("Recording is off."), " Only commands enter the journal.")]
+        what = " The players' posts and actions now enter the journal."
+        return [line(Role.ALERT("Recording is on."), what, " Start with (( or // to stay out.")]
+
+
+class PlayersSet(Event, frozen=True, tag="players"):
+    housekeeping = True
+
+    players: tuple[Person, ...]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(group=game.group.but(players=self.players))
+
+    def tell(self) -> list[Line]:
+        if not self.players:
+            return [line("Anyone in the room may play.")]
+        return [line("The players: ", show_people(self.players), ". Others may look.")]
+
+
+class CharacterTaken(Event, frozen=True, tag="iam"):
+    housekeeping = True
+
+    key: int | None
+    name: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        taken = {who: key for who, key in game.group.characters.items() if who != entry.actor.id}
+        if self.key is not None:
+            taken[entry.actor.id] = require(game.cast, self.key).key
+        return game.but(group=game.group.but(characters=taken))
+
+    def tell(self) -> list[Line]:
+        return [line("Now playing ", Role.NAME(self.name or "no character"), ".")]
+
+
+def show_people(people: Iterable[Person]) -> Span:
+    return Role.NAME(listed((person.name for person in people), most=MAX_PEOPLE))
+
+
+def find_people(turn: Turn, text: str, first: Iterable[Person] = ()) -> list[Person]:
+    """`alice, Bob Smith and carol`, or `alice bob`. Those in `first` are tried before the room."""
+    company = turn.seat.company
+    assert company is not None  # the room gathers it for every command that names a PLAYER
+    group = turn.game.group
+    known = [Person(who, seen.actor.name) for who, seen in turn.ledger.people.items() if who]
+    as_characters = [Person(who, turn.game.cast[key].name) for who, key in group.characters.items()]
+    circles = [list(first), *company.circles, group.players, known, as_characters]
+    found: dict[str, Person] = {}
+    for phrase in filter(None, map(str.strip, re.split(r",| and ", text))):
+        whole = _nearest_bearer(phrase, circles)
+        for name in [phrase] if whole else phrase.split():
+            person = whole or _nearest_bearer(name, circles)
+            if person is None:
+                meant = nearest(name, (one.name for circle in circles for one in circle), 0.75)
+                person = None if meant else company.absent(name)
+            if person is None:
+                advice = f"Did you mean {quote(meant)}?" if meant else "Give their full id."
+                raise Refusal(f"I know nobody called {quote(name)}. {advice}")
+            found[person.id] = Person(person.id, shorten(person.name, 60))
+            if len(found) > MAX_PEOPLE:
+                raise Refusal(f"Name at most {MAX_PEOPLE} people.")
+    return list(found.values())
+
+
+def _nearest_bearer(name: str, circles: Iterable[Iterable[Person]]) -> Person | None:
+    wanted = {fold(name), fold(name).strip("@:")}
+    for circle in circles:
+        bearers = {
+            person.id: person
+            for person in circle
+            if wanted & {fold(one) for one in (person.id, person.name, *_HANDLE.findall(person.id))}
+        }
+        if len(bearers) > 1:
+            raise Refusal(f"{quote(name)} could be {listed(bearers, 'or')}. Give one of those.")
+        if bearers:
+            return next(iter(bearers.values()))
+    return None
+
+
+@Command(
+    "record",
+    "on|off",
+    "Keep the players' posts and /me actions in the journal",
+    ("record on",),
+    detail="A line that starts with ((, // or ooc stays out.",
+    access=Access.ORGANISE,
+    only_in=Venue.CHAT,
+)
+def record(turn: Turn, rest: str) -> RecordingSet:
+    return RecordingSet(switch(rest, "record on"))
+
+
+@Command("players", "", "Show who may play", ("players",), access=Access.LOOK, only_in=Venue.CHAT)
+def show_players(turn: Turn, _: str) -> Reply:
+    return Reply(PlayersSet(turn.game.group.players).tell())
+
+
+@Command(
+    "players add",
+    "PLAYER ...",
+    "Name a player; everyone unnamed can then only look",
+    ("players add bob",),
+    detail="Organisers can always play.",
+    aliases=("player add",),
+    access=Access.ORGANISE,
+    only_in=Venue.CHAT,
+)
+def add_players(turn: Turn, rest: str) -> PlayersSet:
+    joining = find_people(turn, needed(after_colon(rest), "players add bob"))
+    players = {person.id: person for person in (*turn.game.group.players, *joining)}
+    return PlayersSet(tuple(players.values()))
+
+
+@Command(
+    "players remove",
+    "PLAYER ...",
+    "Take someone off the list of players",
+    ("players remove alice",),
+    aliases=("player remove",),
+    access=Access.ORGANISE,
+    only_in=Venue.CHAT,
+)
+def remove_players(turn: Turn, rest: str) -> PlayersSet:
+    players = turn.game.group.players
+    named = find_people(turn, needed(after_colon(rest), "players remove bob"), players)
+    leaving = {person.id for person in named}
+    staying = tuple(person for person in players if person.id not in leaving)
+    if staying == players:
+        raise Refusal("They are not on the list of `players`.")
+    if not staying:
+        raise Refusal(
+            "That leaves nobody, which lets anyone play. If you mean it: `players anyone`."
+        )
+    return PlayersSet(staying)
+
+
+@Command(
+    "players anyone",
+    "",
+    "Let anyone in the room play again",
+    ("players anyone",),
+    aliases=("players clear",),
+    access=Access.ORGANISE,
+    only_in=Venue.CHAT,
+)
+def open_table(turn: Turn, _: str) -> PlayersSet:
+    return PlayersSet(())
+
+
+@Command(
+    "iam",
+    "NAME|nobody",
+    "Play as a character, whose name then stands in replies and the journal",
+    ("iam Strold",),
+    detail="A name that is new to the cast joins it as a player character. You can be the same "
+    "character on IRC and on Matrix; your own name always stands beside it.",
+    aliases=("i am",),
+    only_in=Venue.CHAT,
+)
+def iam(turn: Turn, rest: str) -> list[Event]:
+    name = new_name(rest, "A name", "iam Strold")
+    if fold(name) in ("nobody", "none", "off"):
+        return [CharacterTaken(None, "")]
+    cast = by_name(turn.game)
+    pcs = by_name(turn.game, Side.PC)
+    if matches(name, pcs) or any(fold(name) == fold(other) for other in cast):
+        character = pick(name, pcs if matches(name, pcs) else cast, "character")
+        return [CharacterTaken(character.key, character.name)]
+    if meant := near_name(name, pcs, cutoff=0.8):
+        raise Refusal(f"Did you mean {quote(meant)}? If not, `pc add` them first.")
+    key = next_key(turn.game.cast)
+    return [CharacterAdded(key, name, Side.PC), CharacterTaken(key, name)]

@@ -1,0 +1,106 @@
+"""The player's own words: notes, interpretations, and second thoughts about them."""
+
+from talemill_core.command import Command, Turn
+from talemill_core.dice.throw import Throw
+from talemill_core.errors import Refusal
+from talemill_core.event import Entry, Event
+from talemill_core.game import Game, amended
+from talemill_core.phrasing import after_colon, around_colon, needed, whole_number
+from talemill_core.reply import Line, Role, line, paragraphs
+from talemill_core.text import tidy
+
+
+class Noted(Event, frozen=True, tag="note"):
+    wording_field = "text"
+
+    text: str
+    throws: tuple[Throw, ...] = ()
+
+    def _show_throws(self) -> list[Line]:
+        return [told for throw in self.throws for told in throw.tell()]
+
+    def tell(self) -> list[Line]:
+        return paragraphs((), self.text) + self._show_throws()
+
+    def answer(self, game: Game) -> list[Line]:
+        return self.tell() if self.throws else [line("Noted.")]
+
+
+class Interpreted(Noted, frozen=True, tag="=>"):
+    def tell(self) -> list[Line]:
+        return paragraphs(line(Role.FAINT("=> ")), self.text) + self._show_throws()
+
+
+class Edited(Event, frozen=True, tag="edit"):
+    housekeeping = True
+
+    target: int
+    text: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        if game.scene.entry == self.target:
+            return game.but(scene=game.scene.but(setup=self.text))
+        for character in game.cast.values():
+            if character.note_entry == self.target:
+                return game.but(cast=amended(game.cast, character.key, note=self.text))
+        return game
+
+    def tell(self) -> list[Line]:
+        return [line(f"Reworded #{self.target}.")]
+
+    def answer(self, game: Game) -> list[Line]:
+        return paragraphs(line(f"#{self.target} now reads: "), self.text)
+
+
+def entry_numbered(turn: Turn, word: str, example: str) -> Entry:
+    wanted = whole_number(word)
+    if wanted is None:
+        raise Refusal(f"Name the entry by its number in the `log`, as in `{example}`.")
+    if not 1 <= wanted <= turn.ledger.last_id:
+        raise Refusal(f"There is no entry #{wanted}: the `log` ends at #{turn.ledger.last_id}.")
+    return next(turn.archive.forward(wanted))
+
+
+@Command(
+    "note",
+    ": TEXT",
+    "Write in the journal",
+    ("note: Smoke rises over Ravenhall.", "note: The patrol is [[2d6]] strong."),
+    detail="Dice in double brackets are rolled. At the prompt, Alt-Enter starts a new line, and "
+    "`note` alone opens your editor.",
+    multiline=True,
+)
+def note(turn: Turn, rest: str) -> Noted:
+    return Noted(*turn.roller.expand(needed(after_colon(rest), "note: Smoke on the horizon.")))
+
+
+@Command(
+    "=>",
+    "TEXT",
+    "Say what the last result means",
+    ("=> Patrols hunt the villagers with nets.",),
+    multiline=True,
+)
+def interpret(turn: Turn, rest: str) -> Interpreted:
+    return Interpreted(*turn.roller.expand(needed(after_colon(rest), "=> It is a trap.")))
+
+
+@Command(
+    "edit",
+    "ID: TEXT",
+    "Reword a note, a question or a scene's setup; never its dice",
+    ("edit 1: Strold comes home to Ravenhall",),
+    detail="The id is the number after # in a reply or the `log`.",
+    multiline=True,
+)
+def edit(turn: Turn, rest: str) -> Edited:
+    word, text = around_colon(rest)
+    if whole_number(word) is None:
+        word, _, text = rest.partition(" ")
+    entry = entry_numbered(turn, word, "edit 12: TEXT")
+    if not entry.event.wording_field:
+        raise Refusal(f"#{entry.id} has no note, question or setup to reword.")
+    if entry.actor.id != turn.seat.actor.id:
+        turn.seat.require_organiser("reword another's entry")
+    needed(text, f"edit {entry.id}: TEXT")
+    return Edited(entry.id, text if entry.event.wording_field == "text" else tidy(text))

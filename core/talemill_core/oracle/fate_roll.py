@@ -1,0 +1,51 @@
+"""A fate roll as it was made: what questions and scene checks share."""
+
+from talemill_core.command import Turn
+from talemill_core.oracle import fate
+from talemill_core.oracle.meanings import require_meanings
+from talemill_core.oracle.twists import Twist, draw_twist
+from talemill_core.phrasing import real_faces
+from talemill_core.record import Record
+from talemill_core.reply import BY_HAND, Line, Role, Span, joined, line
+
+
+class FateRoll(Record, frozen=True):
+    odds: int
+    chaos: int
+    dice: tuple[int, ...]
+    answer: fate.Answer
+    twist: Twist | None
+    by_hand: bool
+
+    def show_dice(self) -> Line:
+        """The hand is in brackets, and the twist dice follow the dot."""
+        kept = fate.hand(self.dice, self.odds + self.chaos)
+        spans = []
+        for at, face in enumerate(self.dice):
+            role = Role.DIE if at in kept else Role.SPARE_DIE
+            is_twist_die = at >= len(self.dice) - 2
+            text = f"[{face}]" if at in kept else str(face)
+            spans.append(Span(text, Role.TWIST_DIE if is_twist_die else role))
+        return line(
+            *joined(spans[:-2], " "),
+            Role.FAINT(" · "),
+            *joined(spans[-2:], " "),
+            Role.FAINT(f"  {fate.ODDS[self.odds]}, chaos {self.chaos}"),
+            BY_HAND if self.by_hand else "",
+        )
+
+    def fields(self) -> dict[str, object]:
+        return {"dice": self.dice, "twist": self.twist and self.twist.fields()}
+
+
+def roll_fate(turn: Turn, odds: int, real_dice: str | None) -> FateRoll:
+    require_meanings(turn)
+    chaos = turn.game.chaos
+    pool = fate.pool_size(odds, turn.game)
+    if real_dice is None:
+        dice = tuple(turn.dice.randint(1, 6) for _ in range(pool))
+    else:
+        dice = real_faces(real_dice, pool, 6, f"{fate.ODDS[odds].capitalize()} at chaos {chaos}")
+    twist = draw_twist(turn) if fate.twists(dice, chaos) else None
+    answer = fate.answer_of(dice, odds + chaos)
+    return FateRoll(odds, chaos, dice, answer, twist, by_hand=real_dice is not None)

@@ -1,0 +1,95 @@
+"""Finding the odds in a question. Odds that can't be read are refused, never taken for 50/50."""
+
+import re
+from collections.abc import Iterator
+
+from talemill_core.command import Choice, Surroundings
+from talemill_core.errors import Refusal
+from talemill_core.oracle.fate import ODDS, chance_of_yes
+from talemill_core.phrasing import after_colon, around_colon, whole_number
+from talemill_core.text import fold, listed, nearest, quote, typewriter
+
+_SPELLINGS = {name: odds for odds, name in ODDS.items()} | {
+    "likely": 1,
+    "unlikely": -1,
+    "even": 0,
+    "even odds": 0,
+    "fifty fifty": 0,
+    "fifty/fifty": 0,
+    "50 50": 0,
+}
+_OPENS_QUESTION = re.compile(
+    r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may|might|must"
+    r"|cannot|won't|can't|shan't|ain't)(n't)?(?![\w'-])"
+)
+_CLOSING_PARENTHESES = re.compile(r"\(([^()]*)\)(\??)$")
+_LONGEST = 3  # words
+
+
+def known_odds(words: str) -> int | None:
+    number = whole_number(words)
+    if number is not None:
+        return number if number in ODDS else None
+    return _SPELLINGS.get(re.sub(r" ?/ ?", "/", re.sub(r"[-_ ]+", " ", fold(words))).strip(" ,"))
+
+
+def read_odds(words: str) -> int:
+    odds = known_odds(words)
+    if odds is not None:
+        return odds
+    if whole_number(words) is not None:
+        raise Refusal(f"Odds run from -3 to +3, so {quote(words)} is too far.")
+    meant = nearest(words, _SPELLINGS)
+    advice = f"Did you mean “{meant}”?" if meant else f"They are {listed(ODDS.values())}."
+    raise Refusal(f"{quote(words)} are not odds that I know. {advice}")
+
+
+def odds_and_question(rest: str) -> tuple[int, str]:
+    before, question = _leading_odds(rest)
+    question, after = _closing_odds(question)
+    if before is not None and after is not None and before != after:
+        raise Refusal(f"That gives two odds, {ODDS[before]} and {ODDS[after]}. Keep one.")
+    return before or after or 0, question
+
+
+def complete_odds(around: Surroundings) -> Iterator[Choice]:
+    for odds, name in reversed(ODDS.items()):
+        yield Choice(name, f"{chance_of_yes(odds, around.game):.0%} Yes")
+
+
+def _leading_odds(rest: str) -> tuple[int | None, str]:
+    text = after_colon(rest)
+    head, tail = around_colon(text)
+    if head != text and _could_be_odds(head):
+        # After `ask:` the odds have been passed over, unless they plainly follow.
+        is_question = text != rest and known_odds(head) is None and not _resembles_odds(head)
+        return (None, text) if is_question else (read_odds(head), tail)
+    words = text.split()
+    for length in range(1, min(_LONGEST + 1, len(words))):
+        head = " ".join(words[:length])
+        if _OPENS_QUESTION.match(fold(words[length])) and _could_be_odds(head):
+            if known_odds(head) is not None or _resembles_odds(head):
+                return read_odds(head), " ".join(words[length:])
+            break
+    return (known_odds(text), "") if known_odds(text) is not None else (None, text)
+
+
+def _closing_odds(question: str) -> tuple[str, int | None]:
+    match = _CLOSING_PARENTHESES.search(question)
+    if not match:
+        return question, None
+    words, before = match[1].strip(), question[: match.start()].rstrip()
+    follows_question = typewriter(before).endswith("?") and _could_be_odds(words)
+    if follows_question or known_odds(words) is not None or _resembles_odds(words):
+        return before + match[2], read_odds(words)
+    return question, None
+
+
+def _could_be_odds(words: str) -> bool:
+    return 0 < len(words.split()) <= _LONGEST and not _OPENS_QUESTION.match(fold(words))
+
+
+def _resembles_odds(words: str) -> bool:
+    signed = typewriter(words[:1]) in ("+", "-") and whole_number(words) is not None
+    # `Sven is here?` is one letter from `even`, and `Lily is here?` two from `likely`.
+    return signed or (len(words) > 4 and nearest(words, _SPELLINGS, cutoff=0.8) is not None)

@@ -1,0 +1,276 @@
+"""The charter: the party's exploits, each with its truth and the version now told."""
+
+from collections.abc import Iterator
+
+from talemill_core.cast.commands import by_name, complete_cast
+from talemill_core.cast.events import CharacterAdded
+from talemill_core.command import Access, Choice, Command, Surroundings, Turn
+from talemill_core.errors import Refusal
+from talemill_core.event import Entry, Event
+from talemill_core.game import Exploit, Game, Side, amended, next_key, require
+from talemill_core.phrasing import (
+    after_colon,
+    comma_list,
+    matches,
+    name_and_text,
+    near_name,
+    needed,
+    new_name,
+    pick,
+    whole_number,
+)
+from talemill_core.reply import Line, Reply, Role, Span, line, prose
+from talemill_core.text import counted, fold, listed, quote
+
+
+class ExploitEvent(Event, frozen=True):
+    key: int
+    number: int  # on the charter of the day
+
+
+class ExploitAdded(ExploitEvent, frozen=True, tag="exploit"):
+    truth: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        exploit = Exploit(self.key, self.truth, self.truth)
+        return game.but(exploits={**game.exploits, self.key: exploit})
+
+    def tell(self) -> list[Line]:
+        return [line(f"Exploit {self.number} goes on the charter: ", story(self.truth))]
+
+    def answer(self, game: Game) -> list[Line]:
+        return self.tell() + beyond_the_die(game)
+
+
+class ExploitEdited(ExploitEvent, frozen=True, tag="exploit.edit"):
+    truth: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        old = require(game.exploits, self.key)
+        told = self.truth if old.told == old.truth else old.told
+        return game.but(exploits=amended(game.exploits, self.key, truth=self.truth, told=told))
+
+    def tell(self) -> list[Line]:
+        return [line(f"The truth of exploit {self.number} now reads ", story(self.truth))]
+
+
+class ExploitLinked(ExploitEvent, frozen=True, tag="exploit.cast"):
+    as_giver: bool
+    characters: tuple[int, ...]  # none: the link is cleared
+    names: tuple[str, ...]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        keys = tuple(require(game.cast, key).key for key in self.characters)
+        if self.as_giver:
+            giver = keys[0] if keys else None
+            return game.but(exploits=amended(game.exploits, self.key, giver=giver))
+        before = require(game.exploits, self.key).involved if keys else ()
+        involved = tuple(dict.fromkeys(before + keys))
+        return game.but(exploits=amended(game.exploits, self.key, involved=involved))
+
+    def tell(self) -> list[Line]:
+        part = "Quest giver for" if self.as_giver else "Involved in"
+        return [line(f"{part} exploit {self.number}: ", Role.NAME(listed(self.names) or "nobody"))]
+
+
+class ExploitRetired(ExploitEvent, frozen=True, tag="exploit.retire"):
+    told: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(
+            exploits=amended(game.exploits, self.key, retired=True),
+            open_rumors=tuple(rumor for rumor in game.open_rumors if rumor.exploit != self.key),
+        )
+
+    def tell(self) -> list[Line]:
+        return [line(f"Exploit {self.number} passes out of memory: ", story(self.told))]
+
+    def answer(self, game: Game) -> list[Line]:
+        moved = len(game.charter) >= self.number
+        return self.tell() + ([prose("The later ones move up a number.")] if moved else [])
+
+
+def story(text: str) -> Span:
+    return Role.TEXT(f"“{text}”")
+
+
+def beyond_the_die(game: Game) -> list[Line]:
+    sides = game.rules.die
+    if len(game.charter) <= sides:
+        return []
+    return [
+        prose(
+            f"On a d{sides}, you can never be known for an exploit numbered above {sides}. Take a "
+            "larger die (`rules die`, up to d20), or retire one (`exploit retire NUMBER`)."
+        )
+    ]
+
+
+def require_charter(game: Game) -> list[Exploit]:
+    if not (charter := game.charter):
+        raise Refusal(
+            "The charter is empty. Add a deed: `exploit add Slew two wolves at the ford`."
+        )
+    return charter
+
+
+def wordings(exploits: list[Exploit]) -> dict[str, Exploit]:
+    return {
+        f"{number}. {one.truth}" + (f" / {one.told}" if one.told != one.truth else ""): one
+        for number, one in enumerate(exploits, 1)
+    }
+
+
+def find_exploit(game: Game, wanted: str) -> tuple[Exploit, int]:
+    """By its number or some of its words, with its number. The only one needs no naming."""
+    charter = require_charter(game)
+    wanted = after_colon(wanted)
+    number = 1 if not wanted and len(charter) == 1 else whole_number(wanted)
+    if number is None:
+        exploit = pick(wanted, wordings(charter), "exploit")
+        return exploit, game.number_of(exploit.key)
+    if not 1 <= number <= len(charter):
+        held = counted(len(charter), "exploit")
+        raise Refusal(f"There is no exploit {number}: the `charter` holds {held}.")
+    return charter[number - 1], number
+
+
+def exploit_and_text(game: Game, rest: str) -> tuple[Exploit, int, str]:
+    first, _, text = rest.partition(" ")
+    if whole_number(first) is None:
+        first, text = name_and_text(rest, wordings(game.charter))
+    return *find_exploit(game, first), after_colon(text)
+
+
+def complete_exploits(around: Surroundings) -> Iterator[Choice]:
+    for number, exploit in enumerate(around.game.charter, 1):
+        yield Choice(str(number), exploit.told)
+
+
+def describe(game: Game, exploit: Exploit) -> list[Line]:
+    label = "Retired:" if exploit.retired else f"{game.number_of(exploit.key)}."
+    people = [f"for {game.cast[exploit.giver].name}"] if exploit.giver else []
+    if exploit.involved:
+        people.append(f"with {listed(game.cast[key].name for key in exploit.involved)}")
+    aside = Role.FAINT(f"  ({'; '.join(people)})") if people else ""
+    told = line(f"{label} ", Role.TEXT(exploit.told), aside)
+    if exploit.told == exploit.truth:
+        return [told]
+    return [told, line(Role.FAINT(f"   in truth: {exploit.truth}"))]
+
+
+@Command(
+    "exploit add",
+    "TEXT",
+    "Put a deed on the charter",
+    ("exploit add Slew two wolves at the ford",),
+    detail="A short sentence in the past tense gives gossip the most to work with.",
+    aliases=("add exploit", "exploit new"),
+)
+def add(turn: Turn, rest: str) -> ExploitAdded:
+    game = turn.game
+    truth = new_name(rest, "An exploit", "exploit add Slew two wolves at the ford")
+    if game.rules.cap and len(game.charter) >= game.rules.cap:
+        raise Refusal(
+            f"The charter is full, at its cap of {game.rules.cap}. "
+            "Retire one first: `exploit retire NUMBER`."
+        )
+    return ExploitAdded(next_key(game.exploits), len(game.charter) + 1, truth)
+
+
+@Command(
+    "exploit giver",
+    "EXPLOIT: NPC|none",
+    "Say who set the task",
+    ("exploit giver 1: Hagar",),
+    detail="A name that is new to the cast joins it as an NPC.",
+    completes=(complete_exploits, complete_cast(Side.NPC)),
+)
+def giver(turn: Turn, rest: str) -> list[Event]:
+    exploit, number, name = exploit_and_text(turn.game, rest)
+    return _link(turn.game, exploit, number, [needed(name, "exploit giver 1: Hagar")], True)
+
+
+@Command(
+    "exploit npc",
+    "EXPLOIT: NPC, NPC|none",
+    "Add to the NPCs who were involved",
+    ("exploit npc 1: Idraf",),
+    aliases=("exploit npcs",),
+    completes=(complete_exploits, complete_cast(Side.NPC)),
+)
+def involve(turn: Turn, rest: str) -> list[Event]:
+    exploit, number, text = exploit_and_text(turn.game, rest)
+    names = comma_list(text)
+    needed("".join(names), "exploit npc 1: Idraf")
+    return _link(turn.game, exploit, number, names, False)
+
+
+def _link(
+    game: Game, exploit: Exploit, number: int, names: list[str], as_giver: bool
+) -> list[Event]:
+    keys = {name: character.key for name, character in by_name(game).items()}
+    newcomers: list[Event] = []
+    linked: dict[int, str] = {}
+    for wanted in [] if [fold(name) for name in names] == ["none"] else names:
+        if matches(wanted, keys):
+            name = pick(wanted, {name: name for name in keys}, "character")
+        elif meant := near_name(wanted, keys, cutoff=0.8):
+            raise Refusal(f"Did you mean {quote(meant)}? If not, `npc add` them first.")
+        else:
+            name = new_name(wanted, "A name", "exploit npc 1: Idraf")
+            keys[name] = next_key(game.cast) + len(newcomers)
+            newcomers.append(CharacterAdded(keys[name], name, Side.NPC))
+        linked[keys[name]] = name
+    link = ExploitLinked(exploit.key, number, as_giver, tuple(linked), tuple(linked.values()))
+    return [*newcomers, link]
+
+
+@Command(
+    "exploit edit",
+    "EXPLOIT: TEXT",
+    "Mend the wording of an exploit's truth",
+    ("exploit edit 1: Drove two wolves from the ford",),
+    completes=(complete_exploits,),
+)
+def edit(turn: Turn, rest: str) -> ExploitEdited:
+    exploit, number, text = exploit_and_text(turn.game, rest)
+    return ExploitEdited(exploit.key, number, new_name(text, "An exploit", "exploit edit 1: TEXT"))
+
+
+@Command(
+    "exploit retire",
+    "EXPLOIT",
+    "Take an exploit off the charter; it stays in the history",
+    ("exploit retire 1",),
+    aliases=("exploit remove",),
+    completes=(complete_exploits,),
+)
+def retire(turn: Turn, rest: str) -> ExploitRetired:
+    exploit, number = find_exploit(turn.game, needed(rest, "exploit retire 1"))
+    return ExploitRetired(exploit.key, number, exploit.told)
+
+
+@Command(
+    "charter",
+    "",
+    "List the exploits, as told and in truth",
+    ("charter",),
+    aliases=("exploits", "exploit list", "rumors"),
+    access=Access.LOOK,
+)
+def show(turn: Turn, _: str) -> Reply:
+    game = turn.game
+    lines = [prose("The charter is empty. Add a deed: `exploit add TEXT`.")]
+    if game.charter:
+        cap = f", cap {game.rules.cap}" if game.rules.cap else ""
+        lines = [line(Role.HEADING("The charter"), Role.FAINT(f"  d{game.rules.die}{cap}"))]
+        lines += [told for exploit in game.charter for told in describe(game, exploit)]
+    return Reply(lines, {"exploits": charter_fields(game)})
+
+
+def charter_fields(game: Game) -> list[dict[str, object]]:
+    return [
+        {"number": number, "truth": exploit.truth, "told": exploit.told}
+        for number, exploit in enumerate(game.charter, 1)
+    ]
