@@ -1,0 +1,48 @@
+"""Streaming a campaign's entries, in either direction. No lock is needed: frames never change."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from talemill_core.event import Entry
+from talemill_saves import codec, frames
+from talemill_saves.errors import Damaged, refusing
+from talemill_saves.progress import Progress, silent
+
+_NEAR_ENOUGH = 2_048  # bytes
+
+
+class FileArchive(NamedTuple):
+    path: Path
+    end: int
+    progress: Progress = silent
+
+    def forward(self, first_id: int = 1) -> Iterator[Entry]:
+        with refusing("read the campaign"), self.path.open("rb") as file:
+            reached = self._shortly_before(file, first_id)
+            for frame in frames.forward(file, reached, self.end):
+                entry, reached = codec.decode(frame.body), frame.end
+                if entry.id >= first_id:
+                    self.progress(entry.id, "Reading the journal", reached / self.end)
+                    yield entry
+            if reached != self.end:
+                raise Damaged(reached)
+
+    def backward(self) -> Iterator[Entry]:
+        with refusing("read the campaign"), self.path.open("rb") as file:
+            for frame in frames.backward(file, self.end):
+                entry = codec.decode(frame.body)
+                self.progress(entry.id, "Gathering edits", 1 - frame.start / self.end)
+                yield entry
+
+    def _shortly_before(self, file: BinaryIO, entry_id: int) -> int:
+        """A frame's offset, by bisection."""
+        low, high = frames.HEADER_SIZE, self.end
+        while entry_id > 1 and high - low > _NEAR_ENOUGH:
+            middle = (low + high) // 2
+            frame = frames.next_frame(file, middle, self.end)
+            if frame and codec.decode(frame.body).id <= entry_id:
+                low = frame.start
+            else:
+                high = middle
+        return low

@@ -1,0 +1,100 @@
+"""Keeping a ledger in step with a file that others append to, and that may be replaced."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from talemill_core.errors import Orphaned
+from talemill_core.event import Entry
+from talemill_core.ledger import Ledger
+from talemill_saves import cache, codec, frames
+from talemill_saves.cache import Position
+from talemill_saves.errors import Damaged
+from talemill_saves.progress import Progress
+
+_CACHE_EVERY = 32_768  # bytes of log: a few hundred entries, or a millisecond or two of replay
+
+
+class Stamp(NamedTuple):
+    identity: tuple[int, int]
+    size: int
+    changed: tuple[int, int]
+
+    @classmethod
+    def of(cls, stat: os.stat_result) -> "Stamp":
+        return cls((stat.st_dev, stat.st_ino), stat.st_size, (stat.st_mtime_ns, stat.st_ctime_ns))
+
+
+class Follower:
+    def __init__(self, cache_path: Path, progress: Progress) -> None:
+        self._cache_path = cache_path
+        self._progress = progress
+        self.ledger = Ledger()
+        self.position = Position()
+        self.replacements = 0  # how often the file has turned out to hold another history
+        self.stamp: Stamp | None = None  # the file's, when it was last found whole
+        self._last_frame: frames.Frame | None = None
+        self._cached_to = 0
+
+    def read_on(self, file: BinaryIO) -> int | None:
+        """Take in what is new. Returns the offset of a bad tail, if the file ends in one."""
+        stamp = Stamp.of(os.fstat(file.fileno()))
+        if stamp == self.stamp:
+            return None
+        previous, self.stamp = self.stamp, None
+        if not (previous and self._has_only_grown(file, previous, stamp)):
+            whole_header = frames.has_header(file, stamp.size)
+            self._find_place(file, stamp.size)
+            if not whole_header:
+                return 0
+        for frame in frames.forward(file, self.position.end, stamp.size):
+            entry = codec.decode(frame.body)
+            self._progress(entry.id, "Replaying the campaign", frame.end / stamp.size)
+            self._take(entry, frame)
+        self._cache_if_due()
+        if self.position.end == stamp.size:
+            self.stamp = stamp
+            return None
+        if frames.next_frame(file, self.position.end + 1, stamp.size):
+            raise Damaged(self.position.end)
+        return self.position.end
+
+    def appended(self, file: BinaryIO, entry: Entry, frame: frames.Frame) -> None:
+        self.stamp = None
+        self._take(entry, frame)
+        self.stamp = Stamp.of(os.fstat(file.fileno()))
+        self._cache_if_due()
+
+    def _take(self, entry: Entry, frame: frames.Frame) -> None:
+        try:
+            self.ledger.add(entry)
+        except Orphaned:
+            raise Damaged(frame.start) from None
+        except BaseException:  # Ctrl-C, say, with the ledger half changed
+            self.ledger, self.position = Ledger(), Position()
+            raise
+        self.position, self._last_frame = self.position.after(frame), frame
+
+    def _has_only_grown(self, file: BinaryIO, previous: Stamp, stamp: Stamp) -> bool:
+        """The cheap test. It tells an append from a longer file copied over this one."""
+        last = self._last_frame
+        if last is None or stamp.identity != previous.identity or stamp.size <= previous.size:
+            return False
+        return next(frames.forward(file, last.start, last.end), None) == last
+
+    def _find_place(self, file: BinaryIO, size: int) -> None:
+        if self.ledger.last_id:
+            if self.position.holds_for(file, size):
+                return
+            self.replacements += 1
+        self.ledger, self.position = cache.load(self._cache_path, file, size) or (
+            Ledger(),
+            Position(),
+        )
+        self._last_frame = next(frames.backward(file, self.position.end), None)
+        self._cached_to = self.position.end
+
+    def _cache_if_due(self) -> None:
+        if self.position.end - self._cached_to >= _CACHE_EVERY:
+            cache.store(self._cache_path, self.ledger, self.position)
+            self._cached_to = self.position.end

@@ -1,0 +1,82 @@
+"""Backups out, and backups or JSON exports back in."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from talemill_core.errors import Orphaned, Refusal
+from talemill_core.event import Entry
+from talemill_core.ledger import Ledger
+from talemill_saves import codec, files, frames, history_json
+from talemill_saves.campaign import Campaign
+from talemill_saves.errors import Damaged, refusing
+from talemill_saves.shelf import Shelf
+
+
+class Imported(NamedTuple):
+    entries: int
+    replaced: Path | None
+
+
+def backup(campaign: Campaign, target: BinaryIO) -> None:
+    """Whole frames up to the last one known. Later appends change none of them, so no lock."""
+    end = campaign.archive.end
+    reached = target.write(frames.header())
+    with campaign.path.open("rb") as file:
+        for frame in frames.forward(file, reached, end):
+            reached += target.write(frame.data)
+    if reached != end:
+        raise Damaged(reached)
+
+
+def import_campaign(shelf: Shelf, source: Path, name: str, *, force: bool) -> Imported:
+    """All or nothing: every entry is replayed before the campaign takes its name."""
+    shelf.require_free(name, force=force)
+    ledger = Ledger()
+    with refusing("import that file"), source.open("rb") as file:
+        size = source.stat().st_size
+        files.make_private_folder(shelf.path_of(name).parent)
+        with files.draft(shelf.path_of(name)) as (draft, draft_path):
+            draft.write(frames.header())
+            for entry in _entries(file, size):
+                shelf.progress(entry.id, "Importing", file.tell() / size)
+                _replay(ledger, entry)
+                draft.write(frames.wrap(codec.encode(entry)))
+            files.flush(draft)
+            draft.close()
+            return Imported(ledger.last_id, shelf.install(draft_path, name, force=force))
+
+
+def _entries(file: BinaryIO, size: int) -> Iterator[Entry]:
+    is_json = file.read(256).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    file.seek(0)
+    try:
+        if is_json:
+            yield from history_json.read(io.TextIOWrapper(file, "utf-8-sig"))
+            return
+        reached = frames.HEADER_SIZE if frames.has_header(file, size) else 0
+        for frame in frames.forward(file, reached, size):
+            reached = frame.end
+            yield codec.decode(frame.body)
+        if reached != size or not size:
+            raise Damaged(reached)
+    except UnicodeError:
+        raise Refusal("That JSON is not in UTF-8. Save it as UTF-8, and import it again.") from None
+    except Damaged:
+        raise Refusal(
+            "That backup is damaged or cut off. To save what can be read, copy it into the "
+            "campaigns folder as NAME.msgpack and run `campaign repair NAME`."
+        ) from None
+
+
+def _replay(ledger: Ledger, entry: Entry) -> None:
+    """The file may have been edited by hand, so its entries must also prove that they can be told."""
+    try:
+        ledger.add(entry)
+        entry.tell()
+    except (Orphaned, ArithmeticError, LookupError, TypeError, ValueError):
+        raise Refusal(
+            f"Entry #{entry.id} of that file does not follow from those before it. "
+            "Nothing was imported."
+        ) from None
