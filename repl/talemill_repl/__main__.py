@@ -1,0 +1,3 @@
+from talemill_repl.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,165 @@
+"""The commands that only the terminal carries out: campaigns, files in and out, and leaving."""
+
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from talemill_core import errands
+from talemill_core.command import Command
+from talemill_core.errors import Refusal
+from talemill_core.oracle.scenes import show_scene
+from talemill_core.phrasing import after_colon, around_colon, needed, pick, unquoted
+from talemill_core.reply import Line, Reply, Role, line, prose
+from talemill_core.tables.table import find
+from talemill_core.text import counted, quote
+from talemill_repl.exporting import export
+from talemill_repl.paths import new_file, take_force, typed_path
+from talemill_repl.session import Session
+from talemill_saves import repair, transfer
+from talemill_saves.errors import refusing
+from talemill_saves.shelf import valid_name
+
+
+def _list(session: Session, _: str) -> Reply:
+    shelf, current = session.shelf, session.campaign_name
+    names = shelf.names()
+
+    def row(name: str) -> Line:
+        played = time.strftime("%Y-%m-%d", time.localtime(shelf.modified(name)))
+        return line("* " if name == current else "  ", Role.NAME(name), Role.FAINT(f"  {played}"))
+
+    where = line(Role.FAINT(f"They are kept in {shelf.folder / 'campaigns'}"))
+    lines = [*map(row, names), where] if names else [prose("None yet: `campaign new NAME`.")]
+    return Reply(lines, {"campaigns": names})
+
+
+def _new(session: Session, rest: str) -> Reply:
+    name = unquoted(needed(after_colon(take_force(rest)[0]), "campaign new Salt Marsh"))
+    if (path := session.shelf.path_of(name)).exists():
+        raise Refusal(
+            f"{quote(path.stem)} exists already. Play it with `campaign open {path.stem}`."
+        )
+    started = line("A new campaign: ", Role.NAME(session.switch_to(name).name))
+    return Reply([started, prose("Begin with `pc add NAME`, then `scene: SETUP`.")])
+
+
+def _existing(session: Session, wanted: str) -> str:
+    wanted = after_colon(wanted).removesuffix(".msgpack")
+    return pick(wanted, {name: name for name in session.shelf.names()}, "campaign")
+
+
+def _open(session: Session, rest: str) -> Reply:
+    name = _existing(session, rest)
+    trial = session.shelf.open(name)
+    trial.refresh()  # if it won't open, stay where we are
+    campaign = session.switch_to(name)
+    campaign.refresh()
+    lines = [*map(prose, trial.take_notices()), line("Now playing ", Role.NAME(name), ".")]
+    return Reply([*lines, show_scene(campaign.ledger.game)])
+
+
+def _rename(session: Session, rest: str) -> Reply:
+    rest, force = take_force(after_colon(rest))
+    first, second = around_colon(rest)
+    old = _existing(session, first) if second else session.campaign.name
+    new = valid_name(unquoted(needed(second or first, "campaign rename NAME")))
+    is_current = session.shelf.path_of(old) == session.shelf.path_of(session.campaign_name)
+    kept = session.shelf.rename(old, new, force=force)
+    if is_current:
+        session.switch_to(new)
+    return Reply([line(Role.NAME(old), " is now ", Role.NAME(new), "."), *_kept("replaced", kept)])
+
+
+def _file_of(session: Session, rest: str) -> Path:
+    return session.shelf.path_of(_existing(session, rest)) if rest else session.campaign.path
+
+
+def _check(session: Session, rest: str) -> Reply:
+    path = _file_of(session, rest)
+    report = repair.check(path, session.shelf.progress)
+    entries = counted(report.entries, "entry", "entries")
+    if report.findings:
+        cure = f"{entries} can be read. To save them: `campaign repair {path.stem}`"
+        raise Refusal("\n".join(["The file is damaged.", *report.findings, cure]))
+    return Reply([line(Role.NAME(path.stem), f" is sound: {entries}.")])
+
+
+def _repair(session: Session, rest: str) -> Reply:
+    path = _file_of(session, rest)
+    report = repair.repair(path, session.shelf.progress)
+    if not report.findings:
+        return Reply([line(Role.NAME(path.stem), " is sound, and needs no repair.")])
+    if path == session.shelf.path_of(session.campaign_name):
+        session.switch_to(path.stem)
+    saved = line(f"Repaired, with {counted(report.entries, 'entry', 'entries')} saved.")
+    return Reply([saved, *map(line, report.findings), *_kept("damaged", report.original)])
+
+
+def _backup(session: Session, rest: str) -> Reply:
+    rest, force = take_force(rest)
+    path = typed_path(rest, "campaign backup ravenhall.msgpack")
+    campaign = session.campaign
+    campaign.refresh()
+    with refusing("look there"):
+        path = path / campaign.path.name if path.is_dir() else path
+    with new_file(path, session.shelf, force=force) as file:
+        transfer.backup(campaign, file)
+    entries = counted(campaign.ledger.last_id, "entry", "entries")
+    return Reply([line(f"Backed up {entries} to ", Role.NAME(str(path)))])
+
+
+def _import(session: Session, rest: str) -> Reply:
+    rest, force = take_force(rest)
+    path = typed_path(rest, "campaign import ravenhall.msgpack")
+    name = path.stem
+    named = re.fullmatch(r"(?i)(.+) as (.+)", rest)
+    with refusing("look there"):
+        if named and not path.exists():
+            path, name = typed_path(named[1], ""), unquoted(named[2])
+    name = session.shelf.path_of(name).stem
+    entries, replaced = transfer.import_campaign(session.shelf, path, name, force=force)
+    session.switch_to(name)
+    done = line(
+        f"Imported {counted(entries, 'entry', 'entries')}. Now playing ", Role.NAME(name), "."
+    )
+    return Reply([done, *_kept("replaced", replaced)], {"campaign": name})
+
+
+def _import_tables(session: Session, rest: str) -> Reply:
+    rest, force = take_force(rest)
+    tables = session.shelf.library.import_path(typed_path(rest, "table import weather.txt"), force)
+    found = (line("• ", Role.NAME(one.name), Role.FAINT(f"  {one.describe()}")) for one in tables)
+    heading = line(f"Imported {counted(len(tables), 'table')}.")
+    return Reply([heading, *found], {"tables": [table.name for table in tables]})
+
+
+def _remove_table(session: Session, rest: str) -> Reply:
+    name = find(session.shelf.library, after_colon(rest))
+    session.shelf.library.remove(name)
+    return Reply([line("Removed the table ", Role.NAME(name), ".")])
+
+
+def _quit(session: Session, _: str) -> Reply:
+    session.finished = True
+    return Reply([line("Everything is saved.")])
+
+
+def _kept(which: str, path: Path | None) -> list[Line]:
+    return [line(f"The {which} file is kept as {path}")] if path else []
+
+
+ERRANDS: dict[Command, Callable[[Session, str], Reply]] = {
+    errands.CAMPAIGN_LIST: _list,
+    errands.CAMPAIGN_NEW: _new,
+    errands.CAMPAIGN_OPEN: _open,
+    errands.CAMPAIGN_RENAME: _rename,
+    errands.CAMPAIGN_CHECK: _check,
+    errands.CAMPAIGN_REPAIR: _repair,
+    errands.CAMPAIGN_BACKUP: _backup,
+    errands.CAMPAIGN_IMPORT: _import,
+    errands.EXPORT: export,
+    errands.TABLE_IMPORT: _import_tables,
+    errands.TABLE_REMOVE: _remove_table,
+    errands.QUIT: _quit,
+}

@@ -1,0 +1,62 @@
+"""The book as one HTML page that needs nothing else."""
+
+from collections.abc import Iterator
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from talemill_core.game import MAX_CHAOS, Side
+from talemill_core.reply import Line, Role, Span
+from talemill_core.text import counted, listed, printable
+from talemill_repl.exports.book import DICE, Book, title_of
+from talemill_repl.exports.chapters import chapters
+from talemill_repl.exports.chart import chart
+from talemill_repl.exports.survey import surveyed
+
+_TAGS = {Role.STRUCK: "del", Role.NAME: "b", Role.HEADING: "b"}
+
+
+def write(book: Book) -> Iterator[str]:
+    game = book.game
+    with surveyed(book) as survey:
+        yield from (
+            _environment()
+            .get_template("book.html")
+            .generate(
+                book=book,
+                heroes=listed((one.name for one in game.active(Side.PC)), most=6),
+                survey=survey,
+                chart=chart(survey.headings(), survey.scene_count, game.chaos),
+                chapters=chapters(book),
+                max_chaos=MAX_CHAOS,
+            )
+        )
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(counted=counted, lines=_lines, title_of=title_of)
+    return environment
+
+
+def _lines(lines: list[Line]) -> Markup:
+    """Not a macro: this runs for every span of the journal."""
+    return Markup("<br>\n".join("".join(map(_span, told)) for told in lines))
+
+
+def _span(span: Span) -> str:
+    text, role = str(escape(printable(span.text))), span.role
+    if role is Role.PLAIN:
+        return text
+    if role in DICE and text.startswith("["):  # a box takes the place of the brackets
+        return f'<span class="{role} held">{text.strip("[]")}</span>'
+    tag = _TAGS.get(role, "span")
+    return f'<{tag} class="{role}">{text}</{tag}>'

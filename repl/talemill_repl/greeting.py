@@ -1,0 +1,31 @@
+"""What the prompt says first."""
+
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Venue
+from talemill_core.reply import Line, Role, line, prose
+from talemill_repl.session import Session
+
+FIRST_LINES = (
+    "pc add Strold: Honorable, Hunter [+4]",
+    "scene: Strold comes home to Ravenhall",
+    "ask likely: is the gate guarded?",
+    "exploit add Drove two wolves from the ford",
+    "rumor spread 1",
+)
+_LAST_ENTRIES = 3
+
+
+def greeting(session: Session) -> list[Line]:
+    campaign = session.campaign
+    if not campaign.ledger.last_id:
+        return [
+            line(Role.HEADING("talemill"), ", a game master in a box. Try these:"),
+            *(line("  ", Role.COMMAND(text)) for text in FIRST_LINES),
+            prose("Tab completes, `help` explains and Ctrl-D quits. Every line is saved at once."),
+        ]
+    status, log = (
+        list(session.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL)).lines)
+        for typed in ("status", f"log {_LAST_ENTRIES}")
+    )
+    welcome = line("Welcome back to ", Role.NAME(campaign.name), ".")
+    return [welcome, *status, line(Role.HEADING("Lately")), *log[1:][-2 * _LAST_ENTRIES :]]

@@ -1,0 +1,47 @@
+"""Paths as a player types them, and writing to one without losing what is there."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from talemill_core.errors import Refusal
+from talemill_core.phrasing import after_colon, needed
+from talemill_core.text import quote, typewriter
+from talemill_saves import files
+from talemill_saves.errors import refusing
+from talemill_saves.shelf import Shelf
+
+# Autocorrect makes one long dash of two short ones.
+_FORCE = re.compile(r"(?:^| )--?force$", re.IGNORECASE)
+
+
+def take_force(rest: str) -> tuple[str, bool]:
+    match = _FORCE.search(typewriter(rest))
+    return (rest[: match.start()].strip(), True) if match else (rest, False)
+
+
+def typed_path(text: str, example: str) -> Path:
+    """Perhaps quoted or escaped, as a terminal does to a file that is dropped on it."""
+    text = needed(after_colon(text), example)
+    ends = typewriter(text[0] + text[-1])
+    if len(text) > 2 and ends in ('""', "''"):
+        text = text[1:-1]
+    elif os.sep == "/":
+        text = text.replace("\\ ", " ")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (it leaves an unknown ~name be)
+
+
+@contextmanager
+def new_file(path: Path, shelf: Shelf, *, force: bool) -> Iterator[BinaryIO]:
+    with refusing(f"write {quote(str(path))}"):
+        if path.exists() and not path.is_file():
+            raise Refusal(f"{quote(str(path))} is not a plain file. Name the file to write.")
+        if path.resolve() in (shelf.path_of(name).resolve() for name in shelf.names()):
+            raise Refusal("That is a campaign's own file. Write somewhere else.")
+        if path.exists() and not force:
+            raise Refusal(f"{quote(str(path))} exists. To replace it, end the line with --force.")
+        with files.writing(path.resolve()) as file:
+            yield file

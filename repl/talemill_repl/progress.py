@@ -1,0 +1,34 @@
+"""A line on the terminal that shows long work moving."""
+
+import sys
+from time import monotonic
+
+_EVERY = 512  # entries between looks at the clock
+_AFTER = 0.5  # seconds of work with nothing printed
+_WIDTH = 20
+
+
+class ProgressLine:
+    def __init__(self) -> None:
+        self._muted = not sys.stderr.isatty()
+        self._due: float | None = None
+        self._showing = False
+
+    def __call__(self, entry_id: int, doing: str, done: float) -> None:
+        if entry_id % _EVERY or self._muted:
+            return
+        now = monotonic()
+        if self._due is None:
+            self._due = now + _AFTER
+        elif now >= self._due:
+            self._due, self._showing = now + 0.1, True
+            bar = "█" * round(done * _WIDTH)
+            print(
+                f"\r{doing} {bar:░<{_WIDTH}} {done:4.0%}\x1b[K", end="", file=sys.stderr, flush=True
+            )
+
+    def clear(self) -> None:
+        """Call before printing anything."""
+        if self._showing:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        self._due, self._showing = None, False

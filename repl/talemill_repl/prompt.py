@@ -1,0 +1,183 @@
+"""The interactive prompt."""
+
+import asyncio
+import os
+from contextlib import suppress
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app, run_in_terminal
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.filters import completion_is_selected
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.styles import Style
+
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Surroundings
+from talemill_core.completion import forecast
+from talemill_core.errors import Refusal
+from talemill_core.reply import Line, Role, line, prose
+from talemill_core.text import counted, printable, shorten
+from talemill_repl.completer import GrammarCompleter
+from talemill_repl.greeting import greeting
+from talemill_repl.output import TerminalOutput
+from talemill_repl.session import Session
+from talemill_saves.errors import Unusable
+
+_POLL = 0.5  # seconds between looks at the file, for what others have played
+_STYLE = Style.from_dict(
+    {
+        "prompt": "bold",
+        "auto-suggestion": "#888888",
+        "completion-menu.completion.current": "noreverse bold bg:ansicyan ansiblack underline",
+    }
+)
+
+
+class Prompt:
+    def __init__(self, session: Session, output: TerminalOutput) -> None:
+        self._session = session
+        self._output = output
+        self._trouble = ""  # the last complaint about the file, which needs making only once
+
+    def run(self) -> int:
+        session = self._session
+        try:
+            session.campaign  # noqa: B018 (opening it may be refused)
+        except Refusal as refusal:
+            self._output.show([prose(str(refusal))])
+            return 1
+        session.watching = True
+        self._output.show(self._news())
+        if not self._trouble:
+            self._output.show(greeting(session))
+        reader = self._reader()
+        while not session.finished:
+            try:
+                typed = reader.prompt(pre_run=self._start_watching)
+                self._play(typed)
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                break
+        return int(bool(self._trouble))
+
+    def _reader(self) -> PromptSession[str]:
+        return PromptSession(
+            lambda: [("class:prompt", f"{shorten(printable(self._session.campaign.name), 30)}> ")],
+            completer=GrammarCompleter(self._surroundings),
+            history=self._history(),
+            auto_suggest=AutoSuggestFromHistory(),
+            bottom_toolbar=self._toolbar,
+            key_bindings=_keys(),
+            style=_STYLE,
+            enable_open_in_editor=True,
+            enable_suspend=True,
+            reserve_space_for_menu=7,
+        )
+
+    def _history(self) -> History:
+        path = self._session.shelf.folder / "history"
+        try:
+            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+        except OSError:
+            return InMemoryHistory()
+        return _ForgivingHistory(path)
+
+    def _play(self, typed: str) -> None:
+        if typed.strip().lower() in ("note", "note:"):
+            self._note_in_editor()
+            return
+        for command in _commands_in(typed):
+            self._output.show(self._news())
+            if not self._session.play(command, self._output) and command != typed:
+                self._output.show([line("The rest of what you pasted was not played.")])
+                break
+        self._output.show(self._news())
+
+    def _note_in_editor(self) -> None:
+        from talemill_repl.editor import compose
+
+        draft = self._session.shelf.folder / "draft.md"
+        try:
+            text = compose(draft)
+        except Refusal as refusal:
+            self._output.show([prose(str(refusal))])
+            return
+        if not text.strip():
+            self._output.show([line("The note was empty, so nothing was noted.")])
+        elif self._session.play(f"note: {text}", self._output):
+            draft.unlink()
+        else:
+            self._output.show([prose("Your draft is kept: `note` opens it again.")])
+
+    def _surroundings(self) -> Surroundings:
+        shelf = self._session.shelf
+        return Surroundings(self._session.campaign.ledger.game, GRAMMAR, shelf.library, shelf.names)
+
+    def _toolbar(self) -> str:
+        game = self._session.campaign.ledger.game
+        chaos = f"chaos {game.chaos}"
+        if odds := forecast(get_app().current_buffer.text, GRAMMAR, game):
+            return f" {odds} · {chaos}"
+        threads = [printable(thread.name) for thread in reversed(game.open_threads)]
+        parts = [f"scene {game.scene.number}" if game.scene.number else "no scene", chaos]
+        if game.open_rumors:
+            parts.append(counted(len(game.open_rumors), "open rumor"))
+        parts.append(
+            counted(len(threads), "thread") + (f": {'; '.join(threads[:9])}" if threads else "")
+        )
+        return shorten(" " + " · ".join(parts), get_app().output.get_size().columns - 1)
+
+    def _news(self) -> list[Line]:
+        try:
+            lines = self._session.news()
+        except Unusable as refusal:
+            known, self._trouble = self._trouble, str(refusal)
+            return [] if known == self._trouble else [prose(self._trouble, Role.ALERT)]
+        self._trouble = ""
+        return lines
+
+    def _start_watching(self) -> None:
+        get_app().create_background_task(self._watch())
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL)
+            if self._session.campaign.has_changed() and (lines := self._news()):
+                await run_in_terminal(lambda: self._output.show(lines))
+
+
+class _ForgivingHistory(FileHistory):
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):  # on a full disk, the command's own refusal says what matters
+            super().store_string(string)
+
+
+def _keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("escape", "enter")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    @keys.add("enter", filter=completion_is_selected)
+    def finish_completion(event: KeyPressEvent) -> None:
+        """A choice that ends in a colon has more to come, so Enter only takes it."""
+        buffer = event.current_buffer
+        buffer.complete_state = None
+        if not buffer.text.endswith(": "):
+            buffer.validate_and_handle()
+
+    return keys
+
+
+def _commands_in(typed: str) -> list[str]:
+    """Pasted lines are a command each, until a note, which takes the rest."""
+    lines = typed.split("\n")
+    for at, text in enumerate(lines):
+        request = GRAMMAR.recognise(text.strip())
+        if request and request.command.multiline:
+            lines[at:] = ["\n".join(lines[at:])]
+            break
+    return [text for text in lines if text.strip()]

@@ -1,0 +1,84 @@
+"""One run of the terminal program: which campaign is open, and playing a line in it."""
+
+from collections.abc import Iterator
+from random import Random
+
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Seat, Venue
+from talemill_core.errors import Refusal
+from talemill_core.grammar import Request
+from talemill_core.journal.news import news
+from talemill_core.reply import Line, Reply, prose
+from talemill_repl.output import Output
+from talemill_saves.campaign import Campaign
+from talemill_saves.shelf import Shelf
+
+_MOST_NEWS = 20
+
+
+class Session:
+    def __init__(self, shelf: Shelf, wanted: str | None, dice: Random) -> None:
+        self.shelf = shelf
+        self.finished = False
+        self.watching = False  # whether someone is there to be shown what others do
+        self._wanted = wanted
+        self._dice = dice
+        self._campaign: Campaign | None = None
+        self._seen: tuple[int, int] | None = None  # how many replacements, and the last id
+        self._mine: set[int] = set()
+
+    @property
+    def campaign(self) -> Campaign:
+        """Opened only when needed, so that `campaign import` on a new machine makes no other."""
+        return self._campaign or self.switch_to(self.campaign_name)
+
+    @property
+    def campaign_name(self) -> str:
+        if self._campaign:
+            return self._campaign.name
+        return self.shelf.last_played() if self._wanted is None else self._wanted
+
+    def switch_to(self, name: str) -> Campaign:
+        self._campaign = self.shelf.open(name)
+        self._seen = None
+        self.shelf.remember(self._campaign.name)
+        return self._campaign
+
+    def play(self, typed: str, output: Output) -> bool:
+        """Play a line and show its reply. False if it was refused."""
+        try:
+            reply = self.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL))
+            output.reply(reply, self._notices(), ok=True)
+        except Refusal as refusal:
+            lines = map(prose, str(refusal).split("\n"))
+            output.reply(Reply(lines), self._notices(), ok=False)
+            return False
+        return True
+
+    def reply_to(self, request: Request) -> Reply:
+        if request.command.run is None:
+            from talemill_repl.errands import ERRANDS  # exports and repair, which few runs need
+
+            return ERRANDS[request.command](self, request.rest)
+        reply, entry = self.campaign.play(request, Seat(), self._dice)
+        if not self.watching or entry is None:
+            return reply
+        self._mine.add(entry.id)
+        return Reply([*self._unseen(), *reply.lines], reply.data)
+
+    def news(self) -> list[Line]:
+        """What others have done since the last call."""
+        self.campaign.refresh()
+        return [*map(prose, self._notices()), *self._unseen()]
+
+    def _unseen(self) -> Iterator[Line]:
+        campaign = self.campaign
+        seen, self._seen = self._seen, (campaign.replacements, campaign.ledger.last_id)
+        mine, self._mine = self._mine, set()
+        if seen and seen[0] == campaign.replacements and seen[1] + len(mine) < self._seen[1]:
+            yield from news(
+                campaign.archive, seen[1], lambda entry: entry.id not in mine, _MOST_NEWS
+            )
+
+    def _notices(self) -> list[str]:
+        return self._campaign.take_notices() if self._campaign else []
