@@ -1,14 +1,15 @@
 """Changes to the deed itself. Each gives the new wording, or None where it would not be safe."""
 
+import re
 from random import Random
 
 from msgspec.structs import replace
 
 from talemill_core.retelling.deeds import Deed, Shape
-from talemill_core.retelling.english import capitalised, entries, plural, words
+from talemill_core.retelling.english import capitalised, counts, entries, plural, words
 from talemill_core.retelling.genres import fillers, rungs_in
 from talemill_core.retelling.noun_phrases import NounPhrase, greater_counts
-from talemill_core.retelling.nouns import Rung, epithet_slants, kinds
+from talemill_core.retelling.nouns import Rung, epithet_slants, kinds, nouns
 
 _OPPOSITION = ("from", "against", "past", "and")
 _GENDERED = {"he", "him", "his", "she", "her"}
@@ -17,13 +18,8 @@ _PLACE_KINDS = {"terrain", "building", "settlement"}
 
 def swap_verb(deed: Deed, slant: str, dice: Random) -> str | None:
     """Rescued becomes kidnapped."""
-    feat, target = deed.feat, deed.target
-    if not feat or not target or target.is_doubtful or deed.shape is not Shape.PLAIN:
-        return None
-    # Every word that leans on the verb must lean as well on its replacement.
-    welcome = words("settings") | {*entries(feat.keeps)}
-    leaning = [word for word in deed.rest if word in words("prepositions", "particles")]
-    if not welcome.issuperset([*deed.rest[:1], *leaning]):
+    feat = deed.feat
+    if not feat or not _takes_another_verb(deed, entries(feat.keeps)):
         return None
     verbs = [verb for verb in entries(feat.swaps.get(slant, "")) if verb != deed.verb]
     if not verbs or (deed.has_adverb and slant == "sour"):
@@ -32,6 +28,19 @@ def swap_verb(deed: Deed, slant: str, dice: Random) -> str | None:
     return deed.spliced(
         deed.verb_start, deed.verb_end, verb if deed.verb_start else capitalised(verb)
     )
+
+
+def _takes_another_verb(deed: Deed, keeps: tuple[str, ...]) -> bool:
+    """Every word that leans on the verb must lean as well on its replacement."""
+    if not deed.target or deed.target.is_doubtful or deed.shape is not Shape.PLAIN:
+        return False
+    if deed.particle and deed.particle not in keeps:
+        return False
+    for word, phrase in deed.others:
+        if word != "into" and phrase.head.endswith("ing") and not phrase.noun:
+            return False  # "saved from drowning"
+    leaning = [word for word in deed.rest if word in words("prepositions", "particles")]
+    return words("settings").union(keeps).issuperset([*deed.rest[:1], *leaning])
 
 
 def swell(deed: Deed, dice: Random) -> str | None:
@@ -60,8 +69,11 @@ def _headcount(deed: Deed, phrase: NounPhrase) -> int | None:
     """How many there are, if the phrase can take a greater number."""
     if phrase.is_name or phrase.is_doubtful or phrase.determiner in ("both", "no", "every", "each"):
         return None
-    if any(word[0].isdigit() or word in words("magnitudes") for word in phrase.modifiers):
+    numerals = words("magnitudes").union(counts())
+    if any(word[0].isdigit() or word in numerals for word in phrase.modifiers):
         return None
+    if phrase.determiner and re.fullmatch(r"\d{4}", phrase.count):
+        return None  # "the 1999 games"
     if phrase.count and phrase.is_plural:
         return None if phrase.determiner in ("a", "an") else phrase.number
     multiplies = any(kinds()[kind].multiplies for kind in deed.kinds_of(phrase))
@@ -82,7 +94,7 @@ def climb(deed: Deed, genre: str, dice: Random) -> str | None:
     """A wolf becomes a dire wolf, and the mayor's daughter the duke's."""
     candidates = [deed.target, deed.target.owner] if deed.target else []
     for word, phrase in deed.others:
-        if word in (*_OPPOSITION, "to") and _is_alive(phrase):
+        if word in (*_OPPOSITION, "to", "with") and _is_alive(phrase):
             candidates += [phrase, phrase.owner]
     climbs = [
         (phrase, rung)
@@ -158,9 +170,13 @@ def describe(deed: Deed, slant: str, dice: Random) -> str | None:
     if not epithets or (kind.alive and not deed.is_hostile and slant != "uncanny"):
         return None
     bare = not (target.determiner or target.count or target.owner or target.is_plural)
-    if bare or target.modifiers or target.head.count(" ") > 1:
+    if target.is_plural and target.noun and not target.noun.rungs:
+        return None  # credits, rations, taxes
+    head = target.head.rpartition(" ")[2]  # dire wolves become demon wolves, not demon dire wolves
+    noun = nouns().get(head)
+    if bare or target.modifiers or not noun or (head != target.head and noun.kinds != ("beast",)):
         return None
-    return _with(deed, replace(target, modifiers=(dice.choice(epithets),)))
+    return _with(deed, replace(target, modifiers=(dice.choice(epithets),), head=head))
 
 
 def undescribe(deed: Deed, truth: str) -> str | None:
@@ -183,7 +199,7 @@ def move(deed: Deed, genre: str, dice: Random) -> str | None:
         known = phrase.is_common and _PLACE_KINDS & {*phrase.kinds} and not phrase.owner
         if phrase.determiner == "the" and (known or phrase.worded in places):
             elsewhere = dice.choice([place for place in places if place != phrase.worded])
-            if word in ("from", "to", "near", "outside", "behind"):
+            if word in ("to", "near", "outside", "behind") or (word == "from" and deed.is_hostile):
                 return deed.spliced(phrase.start, phrase.end, elsewhere)
             if word in ("at", "in", "on", "under"):
                 return deed.spliced(phrase.start - len(word) - 1, phrase.end, f"at {elsewhere}")

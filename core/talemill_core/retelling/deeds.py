@@ -6,10 +6,10 @@ from enum import IntEnum
 from msgspec import Struct
 
 from talemill_core.retelling.english import capitalised, entries, grammar, words
-from talemill_core.retelling.feats import Feat, feats, past_tenses, sense_of, senses
+from talemill_core.retelling.feats import Feat, Sense, feats, past_tenses, sense_of, senses
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.noun_phrases import NounPhrase, read_noun_phrase
-from talemill_core.retelling.nouns import nouns
+from talemill_core.retelling.nouns import kinds, nouns
 from talemill_core.retelling.tokens import POSSESSIVE, Token, Tokens
 
 _LONGEST_VERB = 4
@@ -34,6 +34,7 @@ class Deed(Struct, frozen=True):
     has_adverb: bool
     shape: Shape
     feat_name: str
+    particle: str  # the part of the verb that follows the object: "set it on fire"
     target: NounPhrase | None
     rest: tuple[str, ...]  # the words after the object
     others: tuple[tuple[str, NounPhrase], ...]  # the phrases among them, each with the word before
@@ -67,9 +68,9 @@ def read_deed(text: str, names: Names, was: str = "") -> Deed | None:
     if "?" in text or text.isupper() or not (found := _find_verb(tokens)):
         return None
     subject, at = found
-    length, target, feat = _read_predicate(tokens, at, was)
-    if any(idiom in text.lower() for idiom in words("idioms")):
-        length, target, feat = 1, None, ""
+    length, target, sense = _read_predicate(tokens, at, was)
+    if any(f" {idiom} " in f" {tokens.phrase(0, len(tokens))} " for idiom in words("idioms")):
+        length, target, sense = 1, None, None
     after = target.stop if target else at + length
     rest = tokens.between(after, len(tokens))
     while rest and rest[-1].is_mark and rest[-1].text not in "\"”')":
@@ -88,7 +89,8 @@ def read_deed(text: str, names: Names, was: str = "") -> Deed | None:
         verb_end=tokens[at + length - 1].end,
         has_adverb=at > 0 and _is_adverb(tokens[at - 1]),
         shape=_shape(rest),
-        feat_name=feat,
+        feat_name=sense.feat if sense else "",
+        particle=sense.particle if sense else "",
         target=target,
         rest=tuple(token.word for token in rest),
         others=tuple(others),
@@ -138,6 +140,9 @@ def _is_subject(tokens: Tokens, start: int, stop: int) -> bool:
     if start == stop or tokens.phrase(start, stop) in words("subjects"):
         return True
     parts = tokens.between(start, stop)
+    if parts and parts[0].word in ("our", "my"):  # "our wizard"
+        member = nouns().get(tokens.phrase(start + 1, stop))
+        return member is not None and any(kinds()[kind].people for kind in member.kinds)
     named = [token for token in parts if token.word not in ("and", ",", "&", "the", "of", "i")]
     if not named or parts[0].word == "the" or not all(map(_could_be_name, named)):
         return False
@@ -170,17 +175,19 @@ def _is_adjective(tokens: Tokens, at: int) -> bool:
     return _is_past(tokens[at + 2]) and tokens[at + 2].word not in words("states", "adjectives")
 
 
-def _read_predicate(tokens: Tokens, at: int, was: str) -> tuple[int, NounPhrase | None, str]:
-    """The verb's length in words, its object and the feat, taking the longest verb that fits."""
+def _read_predicate(
+    tokens: Tokens, at: int, was: str
+) -> tuple[int, NounPhrase | None, Sense | None]:
+    """The verb's length in words, its object and its sense, taking the longest verb that fits."""
     for length in range(_LONGEST_VERB, 0, -1):
         verb = tokens.phrase(at, at + length)
         target = read_noun_phrase(tokens, at + length)
         if target and not target.determiner and target.head in words("particles", "settings"):
             target = None
-        following = tokens[target.stop if target else at + length].word
-        if sense := sense_of(verb, target, following, was):
-            return length, target, sense.feat
-    return 1, target, ""
+        after = target.stop if target else at + length
+        if sense := sense_of(verb, target, tokens.phrase(after, after + 2), was):
+            return length, target, sense
+    return 1, target, None
 
 
 def _shape(rest: list[Token]) -> Shape:

@@ -22,6 +22,7 @@ class Distortion:
     def apply(self, slants: list[str], mood: Mood, truth: str) -> None:
         self._take(changes.undescribe(self.deed, truth))
         if mood is Mood.UP or "credit" in slants:  # nobody takes the credit for a crime
+            slants = [slant for slant in slants if slant != "sour"]
             self._redeem(truth)
         belittled = "sour" in slants and mood is Mood.DOWN and self._belittle()
         if not belittled:
@@ -39,7 +40,7 @@ class Distortion:
 
     def _grow(self, eagerly: bool) -> None:
         """Every story grows in the telling, whoever tells it."""
-        odds = 0.85 if eagerly else 0.4
+        odds = 0.85 if eagerly else 0.45
         swelled = self._chance(odds) and self._take(changes.swell(self.deed, self._dice))
         if self._chance(odds) or (eagerly and not swelled):
             self._take(changes.climb(self.deed, self._genre, self._dice))

@@ -32,7 +32,7 @@ class Claim(IntEnum):
 class Sense(Struct, frozen=True):
     feat: str
     claim: Claim
-    particle: str = ""  # the word that must follow the object
+    particle: str = ""  # the words that must follow the object
 
 
 @cache
@@ -59,8 +59,8 @@ def past_tenses() -> frozenset[str]:
 
 def sense_of(verb: str, target: NounPhrase | None, following: str, was: str) -> Sense | None:
     """The verb's sense with this object. `was` is the feat that the story began as."""
-    possible = [sense for sense in senses().get(verb, ()) if sense.particle in ("", following)]
-    if target and not target.kinds and target.head.lower() in words("abstractions"):
+    possible = [sense for sense in senses().get(verb, ()) if _follows(sense.particle, following)]
+    if target and not target.kinds and target.head in words("abstractions"):
         return None
     object_kinds = {*target.kinds} if target else {"none"}
     fitting = [s for s in possible if object_kinds & {*entries(feats()[s.feat].objects)}]
@@ -70,6 +70,10 @@ def sense_of(verb: str, target: NounPhrase | None, following: str, was: str) -> 
     return min(fitting, key=lambda sense: _rank(sense, was), default=None)
 
 
-def _rank(sense: Sense, was: str) -> tuple[bool, ...]:
+def _follows(particle: str, following: str) -> bool:
+    return not particle or f"{following} ".startswith(f"{particle} ")
+
+
+def _rank(sense: Sense, was: str) -> tuple[int, ...]:
     """The lowest wins; a tie goes to the feat that comes first in the data."""
-    return not sense.particle, sense.claim is Claim.SWAP, sense.feat != was
+    return -len(sense.particle), sense.claim is Claim.SWAP, sense.feat != was

@@ -70,8 +70,9 @@ def draw_patron(told: str, names: Names, dice: Random) -> Patron:
     values = slots.draw(choices, dice, job, thread, stake, "{name}{title}")
     values["job"] = slots.fill(job, values)
     if deed and deed.shape is not Shape.COMPLEX:
-        premise = dice.choice(offers().premises)
         values |= _as_heard(story, deed)
+        joined = ", and " in values["deed"]
+        premise = dice.choice([p for p in offers().premises if not (joined and ", and " in p)])
     else:
         premise = dice.choice(offers().quotations)
         values["story"] = abridged(_unframed(story), _LONGEST_QUOTATION).removesuffix(".")
@@ -97,7 +98,7 @@ def _new_name(genre: str, names: Names, dice: Random) -> str:
 
 def _bigger(deed: Deed | None, genre: str) -> Sequence[str]:
     """The top two rungs above the deed's object, or the object if nothing is above it."""
-    if deed is None or deed.target is None:
+    if deed is None or deed.target is None or "person" in deed.target.kinds:
         return []
     above = [noun for rung in ways_up(deed, deed.target, genre) for noun in rung.above[-2:]]
     noun = deed.target.noun
@@ -117,7 +118,8 @@ def _jobs(story: Story, deed: Deed | None, choices: slots.Choices) -> list[tuple
         jobs = [job for job in offers().jobs.get(topic, ()) if slots.can_fill(job[0], choices)]
         if jobs:  # those that grow out of the deed's own object count three times
             return jobs + 2 * [job for job in jobs if "{bigger}" in job[0]]
-    return [job for job in offers().jobs["any"] if slots.can_fill(job[0], choices)]
+    last_resort = offers().jobs["any" if deed else "unread"]
+    return [job for job in last_resort if slots.can_fill(job[0], choices)]
 
 
 def _share(one: str, other: str) -> bool:
@@ -144,7 +146,7 @@ def _as_heard(story: Story, deed: Deed) -> dict[str, str]:
     sentence = assemble(Story(deed.text, tuple(inner)), deed.verb_start)
     predicate = uncapitalised(without_ending(sentence[deed.verb_start :]))
     predicate = re.sub(r"\b[a-z]+\b", lambda word: _YOURS.get(word[0], word[0]), predicate)
-    who = re.sub(r"\bI$", "you", deed.subject)
-    if not who or who.lower() in words("subjects") - {"he", "she"}:
+    who = re.sub(r"(?i)^(our|my) ", "your ", re.sub(r"\bI$", "you", deed.subject))
+    if not who or {who.lower(), deed.subject.lower()} & words("subjects") - {"he", "she"}:
         return {"who": "you", "deed": re.sub(r"^was\b", "were", predicate)}
     return {"who": who.lower() if who in ("He", "She") else who, "deed": predicate}

@@ -23,7 +23,7 @@ _ROOMY = 190  # a deed this long leaves room for most embellishments
 _PATIENCE = 20  # draws before we settle for less
 # The chances of a second embellishment: for a voice not yet heard, for one that has been, and for
 # one left by an earlier teller.
-_SECOND_VOICE = 0.65
+_SECOND_VOICE = 0.7
 _AFTERTHOUGHT = 0.15
 _LONG_MEMORY = 0.3
 
@@ -82,9 +82,7 @@ class _Teller:
         mood = draw_mood(*self._voices, self._dice)
         deed = read_deed(core, self._names, self._feat)
         if deed is None:
-            return self._frame(
-                core, Embellisher(core, None, mood, self._world(core), self._dice), stale
-            )
+            return self._frame(core, mood, stale)
         distortion = Distortion(deed, self._names, self._genre, self._dice)
         distortion.apply([voice.slant for voice in self._voices], mood, self._truth)
         deed = distortion.deed
@@ -104,8 +102,9 @@ class _Teller:
         return assemble(Story(text, tuple(embellisher.chosen)), deed.verb_start)
 
     def _by_need(self, shown: set[str]) -> list[Voice]:
-        """Both voices, starting with one that the deed itself does not show."""
-        return sorted(self._dice.sample(self._voices, 2), key=lambda voice: voice.slant in shown)
+        """Both voices, starting with a claimant of credit, or one that the deed does not show."""
+        both = self._dice.sample(self._voices, 2)
+        return sorted(both, key=lambda voice: (voice.slant != "credit", voice.slant in shown))
 
     def _frame(self, core: str, mood: Mood, stale: str) -> str:
         """Words that we can't parse stay as they are, between the teller's and the motive's."""

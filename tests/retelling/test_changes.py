@@ -1,0 +1,166 @@
+"""The right words for particular deeds."""
+
+from random import Random
+
+import pytest
+
+from talemill_core.retelling import changes
+from talemill_core.retelling.deeds import in_past_tense, read_deed
+from talemill_core.retelling.english import article, plural
+from talemill_core.retelling.genres import genre_of
+from tests.retelling.support import CAST
+
+
+def outcomes(change, text, *arguments):
+    deed = read_deed(text, CAST)
+    return {change(deed, *arguments, Random(seed)) for seed in range(40)}
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "feat"),
+    [
+        ("Drove two wolves from the ford", "", "expel"),
+        ("Drove the bus", "", "pilot"),
+        ("We rescued the mayor's daughter", "We", "rescue"),
+        ("Saved the village", "", "defend"),
+        ("killed 3 goblins!", "", "slay"),
+        ("Two Rivers tamed a bear", "Two Rivers", "tame"),
+        ("Brenna and I finally fixed the printer", "Brenna and I", "mend"),
+        ("After a long chase, we caught the thief", "we", "capture"),
+        ("Beat the ogre at chess", "", "outplay"),
+        ("Stole the Eye of Zamora", "", "steal"),
+        ("Took the blame", "", ""),
+        ("Beat the odds", "", ""),
+        ("Broke the news", "", ""),
+        ("Killed time", "", ""),
+        ("Killed the engine", "", ""),
+        ("Stole the show", "", ""),
+        ("Fell in love", "", ""),
+    ],
+)
+def test_reading(text, subject, feat):
+    deed = read_deed(text, CAST)
+    assert (deed.subject, deed.feat_name) == (subject, feat)
+
+
+@pytest.mark.parametrize(
+    ("headline", "sentence"),
+    [
+        ("Defeat of the lich king", "Defeated the lich king"),
+        ("The rescue of Hagar", "Rescued Hagar"),
+        ("Saving the village", "Saved the village"),
+        ("Slay the troll", "Slew the troll"),
+        ("Kill the troll and take its gold", "Kill the troll and take its gold"),
+        ("Battle of the Bands", "Battle of the Bands"),
+    ],
+)
+def test_headlines_become_sentences(headline, sentence):
+    assert in_past_tense(headline, CAST) == sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "grown"),
+    [
+        ("Slew two wolves", {"Slew five wolves", "Slew seven wolves", "Slew nine wolves"}),
+        ("Slew an ox", {"Slew two oxen", "Slew three oxen", "Slew five oxen"}),
+        ("Slew the five kings", {"Slew the twenty kings", "Slew the thirty kings"}),
+        (
+            "Held the gate for 3 days",
+            {f"Held the gate for {count} days" for count in ("seven", "nine", "a dozen")},
+        ),
+    ],
+)
+def test_numbers_grow(text, grown):
+    assert outcomes(changes.swell, text) == grown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reached Level 3",
+        "Drove Route 66 in 1999",
+        "Solved the riddle in ten minutes",
+        "Killed the troll with two arrows",
+        "Killed two birds with one stone",
+        "Killed a troll and took its gold",
+        "Found twenty five thousand coins",
+        "Slew twenty five orcs",
+        "Rescued Two Rivers",
+        "Won the 1999 games",
+    ],
+)
+def test_other_numbers_stay(text):
+    assert outcomes(changes.swell, text) == {None}
+
+
+@pytest.mark.parametrize(
+    ("text", "climbed"),
+    [
+        ("Slew two wolves", {"Slew two dire wolves", "Slew two werewolves"}),
+        ("Slew a hobgoblin", {"Slew an orc", "Slew an ogre"}),
+        ("Saved the duke's son", {"Saved the prince's son", "Saved the king's son"}),
+        ("Found a lost relic", {"Found a lost saint's relic", "Found a lost world-stone"}),
+    ],
+)
+def test_nouns_climb(text, climbed):
+    assert outcomes(changes.climb, text, "fantasy") == climbed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sold the wolf pelt",
+        "Stopped the slave train",
+        "Rescued Wolf",
+        "Robbed the Dragon Inn",
+        "Killed a sea lion",
+        "Escaped from prison",
+        "Escorted a pilgrim",
+        "Killed the witch and burned her hut",
+    ],
+)
+def test_modifiers_names_and_set_phrases_do_not_climb(text):
+    assert outcomes(changes.climb, text, "fantasy") == {None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Set the barn on fire",
+        "Saved a child from drowning",
+        "Rescued the prince and took him home",
+        "Knocked the ogre out",
+    ],
+)
+def test_a_verb_stays_when_later_words_lean_on_it(text):
+    for slant in ("grand", "sour", "holy"):
+        assert outcomes(changes.swap_verb, text, slant) == {None}
+
+
+def test_articles_and_plurals():
+    assert [article(word) for word in ("ogre", "unicorn", "heir", "unholy")] == [
+        "an",
+        "a",
+        "an",
+        "an",
+    ]
+    assert plural("head of state") == "heads of state"
+    assert plural("dire wolf") == "dire wolves"
+    assert plural("watchman") == "watchmen"
+    assert plural("shaman") == "shamans"
+    assert plural("mercenary") == "mercenaries"
+
+
+@pytest.mark.parametrize(
+    ("text", "genre"),
+    [
+        ("Convinced the duke to lower the taxes", "fantasy"),
+        ("Made peace with the hive queen", "scifi"),
+        ("Fixed the printer", "modern"),
+        ("Ran to the police station", "modern"),
+        ("Staked a vampire", "horror"),
+        ("Baked a pie", "any"),
+    ],
+)
+def test_genres(text, genre):
+    assert genre_of(text) == genre

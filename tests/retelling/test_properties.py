@@ -1,0 +1,92 @@
+"""What holds of every retelling."""
+
+import re
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from talemill_core.retelling import Names, draw_patron, retell
+from talemill_core.retelling.stories import take_apart
+from talemill_core.rumors.gossip import Who, Why, roll_gossiper
+from tests.retelling.support import CAST, DEEDS, NOBODY, chain, gossiper
+
+BAD_ENGLISH = re.compile(
+    r"\ba (?!uni|one)[aeiou]|\ban (?!h)[^aeiou\W]|\b(the|a|an) (the|a|an)\b|[{}~]|  | [,.]|[,.]{2}"
+)
+VOCABULARY = sorted({word for deed in DEEDS for word in deed.split()})
+SALAD = st.lists(st.sampled_from(VOCABULARY), max_size=12).map(" ".join)
+
+
+@pytest.mark.parametrize("deed", DEEDS)
+def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
+    told = chain(deed, seed=len(deed), length=12)
+    assert all(before != after for before, after in pairwise([deed, *told]))
+    for wording in told:
+        assert len(wording) < 300
+        assert not BAD_ENGLISH.search(wording), wording
+        story = take_apart(wording, deed, CAST)
+        assert 1 <= len(story.embellishments) <= 2, wording
+        assert len(story.core) < len(deed) + 60, wording
+        assert take_apart(story.core, deed, CAST).embellishments == (), wording
+
+
+@pytest.mark.parametrize("deed", DEEDS[::6])
+def test_ten_spreads_give_ten_stories(deed):
+    assert len({chain(deed, seed, length=3)[-1] for seed in range(10)}) == 10
+
+
+def test_the_same_dice_give_the_same_story():
+    assert chain(DEEDS[0], seed=7) == chain(DEEDS[0], seed=7)
+
+
+def test_asking_for_another_never_runs_out():
+    dice, seen = Random(0), set()
+    for _ in range(60):
+        seen.add(retell("Ω", "Ω", gossiper(Who.ENEMY, Why.MUDDLED), NOBODY, dice, seen))
+    assert len(seen) == 60
+
+
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "Vencimos al dragón en el puente",
+        "Wir haben den Wolf getötet.",
+        "Nous avons sauvé le village !",
+        "Убили двух волков",
+        "村を救った。",
+        "🐉⚔️",
+        "Did we really kill the king?",
+        "Nearly killed two wolves",
+        "The dragon burned our ship",
+    ],
+)
+def test_what_cannot_be_parsed_is_kept_whole(deed):
+    assert [told for told in chain(deed, seed=1, length=30) if deed not in told] == []
+
+
+def test_a_long_deed_is_cut_at_a_clause():
+    deed = max(DEEDS, key=len)
+    for told in chain(deed, seed=0):
+        assert "went down into the mines under Karak" in told
+        assert "…" not in told
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    truth=st.text(max_size=300) | SALAD,
+    told=st.text(max_size=300) | SALAD,
+    cast=st.lists(st.text(max_size=20) | st.sampled_from(VOCABULARY), max_size=3),
+    seed=st.integers(0, 999),
+)
+@example(truth="x" * 300, told="x" * 300, cast=[], seed=0)
+@example(truth="Slew {thing} ~ \\1", told="Slew {thing} ~ \\1", cast=["(", "{npc}"], seed=0)
+@example(truth="Slew a wolf", told="Slew a wolf", cast=["N" * 300], seed=0)
+def test_any_text_gets_a_retelling_and_a_patron(truth, told, cast, seed):
+    dice, names = Random(seed), Names(tuple(cast[:1]), tuple(cast[1:]))
+    wording = retell(truth, told, roll_gossiper(dice), names, dice)
+    assert wording not in (truth, told)
+    assert 0 < len(wording) < 300
+    assert len(draw_patron(wording, names, dice).thread) < 100
