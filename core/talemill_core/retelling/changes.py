@@ -94,7 +94,8 @@ def climb(deed: Deed, genre: str, dice: Random) -> str | None:
     """A wolf becomes a dire wolf, and the mayor's daughter the duke's."""
     candidates = [deed.target, deed.target.owner] if deed.target else []
     for word, phrase in deed.others:
-        if word in (*_OPPOSITION, "to", "with") and _is_alive(phrase):
+        is_peril = word in _OPPOSITION and "hazard" in phrase.kinds
+        if is_peril or (word in (*_OPPOSITION, "to", "with") and _is_alive(phrase)):
             candidates += [phrase, phrase.owner]
     climbs = [
         (phrase, rung)

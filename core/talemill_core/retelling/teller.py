@@ -90,7 +90,8 @@ class _Teller:
         first, second = self._by_need(distortion.shown)
         embellisher.add(first, stale)
         covered = second.slant in {first.slant, *distortion.shown}
-        if self._dice.random() < (_AFTERTHOUGHT if covered else _SECOND_VOICE):
+        unchanged = deed.text == core
+        if unchanged or self._dice.random() < (_AFTERTHOUGHT if covered else _SECOND_VOICE):
             embellisher.add(second, stale)
         if not embellisher.chosen:
             return self._truth  # a wasted draw
