@@ -13,7 +13,7 @@ from talemill_core.command import Command
 from talemill_core.dice import commands as dice
 from talemill_core.event import Event
 from talemill_core.grammar import Grammar
-from talemill_core.group import catchup, people, secrets, turns
+from talemill_core.group import catchup, people, recording, secrets, turns
 from talemill_core.journal import notes, overview, search, undo
 from talemill_core.oracle import questions, scenes, twists
 from talemill_core.rumors import boast, charter, checks, lineage, retellings
@@ -28,7 +28,7 @@ _AREAS = {
     "Journal": (notes, overview, search, undo),
     "Dice": (dice, tables),
     "House rules": (house_rules,),
-    "Group": (catchup, people, turns, secrets),
+    "Group": (catchup, recording, people, turns, secrets),
     "Files": (errands,),
     "Help": (help_command,),
 }

@@ -50,6 +50,10 @@ class Seat(Struct, frozen=True):
     caught_up: int = 0
     company: Company | None = None
 
+    def may_play(self, game: Game) -> bool:
+        players = game.group.players  # with none named, anyone plays
+        return self.organiser or not players or any(one.id == self.actor.id for one in players)
+
     def require_organiser(self, deed: str) -> None:
         if not self.organiser:
             raise Refusal(f"Only an organiser can {deed}.")

@@ -125,12 +125,9 @@ class Wait(State, frozen=True):
 
 class Group(State, frozen=True):
     recording: bool = False
-    players: tuple[Person, ...] = ()  # none named: anyone plays
+    players: tuple[Person, ...] = ()
     characters: dict[str, int] = {}  # a person's id to a character's key
     wait: Wait | None = None
-
-    def admits(self, person_id: str) -> bool:
-        return not self.players or any(player.id == person_id for player in self.players)
 
 
 class Game(State, frozen=True):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from talemill_core.command import Access, Seat, Turn
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Actor, Entry, Event
 from talemill_core.game import Game
 from talemill_core.grammar import Request
 from talemill_core.reply import Reply, Role, line
@@ -17,10 +17,13 @@ def decide(request: Request, turn: Turn, source: bytes | None = None) -> Reply |
     if isinstance(outcome, Reply):
         return outcome
     events = (outcome,) if isinstance(outcome, Event) else tuple(outcome)
-    actor, game = turn.seat.actor, turn.game
-    if key := game.group.characters.get(actor.id):
-        actor = replace(actor, character=game.cast[key].name)
+    actor = in_character(turn.seat.actor, turn.game)
     return Entry(turn.ledger.last_id + 1, turn.now, actor, events, source)
+
+
+def in_character(actor: Actor, game: Game) -> Actor:
+    key = game.group.characters.get(actor.id)
+    return replace(actor, character=game.cast[key].name) if key else actor
 
 
 def answer(entry: Entry, game: Game) -> Reply:
@@ -36,5 +39,5 @@ def _permit(request: Request, seat: Seat, game: Game) -> None:
     access = request.command.access
     if access is Access.ORGANISE:
         seat.require_organiser(f"use `{request.command.words}`")
-    elif access is Access.PLAY and not (seat.organiser or game.group.admits(seat.actor.id)):
+    elif access is Access.PLAY and not seat.may_play(game):
         raise Refusal("Only the `players` can do that, but you are welcome to look.")

@@ -50,13 +50,11 @@ def _existing(session: Session, wanted: str) -> str:
 
 
 def _open(session: Session, rest: str) -> Reply:
-    name = _existing(session, rest)
-    trial = session.shelf.open(name)
-    trial.refresh()  # if it won't open, stay where we are
-    campaign = session.switch_to(name)
-    campaign.refresh()
-    lines = [*map(prose, trial.take_notices()), line("Now playing ", Role.NAME(name), ".")]
-    return Reply([*lines, show_scene(campaign.ledger.game)])
+    campaign = session.shelf.open(_existing(session, rest))
+    campaign.refresh()  # if it won't open, stay where we are
+    session.take_up(campaign)
+    playing = line("Now playing ", Role.NAME(campaign.name), ".")
+    return Reply([playing, show_scene(campaign.ledger.game)])
 
 
 def _rename(session: Session, rest: str) -> Reply:

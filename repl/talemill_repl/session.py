@@ -39,10 +39,12 @@ class Session:
         return self.shelf.last_played() if self._wanted is None else self._wanted
 
     def switch_to(self, name: str) -> Campaign:
-        self._campaign = self.shelf.open(name)
-        self._seen = None
-        self.shelf.remember(self._campaign.name)
-        return self._campaign
+        return self.take_up(self.shelf.open(name))
+
+    def take_up(self, campaign: Campaign) -> Campaign:
+        self._campaign, self._seen = campaign, None
+        self.shelf.remember(campaign.name)
+        return campaign
 
     def play(self, typed: str, output: Output) -> bool:
         """Play a line and show its reply. False if it was refused."""
@@ -76,9 +78,10 @@ class Session:
         seen, self._seen = self._seen, (campaign.replacements, campaign.ledger.last_id)
         mine, self._mine = self._mine, set()
         if seen and seen[0] == campaign.replacements and seen[1] + len(mine) < self._seen[1]:
-            yield from news(
-                campaign.archive, seen[1], lambda entry: entry.id not in mine, _MOST_NEWS
-            )
+            for bulletin in news(
+                campaign.archive, seen[1], lambda one: one.id not in mine, _MOST_NEWS
+            ):
+                yield from bulletin.lines
 
     def _notices(self) -> list[str]:
-        return self._campaign.take_notices() if self._campaign else []
+        return list(map(str, self._campaign.take_notices())) if self._campaign else []

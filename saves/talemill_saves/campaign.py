@@ -39,6 +39,16 @@ class Played(NamedTuple):
     entry: Entry | None = None  # for a move
 
 
+class Notice(NamedTuple):
+    """Something that has befallen the file, which the player must be told."""
+
+    text: str
+    kept: Path | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text} The bad tail is kept as {self.kept}" if self.kept else self.text
+
+
 class Campaign:
     def __init__(
         self, path: Path, cache_path: Path, library: Library, progress: Progress = silent
@@ -48,7 +58,7 @@ class Campaign:
         self.library = library
         self._progress = progress
         self._follower = Follower(cache_path, progress)
-        self._notices: list[str] = []
+        self._notices: list[Notice] = []
         self._replacements_told = 0
 
     @property
@@ -75,13 +85,18 @@ class Campaign:
         except OSError:
             return True
 
-    def take_notices(self) -> list[str]:
-        """What has befallen the file, which the player must be told."""
+    @property
+    def has_notices(self) -> bool:
+        return bool(self._notices) or self._replacements_told != self.replacements
+
+    def take_notices(self) -> list[Notice]:
         notices, self._notices = self._notices, []
         if self._replacements_told != self.replacements and self._follower.stamp:
             self._replacements_told = self.replacements
             held = counted(self.ledger.last_id, "entry", "entries")
-            notices.append(f"The campaign's file was replaced. Play goes on from its {held}.")
+            notices.append(
+                Notice(f"The campaign's file was replaced. Play goes on from its {held}.")
+            )
         return notices
 
     def refresh(self) -> None:
@@ -96,7 +111,7 @@ class Campaign:
             except Damaged:
                 raise
             except Unusable as refusal:
-                self._notices.append(f"The file ends in an unfinished entry. {refusal}")
+                self._notices.append(Notice(f"The file ends in an unfinished entry. {refusal}"))
 
     def play(
         self, request: Request, seat: Seat, dice: Random, source: bytes | None = None
@@ -148,12 +163,11 @@ class Campaign:
             kept = files.beside(self.path, "tail")
             with files.writing(kept) as tail:
                 tail.writelines(frames.chunks(file, offset, size))
-            self._notices.append(
-                f"The campaign's file ended in {counted(size - offset, 'unreadable byte')}, as "
-                f"after a crash. They are kept in {kept.name}; every whole entry is safe."
-            )
+            torn = counted(size - offset, "unreadable byte")
+            what = f"The campaign ended in {torn}, as after a crash. Every whole entry is safe."
+            self._notices.append(Notice(what, kept))
         else:
-            self._notices.append("The campaign's file was empty, so the campaign starts afresh.")
+            self._notices.append(Notice("The campaign's file was empty, so it starts afresh."))
         file.truncate(offset)
         if offset == 0:
             _write_at(file, 0, frames.header())

@@ -1,16 +1,14 @@
 """The files that `table import` reads. Loaded only for that."""
 
-import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
-
 from talemill_core.errors import Refusal
 from talemill_core.tables.readers.files import SUFFIXES, read_file
 from talemill_core.tables.table import Table, name_key
-from talemill_core.text import quote, tidy
+from talemill_core.text import quote
+from talemill_saves.text_files import read_text, shown
 
 MAX_FILE_BYTES = 20_000_000
 MAX_FOLDER_BYTES = 100_000_000
@@ -24,15 +22,15 @@ def read_tables(path: Path, skip: Path) -> list[Table]:
     try:
         found: dict[str, tuple[Path, Table]] = {}
         for file in _checked_files(path, skip):
-            for table in read_file(file.name, _text(file)):
+            for table in read_file(file.name, read_text(file)):
                 first, _ = found.setdefault(name_key(table.name), (file, table))
                 if first != file:
                     raise Refusal(
-                        f"{_shown(first)} and {_shown(file)} both have a table "
+                        f"{shown(first)} and {shown(file)} both have a table "
                         f"{quote(table.name)}. Rename one of them."
                     )
     except OSError as error:
-        raise Refusal(f"Can't read {_shown(error.filename or path)}: {error.strerror}.") from error
+        raise Refusal(f"Can't read {shown(error.filename or path)}: {error.strerror}.") from error
     return [table for _, table in found.values()]
 
 
@@ -42,9 +40,9 @@ def _checked_files(path: Path, skip: Path) -> list[Path]:
     for file in _walk(path, skip.resolve()) if path.is_dir() else [path]:
         size = file.stat().st_size
         if not file.is_file():
-            raise Refusal(f"{_shown(file)} is not an ordinary file.")
+            raise Refusal(f"{shown(file)} is not an ordinary file.")
         if size > MAX_FILE_BYTES:
-            raise Refusal(f"{_shown(file)} is too large: a table file can be 20 MB at most.")
+            raise Refusal(f"{shown(file)} is too large: a table file can be 20 MB at most.")
         files.append(file)
         total += size
         if total > MAX_FOLDER_BYTES or len(files) > MAX_FILES:
@@ -52,7 +50,7 @@ def _checked_files(path: Path, skip: Path) -> list[Path]:
                 f"One import takes {MAX_FILES:,} files and 100 MB at most. Do it in parts."
             )
     if not files:
-        raise Refusal(f"{_shown(path)} holds no .txt, .md, .csv, .tsv or .json files.")
+        raise Refusal(f"{shown(path)} holds no .txt, .md, .csv, .tsv or .json files.")
     return files
 
 
@@ -68,23 +66,3 @@ def _walk(folder: Path, skip: Path) -> Iterator[Path]:
                 yield from _walk(path, skip)
         elif path.suffix[1:].lower() in SUFFIXES and path.stem.lower() not in _NOT_TABLES:
             yield path
-
-
-def _text(file: Path) -> str:
-    # A short table full of dashes and symbols looks like noise to the library, so its scores
-    # neither rule a reading out nor rank them: what is valid Unicode is Unicode.
-    readings = charset_normalizer.from_bytes(
-        file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
-    )
-    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    text = None if decoded is None else str(decoded)
-    if text is None or "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise Refusal(
-            f"{_shown(file)} isn't plain text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as CSV or text, in UTF-8."
-        )
-    return text
-
-
-def _shown(path: Path | str) -> str:
-    return tidy(str(path)).replace("`", "'")

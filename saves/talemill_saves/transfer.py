@@ -71,7 +71,7 @@ def _entries(file: BinaryIO, size: int) -> Iterator[Entry]:
 
 
 def _replay(ledger: Ledger, entry: Entry) -> None:
-    """The file may have been edited by hand, so its entries must also prove that they can be told."""
+    """The file may have been edited, so its entries must also prove that they can be told."""
     try:
         ledger.add(entry)
         entry.tell()

@@ -2,8 +2,9 @@
 
 from talemill_core.command import Command, Turn
 from talemill_core.dice.throw import Throw
+from talemill_core.errors import Refusal
 from talemill_core.event import Event
-from talemill_core.phrasing import after_colon, needed
+from talemill_core.phrasing import after_colon, needed, take_real_dice
 from talemill_core.reply import Line
 
 
@@ -37,4 +38,8 @@ class Rolled(Event, frozen=True, tag="roll"):
     aliases=("r",),
 )
 def roll(turn: Turn, rest: str) -> Rolled:
+    if take_real_dice(rest)[1] is not None:
+        raise Refusal(
+            "Real dice are for the oracle and for rumors. To keep a roll of yours: `note`"
+        )
     return Rolled(turn.roller.roll(needed(after_colon(rest), "roll 2d6+1")))

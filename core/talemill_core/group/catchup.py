@@ -50,7 +50,7 @@ def catchup(turn: Turn, _: str) -> Reply:
         lines.append(prose(f"For all of it: `log from {first}`"))
     if wait := turn.game.group.wait:
         lines.append(show_wait(wait, turn.now))
-    return Reply(lines, {"caught_up": last})
+    return Reply(lines)
 
 
 def _is_news(page: Page, first: int) -> bool:

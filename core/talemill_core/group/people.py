@@ -1,4 +1,4 @@
-"""Who plays, as whom, and whether their posts are kept."""
+"""Who plays, and as whom."""
 
 import re
 from collections.abc import Iterable
@@ -9,37 +9,12 @@ from talemill_core.command import Access, Command, Turn, Venue
 from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
 from talemill_core.game import Game, Person, Side, next_key, require
-from talemill_core.journal.notes import Noted
-from talemill_core.phrasing import after_colon, matches, near_name, needed, new_name, pick, switch
-from talemill_core.reply import Line, Reply, Role, Span, line, paragraphs
+from talemill_core.phrasing import after_colon, matches, near_name, needed, new_name, pick
+from talemill_core.reply import Line, Reply, Role, Span, line
 from talemill_core.text import fold, listed, nearest, quote, shorten
 
 MAX_PEOPLE = 50
 _HANDLE = re.compile(r"(?:^@|/~?)([^:]+)")  # alice, in @alice:example.org or home/alice
-
-
-class Posted(Noted, frozen=True, tag="post"):
-    table_talk = True
-
-    is_action: bool = False
-
-    def tell(self) -> list[Line]:
-        return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
-
-
-class RecordingSet(Event, frozen=True, tag="record"):
-    housekeeping = True
-
-    recording: bool
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        return game.but(group=game.group.but(recording=self.recording))
-
-    def tell(self) -> list[Line]:
-        if not self.recording:
-            return [line(Role.ALERT("Recording is off."), " Only commands enter the journal.")]
-        what = " The players' posts and actions now enter the journal."
-        return [line(Role.ALERT("Recording is on."), what, " Start with (( or // to stay out.")]
 
 
 class PlayersSet(Event, frozen=True, tag="players"):
@@ -114,19 +89,6 @@ def _nearest_bearer(name: str, circles: Iterable[Iterable[Person]]) -> Person | 
         if bearers:
             return next(iter(bearers.values()))
     return None
-
-
-@Command(
-    "record",
-    "on|off",
-    "Keep the players' posts and /me actions in the journal",
-    ("record on",),
-    detail="A line that starts with ((, // or ooc stays out.",
-    access=Access.ORGANISE,
-    only_in=Venue.CHAT,
-)
-def record(turn: Turn, rest: str) -> RecordingSet:
-    return RecordingSet(switch(rest, "record on"))
 
 
 @Command("players", "", "Show who may play", ("players",), access=Access.LOOK, only_in=Venue.CHAT)

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: play test lint servers bench soak picture
+
+play: .venv/.play  ## open the prompt
+	@$(BIN)/talemill
+
+test: .venv/.dev .venv-synapse/.ready servers  ## run every test, against real servers
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+servers:
+	@sh tests/servers/install.sh
+
+bench: .venv/.dev .venv-peers/.ready servers  ## measure talemill beside its peers
+	$(BIN)/python -m tests.bench
+
+soak: .venv/.dev .venv-synapse/.ready servers  ## 100,000 commands, through restarts and kills
+	$(BIN)/python -m tests.soak
+
+picture: .venv/.dev  ## redraw the README's picture from a real game
+	$(BIN)/python docs/make_picture.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "talemill needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.play: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(INSTALL) --editable '.[dev,matrix]'
+	@touch $@ .venv/.play
+
+# Synapse and the peers each get an environment of their own, so that their pins are not ours.
+.venv-synapse/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(INSTALL) matrix-synapse
+	@touch $@
+
+.venv-peers/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(INSTALL) litecli sopel limnoria
+	@touch $@

@@ -1,0 +1,69 @@
+"""Keeping the players' own posts in the journal, once an organiser has said so."""
+
+import re
+
+from talemill_core.command import Access, Command, Outcome, Seat, Turn, Venue
+from talemill_core.event import Entry, Event
+from talemill_core.game import Game
+from talemill_core.grammar import Request
+from talemill_core.journal.notes import Noted
+from talemill_core.phrasing import switch
+from talemill_core.reply import Line, Reply, Role, line, paragraphs
+from talemill_core.text import MAX_LINE, tidy_lines, within
+
+_OUT_OF_CHARACTER = re.compile(r"\(\(|//|[(\[]?ooc\b", re.IGNORECASE)
+
+
+class Posted(Noted, frozen=True, tag="post"):
+    table_talk = True
+
+    is_action: bool = False
+
+    def tell(self) -> list[Line]:
+        return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+
+
+class RecordingSet(Event, frozen=True, tag="record"):
+    housekeeping = True
+
+    recording: bool
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(group=game.group.but(recording=self.recording))
+
+    def tell(self) -> list[Line]:
+        if not self.recording:
+            return [line(Role.ALERT("Recording is off."), " Only commands enter the journal.")]
+        what = " The players' posts and actions now enter the journal."
+        return [line(Role.ALERT("Recording is on."), what, " Start with (( or // to stay out.")]
+
+
+@Command(
+    "record",
+    "on|off",
+    "Keep the players' posts and /me actions in the journal",
+    ("record on",),
+    detail="A line that starts with ((, // or ooc stays out.",
+    access=Access.ORGANISE,
+    only_in=Venue.CHAT,
+)
+def record(turn: Turn, rest: str) -> RecordingSet:
+    return RecordingSet(switch(rest, "record on"))
+
+
+def is_recorded(game: Game, seat: Seat) -> bool:
+    return game.group.recording and seat.may_play(game)
+
+
+def post(text: str, *, is_action: bool) -> Request | None:
+    """The request that would record a post, less its lines that are out of character."""
+    lines = tidy_lines(text).split("\n")
+    if not (story := "\n".join(one for one in lines if not _OUT_OF_CHARACTER.match(one)).strip()):
+        return None
+
+    def keep(turn: Turn, rest: str) -> Outcome:
+        if not is_recorded(turn.game, turn.seat):
+            return Reply([])
+        return Posted(within(rest, MAX_LINE, "A recorded post"), is_action=is_action)
+
+    return Request(Command("post", "TEXT", "Record a post", run=keep), story)

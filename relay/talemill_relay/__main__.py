@@ -1,0 +1,3 @@
+from talemill_relay.main import main
+
+raise SystemExit(main())

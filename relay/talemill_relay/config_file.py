@@ -1,0 +1,166 @@
+"""Reading the config file. Every mistake is reported with its key and its cure."""
+
+import ipaddress
+import os
+import ssl
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import msgspec
+
+from talemill_core.errors import Refusal
+from talemill_core.text import listed, nearest
+from talemill_relay.config import Config, IrcConfig, MatrixConfig, Section
+from talemill_saves.shelf import valid_name
+from talemill_saves.text_files import read_text
+
+Shape = TypeVar("Shape", bound=Section)
+
+
+class ConfigError(Exception):
+    """Its message is for the organiser."""
+
+
+def load(path: Path) -> Config:
+    """With every path made absolute."""
+    try:
+        document = _lower_keys(tomllib.loads(read_text(path)))
+        config = _convert(document, path.absolute().parent)
+    except FileNotFoundError:
+        raise ConfigError(f"There is no {path}. `talemill-relay init` writes one.") from None
+    except OSError as error:
+        raise ConfigError(f"Can't read {path}: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        cure = 'Write each setting once, as key = "value", with straight quotes.'
+        raise ConfigError(f"{path} is not valid TOML: {error}. {cure}") from None
+    except (ConfigError, Refusal) as error:
+        raise ConfigError(f"{path}: {error}") from None
+    return config
+
+
+def read_secret(path: str) -> str:
+    try:
+        secret = read_text(Path(path)).strip("\r\n")
+    except (OSError, Refusal) as error:
+        reason = getattr(error, "strerror", error)
+        raise ConfigError(f"can't read {path} ({reason}). Put the password alone in it.") from None
+    if not secret or not secret.isprintable():
+        raise ConfigError(f"{path} must hold the password alone, on one line.")
+    return secret
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise ConfigError("a key is given twice, in different letter case. Keep one.")
+    return lowered
+
+
+def _convert(document: dict[str, Any], folder: Path) -> Config:
+    networks = document.pop("irc", [])
+    networks = networks if isinstance(networks, list) else [networks]
+    matrix = document.pop("matrix", None)
+    config = msgspec.structs.replace(
+        _section(document, Config, "", folder),
+        irc=tuple(_irc(one, f"irc[{at}].", folder) for at, one in enumerate(networks, 1)),
+        matrix=None if matrix is None else _matrix(matrix, folder),
+    )
+    if not config.irc and not config.matrix:
+        raise ConfigError("it names no network. Add an [[irc]] or a [matrix] section.")
+    if len({network.name.lower() for network in config.irc}) < len(config.irc):
+        raise ConfigError("two [[irc]] sections have the same name. Give each its own.")
+    return config
+
+
+def _section(table: object, shape: type[Shape], where: str, folder: Path) -> Shape:
+    if not isinstance(table, dict):
+        raise ConfigError(f"{where[:-1]} must be a section, headed [[irc]] or [matrix].")
+    given = _lower_keys(table)
+    fields = {field.name: field for field in msgspec.structs.fields(shape)}
+    for key in given.keys() - fields.keys():
+        raise ConfigError(f"{where}{key} is not a setting here. {_cure_for_unknown(key, fields)}")
+    values = {}
+    for key, field in fields.items():
+        if key not in given and not field.required:
+            continue
+        try:
+            values[key] = msgspec.convert(given[key], field.type)
+        except (KeyError, msgspec.ValidationError):
+            fault = "must be" if key in given else "is missing. It must be"
+            wanted = field.type.__metadata__[0].description
+            raise ConfigError(f"{where}{key} {fault} {wanted}.") from None
+        if key.endswith("_file"):
+            values[key] = _locate(values[key], folder, where + key)
+        if key in ("channels", "rooms"):
+            _check_campaigns(values[key], where + key)
+    return shape(**values)
+
+
+def _cure_for_unknown(key: str, known: Collection[str]) -> str:
+    if key.endswith("password"):
+        return "A password goes in a file of its own, named by a key that ends in _file."
+    if key in Config.__struct_fields__:
+        return "Move it to the top of the file, above every section."
+    meant = nearest(key, known)
+    return f"Did you mean {meant}?" if meant else f"The settings are {listed(known, most=20)}."
+
+
+def _locate(name: str, folder: Path, key: str) -> str:
+    """systemd's LoadCredential comes first, since the service may not read the original."""
+    credentials = os.environ.get("CREDENTIALS_DIRECTORY")
+    path = folder / Path(name).expanduser()
+    if credentials and (Path(credentials) / path.name).is_file():
+        path = Path(credentials) / path.name
+    try:
+        if key.endswith("password_file"):
+            read_secret(str(path))
+        else:
+            ssl.create_default_context(cafile=path)
+    except ConfigError as error:
+        raise ConfigError(f"{key}: {error}") from None
+    except OSError as error:
+        raise ConfigError(
+            f"{key}: {path} must be a certificate in PEM form ({error.strerror})."
+        ) from None
+    return str(path)
+
+
+def _check_campaigns(places: dict[str, str], key: str) -> None:
+    for place, campaign in places.items():
+        try:
+            valid_name(campaign)
+        except Refusal as refusal:
+            raise ConfigError(f"{key}, for {place.split()[0]}: {refusal}") from None
+
+
+def _irc(table: object, where: str, folder: Path) -> IrcConfig:
+    network = _section(table, IrcConfig, where, folder)
+    if bool(network.sasl_user) != bool(network.sasl_password_file):
+        raise ConfigError(f"{where}sasl_user and sasl_password_file go together. Give both.")
+    has_password = network.sasl_password_file or network.server_password_file
+    if has_password and not network.tls and not _is_loopback(network.host):
+        raise ConfigError(f"{where}tls is false, so the password would be exposed. Set tls = true.")
+    if len({name.split()[0].lower() for name in network.channels}) < len(network.channels):
+        raise ConfigError(f"{where}channels names a channel twice. Keep one.")
+    return msgspec.structs.replace(network, port=network.port or (6697 if network.tls else 6667))
+
+
+def _matrix(table: object, folder: Path) -> MatrixConfig:
+    matrix = _section(table, MatrixConfig, "matrix.", folder)
+    try:
+        address = urlsplit(matrix.homeserver)
+    except ValueError as error:
+        raise ConfigError(f"matrix.homeserver is not an address: {error}.") from None
+    if address.scheme != "https" and not _is_loopback(address.hostname or ""):
+        raise ConfigError("matrix.homeserver would expose the password. Start it with https://.")
+    return msgspec.structs.replace(matrix, homeserver=matrix.homeserver.rstrip("/"))

@@ -1,0 +1,96 @@
+"""Every table that the daemon serves. Adapters bring their places here."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from talemill_core.reply import prose
+from talemill_core.text import listed
+from talemill_relay.place import Answer, Message, Place, Player
+from talemill_relay.rate_limit import RateLimit, Verdict
+from talemill_relay.room import Room
+from talemill_relay.table import Table
+from talemill_saves.shelf import Shelf
+
+_POLL = 0.5  # seconds between looks at each file, for what a terminal has played
+_MOST_WORKERS = 256  # made only as needed; a table takes at most one
+_HINTS_PER_MINUTE = 3  # few, so that two bots can't keep each other talking
+_NAMED_ROOM = re.compile(r"(\S+) +([#&!]\S+)(.*)", re.DOTALL)
+
+
+class Membership(NamedTuple):
+    room: Room
+    player: Player
+
+
+class Hub:
+    def __init__(self, shelf: Shelf, prefix: str, commands_per_minute: int) -> None:
+        self.shelf = shelf
+        self.prefix = prefix
+        self.commands_per_minute = commands_per_minute
+        self._tables: dict[str, Table] = {}
+        self._workers = ThreadPoolExecutor(_MOST_WORKERS)
+        self._hints = RateLimit()
+
+    def attach(self, place: Place, campaign_name: str) -> Room:
+        """Creates the campaign if need be, and raises Refusal if it can't."""
+        campaign = self.shelf.open(campaign_name)
+        table = self._tables.setdefault(campaign.name, Table(campaign, self._workers))
+        room = Room(self, place, table)
+        table.rooms = [*table.rooms, room]  # a new list, as a worker may be reading the old
+        table.share()
+        return room
+
+    def detach(self, room: Room) -> None:
+        table = room.table
+        table.rooms = [other for other in table.rooms if other is not room]
+        if not table.rooms:
+            del self._tables[table.campaign.name]
+
+    async def hear_privately(
+        self, message: Message, memberships: Sequence[Membership]
+    ) -> tuple[Room | None, Answer | None]:
+        """`memberships` are the rooms that the sender is in now. The public part of the answer
+        belongs in the room that comes back with it.
+        """
+        text, candidates = _choose(message.text.strip().removeprefix(self.prefix), memberships)
+        if len(candidates) == 1:
+            room, player = candidates[0]
+            return room, await room.obey(replace(message, player=player, text=text), privately=True)
+        verdict = self._hints.judge(message.player.id, message.sent_at, _HINTS_PER_MINUTE)
+        if verdict is not Verdict.ALLOW:
+            return None, None
+        hint = "I can only play in a room that we are both in."
+        if candidates:
+            rooms = listed((room.place.label for room, _ in candidates), "or", most=4)
+            hint = f"In {rooms}? Name it after the first word, as in `secret #room roll d20`."
+        return None, Answer(private=[prose(hint)])
+
+    async def watch(self) -> None:
+        while True:
+            for table in self._tables.values():
+                table.share()
+            await asyncio.sleep(_POLL)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(table.close() for table in self._tables.values()))
+        self._workers.shutdown()
+
+
+def _choose(text: str, memberships: Sequence[Membership]) -> tuple[str, Sequence[Membership]]:
+    if named := _NAMED_ROOM.fullmatch(text):
+        verb, word, rest = named.groups()
+        meant = [one for one in memberships if one.room.place.is_called(word.rstrip(":"))]
+        if meant or verb.lower() == "secret":
+            return verb + rest, meant
+    if text.lower() == "more":
+        return text, (
+            [one for one in memberships if one.room.pager.has_more(one.player)] or memberships
+        )[:1]
+    if text.lower().partition(" ")[0] == "help":
+        return text, memberships[:1]
+    return text, memberships

@@ -1,0 +1,33 @@
+"""`talemill-relay check`, for an IRC network. It joins nothing, so no channel sees it."""
+
+from talemill_core.text import listed
+from talemill_relay.config import IrcConfig
+from talemill_relay.irc.link import Link
+from talemill_relay.irc.wire import LinkLost
+from talemill_relay.place import Finding
+
+
+async def check(config: IrcConfig) -> list[Finding]:
+    link = Link(config, lambda message: None)
+    try:
+        await link.open()
+    except LinkLost as lost:
+        return [Finding(False, str(lost))]
+    finally:
+        await link.leave()
+    security = "with verified TLS" if config.tls else "without TLS"
+    account = f", logged in as {config.sasl_user}" if config.sasl_user else ""
+    findings = [Finding(True, f"connected to {config.host} {security}{account}")]
+    if not link.roster.is_me(config.nick):
+        findings.append(
+            Finding(True, f"{config.nick} is taken; it will be claimed once it is free")
+        )
+    if link.knows_accounts:
+        findings.append(Finding(True, "players are known by their accounts"))
+    else:
+        ignored = "; `organisers` names accounts, so it counts for nothing" * bool(
+            config.organisers
+        )
+        findings.append(Finding(True, f"no accounts here, so only operators organise{ignored}"))
+    channels = listed(setting.split()[0] for setting in config.channels)
+    return [*findings, Finding(True, f"will join {channels or 'no channel'}")]

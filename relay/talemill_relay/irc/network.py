@@ -1,0 +1,166 @@
+"""An IRC network: reconnecting for ever, and carrying messages between its channels and the hub."""
+
+import asyncio
+import logging
+import re
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from talemill_core.errors import Refusal
+from talemill_core.text import printable
+from talemill_relay.backoff import Backoff
+from talemill_relay.config import IrcConfig
+from talemill_relay.hub import Hub, Membership
+from talemill_relay.irc.channel import Channel
+from talemill_relay.irc.check import check
+from talemill_relay.irc.outbox import Outbox
+from talemill_relay.irc.presence import Presence
+from talemill_relay.irc.roster import Roster, User
+from talemill_relay.irc.wire import Incoming, LinkLost
+from talemill_relay.place import Finding, Message
+
+log = logging.getLogger(__name__)
+
+_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([0-9a-f]{6}(,[0-9a-f]{6})?)?", re.IGNORECASE)
+_ACTION = "\x01ACTION "
+_STEADY = 60.0  # seconds; a link that lasted this long resets the back-off
+_FAREWELL = 4.0  # seconds in which to finish replying, when told to stop
+
+
+class IrcNetwork:
+    def __init__(self, config: IrcConfig, hub: Hub) -> None:
+        self.config = config
+        self.hub = hub
+        self.roster = Roster()
+        self.has_accounts = False
+        self.channels: dict[tuple[str, str], Channel] = {}  # by their lines in the config
+        dropped = f"Too many replies were waiting, so some were dropped. {hub.prefix}log has them."
+        self.outbox = Outbox(config.send_interval, dropped)
+        self._tags_accounts = False
+        self._by_name: dict[str, Channel] = {}
+        self._hearings: set[asyncio.Task[None]] = set()
+        self._listening = True
+
+    async def check(self) -> list[Finding]:
+        return await check(self.config)
+
+    def reconfigure(self, config: object) -> bool:
+        if not isinstance(config, IrcConfig):
+            return False
+        if replace(self.config, channels=config.channels, organisers=config.organisers) != config:
+            return False
+        self.config = config
+        self._set_channels(config.channels)
+        return True
+
+    async def run(self) -> None:
+        backoff = Backoff(longest=120)
+        try:
+            while True:
+                self._set_channels(self.config.channels)
+                started = time.monotonic()
+                reason = await self._stay()
+                if time.monotonic() - started > _STEADY:
+                    backoff.reset()
+                delay = backoff.delay()
+                log.warning("%s: %s; trying again in %.0f s", self.config.name, reason, delay)
+                await asyncio.sleep(delay)
+        finally:
+            self._set_channels({})
+
+    def channel(self, name: str) -> Channel | None:
+        return self._by_name.get(self.roster.fold(name))
+
+    def hear(self, incoming: Incoming, target: str, text: str) -> None:
+        """Only people who share a channel with the bot are heard: campaigns are for members."""
+        user = self.roster.user(incoming.nick)
+        is_action = text.startswith(_ACTION)
+        if not user or not self._listening or self.roster.is_me(user.nick):
+            return
+        if text.startswith("\x01") and not is_action:
+            return
+        if self._tags_accounts:
+            user.account = incoming.tags.get("account")
+        text = printable(_COLOUR.sub("", text.removeprefix(_ACTION)))
+        if self.roster.is_me(target):
+            channels = [channel for channel in self.channels.values() if channel.has(user)]
+            if channels and not is_action:
+                self._start(self._hear_privately(channels, user, text))
+        elif (channel := self.channel(target)) and channel.has(user):
+            message = Message(channel.player(user), text, time.time(), is_action=is_action)
+            self._start(self._hear_aloud(channel, user, message))
+
+    async def _hear_aloud(self, channel: Channel, user: User, message: Message) -> None:
+        if answer := await channel.room.hear(message):
+            channel.deliver(answer, user)
+
+    async def _hear_privately(self, channels: list[Channel], user: User, text: str) -> None:
+        memberships = [Membership(channel.room, channel.player(user)) for channel in channels]
+        message = Message(memberships[0].player, text, time.time())
+        room, answer = await self.hub.hear_privately(message, memberships)
+        if answer:
+            next((one for one in channels if one.room is room), channels[0]).deliver(answer, user)
+
+    def _start(self, hearing: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(hearing)
+        self._hearings.add(task)
+        task.add_done_callback(self._hearings.discard)
+
+    async def _stay(self) -> str:
+        """One connection, from the attempt to its end. Returns why it ended."""
+        presence = Presence(self)
+        link = presence.link
+        try:
+            await link.open()
+            log.info("%s: connected as %s", self.config.name, link.roster.nick)
+            self.roster, self.has_accounts = link.roster, link.knows_accounts
+            self._tags_accounts = "account-tag" in link.login.capabilities
+            self._index_channels()
+            self.outbox.connect(link.wire.send)
+            while not link.wire.ended.done():
+                presence.tend()
+                await asyncio.wait([link.wire.ended], timeout=1)
+            return link.wire.ended.result()
+        except LinkLost as lost:
+            return str(lost)
+        except asyncio.CancelledError:
+            await self._finish_replying()
+            await link.leave()
+            raise
+        finally:
+            link.wire.end("closed")
+            link.roster.forget_everyone()
+            self.outbox.disconnect()
+            for channel in self.channels.values():
+                channel.left()
+
+    async def _finish_replying(self) -> None:
+        self._listening = False
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FAREWELL):
+                while self._hearings or self.outbox.is_busy:  # noqa: ASYNC110
+                    await asyncio.sleep(0.02)
+
+    def _set_channels(self, wanted: dict[str, str]) -> None:
+        for setting in self.channels.keys() - wanted.items():
+            channel = self.channels.pop(setting)
+            channel.is_wanted = False
+            self.hub.detach(channel.room)
+            if channel.is_ready:
+                self.outbox.command(f"PART {channel.name}")
+        for name, campaign in wanted.items():
+            if (name, campaign) not in self.channels:
+                try:
+                    self.channels[name, campaign] = Channel(self, name, campaign)
+                except Refusal as refusal:
+                    log.error(
+                        "%s: %s is not served: %s", self.config.name, name.split()[0], refusal
+                    )
+        self._index_channels()
+
+    def _index_channels(self) -> None:
+        self._by_name = {self.roster.fold(one.name): one for one in self.channels.values()}

@@ -1,0 +1,125 @@
+"""The `talemill-relay` program."""
+
+import argparse
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from talemill_core.errors import Refusal
+from talemill_core.text import counted, printable
+from talemill_relay import config_file
+from talemill_relay.config import Config
+from talemill_relay.config_file import ConfigError
+from talemill_relay.daemon import Daemon
+from talemill_relay.hub import Hub
+from talemill_relay.networks import adapter_for, sections
+from talemill_relay.place import Finding
+from talemill_saves.shelf import Shelf, data_folder
+
+_PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    flags = _parser().parse_args(arguments)
+    shelf = Shelf(data_folder(flags.data_dir))
+    chosen_folder = flags.data_dir or os.environ.get("TALEMILL_DATA_DIR")
+    config_folder = shelf.folder if chosen_folder else user_config_path("talemill", appauthor=False)
+    path: Path = flags.config or config_folder / "relay.toml"
+    _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
+    try:
+        if flags.action == "init":
+            return _init(path)
+        config = config_file.load(path)
+        hub = Hub(shelf, config.prefix, config.commands_per_minute)
+        if flags.action == "check":
+            return asyncio.run(_check(config, hub))
+        asyncio.run(Daemon(path, hub).run(config))
+    except ConfigError as error:
+        print(printable(str(error)), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="talemill-relay", description="Serve talemill in IRC channels and Matrix rooms."
+    )
+    parser.add_argument("--config", type=Path, metavar="FILE", help="default: what `init` wrote")
+    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where campaigns are kept")
+    parser.add_argument(
+        "action",
+        nargs="?",
+        choices=("run", "check", "init"),
+        default="run",
+        help="init writes a config; check logs in and reports, without posting; run serves",
+    )
+    return parser
+
+
+def _init(path: Path) -> int:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(Path(__file__).with_name("relay.toml").read_bytes())
+    except FileExistsError:
+        raise ConfigError(f"{path} exists already. Edit it, or move it aside.") from None
+    except OSError as error:
+        raise ConfigError(f"Can't write {path}: {error.strerror}.") from None
+    print(f"Wrote {path}\nEdit it, then run `talemill-relay check`.")
+    return 0
+
+
+async def _check(config: Config, hub: Hub) -> int:
+    networks = {name: adapter_for(section, hub) for name, section in sections(config).items()}
+    reports = await asyncio.gather(*(network.check() for network in networks.values()))
+    places = [network.channels for network in config.irc] + (
+        [config.matrix.rooms] if config.matrix else []
+    )
+    campaigns = sorted({name for place in places for name in place.values()})
+    found = dict(zip(networks, reports, strict=True))
+    found["campaigns"] = [_check_campaign(hub.shelf, name) for name in campaigns]
+    for name, findings in found.items():
+        for finding in findings:
+            print(printable(f"{'ok  ' if finding.ok else 'FAIL'} {name}: {finding.text}"))
+    return int(not all(finding.ok for findings in found.values() for finding in findings))
+
+
+def _check_campaign(shelf: Shelf, name: str) -> Finding:
+    nearest_folder = next(one for one in shelf.path_of(name).parents if os.access(one, os.F_OK))
+    if not os.access(nearest_folder, os.W_OK):
+        return Finding(
+            False, f"{name}: can't write in {nearest_folder}. Choose another --data-dir."
+        )
+    if not shelf.path_of(name).exists():
+        return Finding(True, f"{name} will be created")
+    try:
+        campaign = shelf.open(name)
+        campaign.refresh()
+    except Refusal as refusal:
+        return Finding(False, f"{name}: {refusal}")
+    return Finding(True, f"{name} has {counted(campaign.ledger.last_id, 'entry', 'entries')}")
+
+
+class _Formatter(logging.Formatter):
+    """One printable line, since servers and players choose some of its words."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        text = printable(record.message)
+        if "JOURNAL_STREAM" in os.environ and not sys.stderr.isatty():  # which adds its own time
+            return f"<{_PRIORITIES.get(record.levelno, 3)}>{text}"
+        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname.lower()}: {text}"
+
+
+def _set_up_logging(level: int) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    # Libraries stay at WARNING: below that, `irc` logs passwords.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("talemill_relay").setLevel(level)

@@ -1,0 +1,41 @@
+"""What a room remembers across restarts that is no part of the story."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+
+from talemill_saves import files
+
+log = logging.getLogger(__name__)
+
+
+class Marks(msgspec.Struct):
+    seen: int | None = None  # the last entry that the room has been shown, or has made
+    caught_up: dict[str, int] = {}  # by person
+    pinged_for: tuple[int, int] = (0, 0)  # the id and time of a `turn`
+    pinged: list[str] = []
+
+
+class MarksFile:
+    """Losing it loses nothing but a ping or a bookmark, so its failures stop no game."""
+
+    def __init__(self, data_dir: Path, campaign: str, place: str) -> None:
+        self._path = data_dir / "relay" / f"{campaign}.{crc32(place.encode()):08x}.json"
+        self.marks = Marks()
+        with suppress(OSError, msgspec.DecodeError):
+            self.marks = msgspec.json.decode(self._path.read_bytes(), type=Marks)
+        self._saved = msgspec.json.encode(self.marks)
+
+    def save(self, *, durable: bool) -> None:
+        if (encoded := msgspec.json.encode(self.marks)) == self._saved:
+            return
+        self._saved = encoded
+        try:
+            files.make_private_folder(self._path.parent)
+            with files.writing(self._path, durable=durable) as file:
+                file.write(encoded)
+        except OSError as error:
+            log.warning("can't save %s: %s", self._path, error.strerror)

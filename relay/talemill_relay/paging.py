@@ -1,0 +1,71 @@
+"""Fitting a reply to a place: in the room if it is short, and otherwise a page at a time."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from talemill_core.errors import Refusal
+from talemill_core.reply import Line, Role, Span, line, plain, prose
+from talemill_core.text import counted, shorten
+from talemill_relay.place import Answer, Place, Player
+
+_MOST_ROWS = 400  # of one reply, over all its pages
+_READERS_KEPT = 20
+
+
+class _Rest(NamedTuple):
+    rows: Sequence[Line]
+    private: bool
+
+
+class Pager:
+    def __init__(self, place: Place) -> None:
+        self._place = place
+        self._rests: dict[tuple[str, str | None], _Rest] = {}
+
+    def rows(self, lines: Iterable[Line]) -> list[Line]:
+        """Bounded, since `log all` may be a million lines."""
+        rows = list(islice((row for one in lines for row in self._place.rows(one)), _MOST_ROWS + 1))
+        if len(rows) > _MOST_ROWS:
+            rows[_MOST_ROWS:] = [
+                prose("It goes on. `log from ID` or a narrower `find` has the rest.")
+            ]
+        return rows
+
+    def aloud(self, player: Player, name: Span, lines: Iterable[Line]) -> Answer:
+        source = iter(lines)
+        first = next(source, ())
+        named = self.rows([line(name, ": ", *first)])
+        others = self.rows(source)
+        rows = named + others
+        if self._place.fits_in_room(rows[: self._place.page_length(rows)]):
+            return Answer(public=self._page(player, _Rest(rows, private=False)))
+        lead = line(
+            name, ": ", shorten(plain(first), 80), Role.FAINT("  (the rest sent privately)")
+        )
+        return Answer(self.rows([lead])[:1], self.privately(player, [first, *others]).private)
+
+    def privately(self, player: Player, lines: Iterable[Line]) -> Answer:
+        return Answer(private=self._page(player, _Rest(self.rows(lines), private=True)))
+
+    def has_more(self, player: Player) -> bool:
+        return (player.id, player.tenure) in self._rests
+
+    def more(self, player: Player, *, privately: bool) -> Answer:
+        if (rest := self._rests.get((player.id, player.tenure))) is None:
+            raise Refusal("There is no more to send.")
+        page = self._page(player, rest)
+        return Answer(private=page) if rest.private or privately else Answer(public=page)
+
+    def _page(self, player: Player, rest: _Rest) -> list[Line]:
+        length = self._place.page_length(rest.rows)
+        page, later = list(rest.rows[:length]), rest.rows[length:]
+        reader = (player.id, player.tenure)
+        if later or rest is self._rests.get(reader):
+            self._rests.pop(reader, None)
+        if later:
+            self._rests[reader] = rest._replace(rows=later)
+            if len(self._rests) > _READERS_KEPT:
+                del self._rests[next(iter(self._rests))]
+            page.append(prose(f"{counted(len(later), 'more line')}: say `more`", Role.FAINT))
+        return page

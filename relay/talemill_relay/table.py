@@ -1,0 +1,162 @@
+"""One campaign, and the rooms that sit around it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, TypeVar
+
+from talemill_core.errors import Refusal
+from talemill_core.event import Entry
+from talemill_core.game import Person, Wait
+from talemill_core.group.people import show_people
+from talemill_core.group.turns import duration
+from talemill_core.journal.news import Bulletin, news
+from talemill_core.reply import Line, Role, line, prose
+from talemill_saves.campaign import Campaign
+
+if TYPE_CHECKING:
+    from talemill_relay.room import Room
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+_MOST_NEWS = 20
+_MOST_NEWS_ON_RETURN = 5  # more than this, after a restart or an outage, would be a flood
+
+
+class Table:
+    """The campaign is used on a worker thread, by one caller at a time and in order of arrival, so
+    a slow disk or a locked file holds up this table alone.
+    """
+
+    def __init__(self, campaign: Campaign, workers: Executor) -> None:
+        self.campaign = campaign
+        self.rooms: list[Room] = []
+        self._workers = workers
+        self._turnstile = asyncio.Lock()
+        self._sharing: asyncio.Task[None] | None = None
+        self._trouble = ""
+        self._replacements = 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the ledger can be trusted without a look at the file."""
+        return not self._turnstile.locked() and not self.campaign.has_changed()
+
+    async def use(self, work: Callable[[], Result]) -> Result:
+        async with self._turnstile:
+            return await asyncio.get_running_loop().run_in_executor(self._workers, work)
+
+    async def close(self) -> None:
+        """Return once all that has been asked for is done."""
+        for room in self.rooms:
+            await self.use(room.save_marks)
+
+    def share(self) -> None:
+        """See that every room has heard what the others and the terminal did, and any ping due."""
+        if self._sharing is None and self._has_work():
+            self._sharing = asyncio.create_task(self._share())
+
+    def _has_work(self) -> bool:
+        last_id = self.campaign.ledger.last_id
+        return (
+            self.campaign.has_changed()
+            or self.campaign.has_notices
+            or any(room.place.is_ready and room.shared != last_id for room in self.rooms)
+            or any(self._due_pings().values())
+        )
+
+    async def _share(self) -> None:
+        try:
+            ready = [room for room in self.rooms if room.place.is_ready]
+            for room, rows in await self.use(lambda: self._gather(ready)):
+                room.place.announce(rows)
+            await self._ping()
+        except Refusal as refusal:
+            if str(refusal) != self._trouble:
+                log.error("campaign %s: %s", self.campaign.name, refusal)
+            self._trouble = str(refusal)
+            await asyncio.sleep(5)  # finding damage reads the whole file
+        except Exception:
+            log.exception("campaign %s: can't share its news", self.campaign.name)
+            await asyncio.sleep(5)
+        else:
+            self._trouble = ""
+        finally:
+            self._sharing = None
+
+    def _gather(self, ready: "list[Room]") -> "list[tuple[Room, list[Line]]]":
+        """A mark is saved before its news is sent: a crash may skip news, but never repeats it."""
+        campaign = self.campaign
+        campaign.refresh()
+        last_id = campaign.ledger.last_id
+        replaced, self._replacements = (
+            campaign.replacements != self._replacements,
+            campaign.replacements,
+        )
+        outgoing = []
+        for notice in campaign.take_notices():
+            log.warning("campaign %s: %s", campaign.name, notice)
+            outgoing += [
+                (room, room.pager.rows([line(Role.ALERT(notice.text))])) for room in self.rooms
+            ]
+        for room in self.rooms:
+            if room.marks.seen is None or replaced:
+                room.marks.seen = last_id
+            if room not in ready:
+                room.shared = None
+                continue
+            bulletins = self._news_for(room, room.marks.seen)
+            room.marks.seen = room.shared = last_id
+            room.save_marks(durable=bool(bulletins))
+            outgoing += [(room, _clipped(room, bulletin)) for bulletin in bulletins]
+        return outgoing
+
+    def _news_for(self, room: "Room", seen: int) -> list[Bulletin]:
+        def is_news(entry: Entry) -> bool:
+            # Posts stay where they were made: between bridged rooms, relaying them would loop.
+            return entry.actor.place != room.place.label and not entry.event.table_talk
+
+        most = _MOST_NEWS_ON_RETURN if room.shared is None else _MOST_NEWS
+        return news(self.campaign.archive, seen, is_news, most)
+
+    def _due_pings(self) -> "dict[Room, list[Person]]":
+        """Someone who is in none of the rooms gets their ping when they come back."""
+        wait = self.campaign.ledger.game.group.wait
+        if wait is None or wait.deadline is None or time.time() < wait.deadline:
+            return {}
+        owed = {person.id for person in wait.people}
+        for room in self.rooms:
+            if room.marks.pinged_for == _identity(wait):
+                owed -= set(room.marks.pinged)
+        due = {}
+        for room in self.rooms if owed else ():
+            if room.place.is_ready:
+                due[room] = [person for person in room.place.members() if person.id in owed]
+                owed -= {person.id for person in due[room]}
+        return due
+
+    async def _ping(self) -> None:
+        wait = self.campaign.ledger.game.group.wait
+        for room, people in self._due_pings().items():
+            if wait and people:
+                if room.marks.pinged_for != _identity(wait):
+                    room.marks.pinged_for, room.marks.pinged = _identity(wait), []
+                room.marks.pinged += [person.id for person in people]
+                await self.use(room.save_marks)
+                waited = duration(int(time.time()) - wait.since)
+                nudge = f", a gentle nudge: it has been your turn for {waited}. Try `catchup`"
+                room.place.ping(people, room.pager.rows([line(show_people(people), *prose(nudge))]))
+
+
+def _identity(wait: Wait) -> tuple[int, int]:
+    return wait.entry, wait.since
+
+
+def _clipped(room: "Room", bulletin: Bulletin) -> list[Line]:
+    rows = room.pager.rows(bulletin.lines)
+    if room.place.page_length(rows) >= len(rows) and room.place.fits_in_room(rows):
+        return rows
+    return [*rows[:2], prose(f"The rest: `log from {bulletin.first_id}`", Role.FAINT)]
