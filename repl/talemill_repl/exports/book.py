@@ -9,7 +9,7 @@ from talemill_core.event import Event
 from talemill_core.game import Game
 from talemill_core.journal.pages import Archive, Page, oldest_first
 from talemill_core.oracle.scenes import SceneStarted
-from talemill_core.reply import Line, Role, line, plain
+from talemill_core.reply import Line, Role, Span, line, plain
 from talemill_core.text import shorten, tidy
 
 DICE = frozenset({Role.DIE, Role.SPARE_DIE, Role.TWIST_DIE})
@@ -72,3 +72,14 @@ def title_of(scene: SceneStarted) -> str:
 def overflow(scene: SceneStarted) -> list[Line]:
     """The whole setup, if it is too long for a title."""
     return [line(Role.TEXT(scene.setup))] if len(tidy(scene.setup)) > _TITLE_LENGTH else []
+
+
+def around_dice(spans: Line) -> tuple[Line, Line, Line]:
+    """What comes before the dice; the dice, with any brackets round them; and what follows."""
+    dice = [at for at, span in enumerate(spans) if span.role in DICE]
+    if not dice:
+        return spans, (), ()
+    start, stop = dice[0], dice[-1] + 1
+    if spans[start - 1 : start] == (Span("["),) and spans[stop : stop + 1] == (Span("]"),):
+        start, stop = start - 1, stop + 1
+    return spans[:start], spans[start:stop], spans[stop:]

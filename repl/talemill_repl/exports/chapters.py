@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from talemill_core.event import Actor, Event
-from talemill_core.group.people import Posted
+from talemill_core.group.recording import Posted
 from talemill_core.journal.notes import Interpreted, Noted
 from talemill_core.journal.pages import Page
 from talemill_core.oracle.questions import Asked, Opened

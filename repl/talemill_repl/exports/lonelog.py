@@ -22,7 +22,7 @@ _UNFIT_FOR_YAML = re.compile(r"[^\w ,'-]|_")  # or for Markdown that knows no fr
 
 def write(book: Book) -> Iterator[str]:
     quoted = _UNFIT_FOR_YAML.sub(lambda odd: f"\\U{ord(odd[0]):08x}", printable(book.title))
-    yield f'---\ntitle: "{quoted}"\ntools: talemill\n---\n\n# {escape(defused(book.title))}\n'
+    yield f'---\ntitle: "{quoted}"\ntools: talemill\n---\n\n# {_prose(book.title)}\n'
     for scene, passages in chapters(book):
         if scene:
             heading = f"### S{scene.number} {wrapped('*', escape(defused(scene.setup)))}"
@@ -30,7 +30,8 @@ def write(book: Book) -> Iterator[str]:
         pieces = (piece for passage in passages for piece in _pieces(passage, book.story))
         for fenced, run in groupby(pieces, key=lambda piece: piece[0]):
             yield "\n```\n" * fenced
-            yield from (text for _, text in run)
+            for index, (_, text) in enumerate(run):
+                yield f"\n{text}" if index and text.startswith("? ") else text
             yield "```\n" * fenced
 
 

@@ -2,14 +2,15 @@
 
 import re
 
-from talemill_core.reply import Line, Role, Span
+from talemill_core.reply import Line, Role, line, plain
 from talemill_core.text import printable
-from talemill_repl.exports.book import DICE
+from talemill_repl.exports.book import around_dice
 
 # Beside CommonMark's own: GitHub's tables, strikes, maths and bare links; Obsidian's highlights
 # and comments; Pandoc's superscripts and attributes.
 _INLINE = re.compile(r"[\\`*_\[\]<>&~|#$^{@]|=(?==)|%(?=%)|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(?=[-+=:])|^[0-9]+(?=[.)])")
+_WORD_END = re.compile(r"[\s.,:;]")
 _BOLD = {Role.ANSWER, Role.YES, Role.NO, Role.ALERT, Role.NAME, Role.HEADING}
 _MARKS = dict.fromkeys(_BOLD, "**") | {Role.FAINT: "*", Role.STRUCK: "~~"}
 
@@ -30,24 +31,13 @@ def wrapped(mark: str, markdown: str) -> str:
 
 
 def inline(spans: Line) -> str:
-    spans = _with_dice_joined(spans)
+    lead, dice, tail = around_dice(spans)
+    spans = line(*lead, Role.DIE(plain(dice)), *tail)
     texts = [" ", *(printable(span.text) for span in spans), " "]
     return "".join(
         _marked(text, span.role, before, after)
         for span, before, text, after in zip(spans, texts, texts[1:], texts[2:], strict=False)
     )
-
-
-def _with_dice_joined(spans: Line) -> Line:
-    """One span from the first die to the last, with the brackets round them."""
-    dice = [at for at, span in enumerate(spans) if span.role in DICE]
-    if not dice:
-        return spans
-    start, stop = dice[0], dice[-1] + 1
-    if spans[start - 1 : start] == (Span("["),) and spans[stop : stop + 1] == (Span("]"),):
-        start, stop = start - 1, stop + 1
-    run = "".join(span.text for span in spans[start:stop])
-    return (*spans[:start], Role.DIE(run), *spans[stop:])
 
 
 def _marked(text: str, role: Role, before: str, after: str) -> str:
@@ -58,6 +48,6 @@ def _marked(text: str, role: Role, before: str, after: str) -> str:
         return escape(text)
     lead, _, tail = text.partition(words)
     # Inside a word, Markdown would show the marks and not obey them.
-    if (before + lead).endswith(" ") and (tail + after).startswith((" ", ".", ",", ":", ";")):
+    if (before + lead)[-1:].isspace() and _WORD_END.match(tail + after):
         return f"{lead}{wrapped(_MARKS[role], escape(words))}{tail}"
     return escape(text)

@@ -6,14 +6,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from talemill_core.game import MAX_CHAOS, Side
-from talemill_core.reply import Line, Role, Span
+from talemill_core.reply import Line, Role, Span, plain
 from talemill_core.text import counted, listed, printable
-from talemill_repl.exports.book import DICE, Book, title_of
+from talemill_repl.exports.book import DICE, Book, Kind, Passage, around_dice, title_of
 from talemill_repl.exports.chapters import chapters
 from talemill_repl.exports.chart import chart
 from talemill_repl.exports.survey import surveyed
 
 _TAGS = {Role.STRUCK: "del", Role.NAME: "b", Role.HEADING: "b"}
+_TWO_LINES = 80  # characters, at the page's widest
 
 
 def write(book: Book) -> Iterator[str]:
@@ -43,13 +44,32 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(counted=counted, lines=_lines, title_of=title_of)
+    environment.filters.update(
+        classes=_classes, counted=counted, lines=_lines, paragraphs=_paragraphs, title_of=title_of
+    )
     return environment
+
+
+def _classes(passage: Passage) -> str:
+    """A drop capital needs lines to drop into."""
+    roomy = passage.kind is Kind.PROSE and len(plain(passage.lines[0])) > _TWO_LINES
+    return f"entry {passage.kind}{' roomy' * roomy}"
+
+
+def _paragraphs(passage: Passage) -> list[list[Line]]:
+    if passage.kind is Kind.RUMOR:  # its lines are long, and each is a voice of its own
+        return [[told] for told in passage.lines]
+    return passage.paragraphs or [[]]
 
 
 def _lines(lines: list[Line]) -> Markup:
     """Not a macro: this runs for every span of the journal."""
-    return Markup("<br>\n".join("".join(map(_span, told)) for told in lines))
+    return Markup("<br>\n".join(map(_line, lines)))
+
+
+def _line(spans: Line) -> str:
+    lead, dice, tail = ("".join(map(_span, part)) for part in around_dice(spans))
+    return f'{lead}<span class="dice">{dice}</span>{tail}' if dice else lead
 
 
 def _span(span: Span) -> str:

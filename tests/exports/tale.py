@@ -1,0 +1,102 @@
+"""A real campaign to play in and export, and ways to read what comes out."""
+
+from collections import Counter
+from html.parser import HTMLParser
+from random import Random
+
+from markdown_it import MarkdownIt
+
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Seat, Venue
+from talemill_core.event import Actor, Entry
+from talemill_core.game import Game
+from talemill_repl import exports
+from talemill_saves.shelf import Shelf
+
+FORMS = ("markdown", "lonelog", "html")
+ALICE = Actor("home/alice", "alice", "home #ravenhall")
+BOB = Actor("home/bob", "bob", "home #ravenhall")
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+class Tale:
+    def __init__(self, folder):
+        self.campaign = Shelf(folder).open("Ravenhall")
+        self.dice = Random(1)
+
+    def play(self, *lines, by=None):
+        seat = Seat(by, Venue.CHAT) if by else Seat()
+        for typed in lines:
+            self.campaign.play(GRAMMAR.parse(typed, seat.venue), seat, self.dice)
+
+    def export(self, form, *, story=False, secrets=False):
+        campaign = self.campaign
+        campaign.refresh()
+        book = exports.Book(campaign.name, campaign.ledger.game, campaign.archive, story, secrets)
+        return "".join(exports.write(form, book))
+
+    def read(self, form, **options):
+        return Document(form, self.export(form, **options)).text
+
+
+class Memory(list):
+    """An archive of any entries at all."""
+
+    def forward(self, first_id=1):
+        return iter(self[first_id - 1 :])
+
+    def backward(self):
+        return reversed(self)
+
+
+def export_events(form, events, *, actor=ALICE, title="Ravenhall", story=False):
+    archive, game = Memory(), Game()
+    for event in events:
+        archive.append(Entry(len(archive) + 1, 0, actor, (event,)))
+        game = event.apply(game, archive[-1])
+    return "".join(exports.write(form, exports.Book(title, game, archive, story, False)))
+
+
+class Document(HTMLParser):
+    """An export as a browser gets it, once any Markdown is rendered."""
+
+    def __init__(self, form, source):
+        super().__init__()
+        self.elements = []
+        self._texts = []
+        self._open = Counter()
+        self.feed(source if form == "html" else MARKDOWN.render(source))
+        self.close()
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+        self._open[tag] += 1
+
+    def handle_endtag(self, tag):
+        self._open[tag] -= 1
+
+    def handle_data(self, data):
+        if not self._open["style"]:
+            self._texts.append((data, set(+self._open)))
+
+    def within(self, *tags):
+        return " ".join("".join(data for data, around in self._texts if around & {*tags}).split())
+
+    @property
+    def text(self):
+        return " ".join("".join(data for data, _ in self._texts).split())
+
+    def values(self, attribute):
+        return [attrs[attribute] for _, attrs in self.elements if attribute in attrs]
+
+
+def fenced(source):
+    fences = (token for token in MARKDOWN.parse(source) if token.type == "fence")
+    return [written for fence in fences for written in fence.content.splitlines() if written]
+
+
+def in_order(text, *parts):
+    for part in parts:
+        assert part in text
+        text = text.partition(part)[2]
+    return True
