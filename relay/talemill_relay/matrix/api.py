@@ -1,0 +1,126 @@
+"""Requests to the homeserver, and patience with its troubles.
+
+nio's client is not used: it sleeps inside calls, spins on errors, and can fall back to plaintext.
+"""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import aiohttp
+
+from talemill_core.text import shorten
+from talemill_relay.backoff import Backoff
+
+log = logging.getLogger(__name__)
+Json = dict[str, Any]
+Result = TypeVar("Result")
+
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=15, sock_read=75)
+_LONGEST_PAUSE = 3_600.0
+
+
+class Trouble(Exception):
+    """A request that failed. Without a `code`, it was not a homeserver that answered."""
+
+    def __init__(self, reason: str, status: int = 0, body: Json | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.body = body or {}
+        self.code = str(self.body.get("errcode", ""))
+        self.retry_after = 0.0
+
+    @property
+    def may_pass(self) -> bool:
+        """A refused token counts: the sync loop meets it too, and logs in afresh."""
+        return not self.code or self.status in (401, 408, 429) or self.status >= 500
+
+    def pause(self, backoff: Backoff) -> float:
+        return self.retry_after or backoff.delay()
+
+
+class Homeserver:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self.token = ""
+
+    async def __aenter__(self) -> Self:
+        self._http = aiohttp.ClientSession(
+            timeout=_TIMEOUT, connector=aiohttp.TCPConnector(limit=0)
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._http.close()
+
+    async def get(self, *path: str, **query: str | int) -> Any:
+        return await self.request("GET", path, query=query)
+
+    async def post(self, *path: str, body: Json) -> Any:
+        return await self.request("POST", path, body)
+
+    async def put(self, *path: str, body: Json) -> Any:
+        return await self.request("PUT", path, body)
+
+    async def request(
+        self,
+        method: str,
+        path: tuple[str, ...],
+        body: Json | None = None,
+        query: Mapping[str, str | int | list[str]] | None = None,
+        version: str = "v3",
+    ) -> Any:
+        """Redirects are not followed, since one could lead the password away from HTTPS."""
+        steps = "/".join(quote(step, safe="", errors="replace") for step in path)
+        url = f"{self.address}/_matrix/client/{version}/{steps}"
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        try:
+            async with self._http.request(
+                method, url, json=body, params=query, headers=headers, allow_redirects=False
+            ) as response:
+                raw = await response.read()
+        except (aiohttp.ClientError, OSError) as error:
+            reason = str(error) or type(error).__name__
+            raise Trouble(f"can't reach {self.address}: {shorten(reason, 200)}") from None
+        try:
+            answer = json.loads(raw)  # not msgspec, which one lone surrogate would stop for ever
+        except ValueError:
+            answer = None
+        if response.status == 200 and isinstance(answer, dict | list):
+            return answer
+        raise self._trouble(response, answer if isinstance(answer, dict) else {})
+
+    def _trouble(self, response: aiohttp.ClientResponse, body: Json) -> Trouble:
+        if "errcode" in body:
+            reason = f"{shorten(str(body.get('error', '')), 200)} ({body['errcode']})".strip()
+        else:
+            reason = f"{self.address} answered {response.status}, and not as a homeserver would"
+        trouble = Trouble(reason, response.status, body)
+        header, milliseconds = response.headers.get("Retry-After", ""), body.get("retry_after_ms")
+        if header.isdecimal():
+            trouble.retry_after = min(int(header), _LONGEST_PAUSE)
+        elif isinstance(milliseconds, int):
+            trouble.retry_after = min(max(milliseconds / 1000, 0.1), _LONGEST_PAUSE)
+        return trouble
+
+
+async def patiently(
+    work: Callable[[], Awaitable[Result]],
+    what: str,
+    goes_on: Callable[[Trouble], bool] = lambda trouble: trouble.may_pass,
+) -> Result:
+    """Try until it works. A run of failures is one line in the log, and being paced is none."""
+    backoff, logged = Backoff(first=0.5, longest=30), False
+    while True:
+        try:
+            return await work()
+        except Trouble as trouble:
+            if not goes_on(trouble):
+                raise
+            if not logged and trouble.status != 429:
+                log.warning("matrix: can't %s yet: %s", what, trouble)
+                logged = True
+            await asyncio.sleep(trouble.pause(backoff))

@@ -1,0 +1,101 @@
+"""`talemill-relay check`, for Matrix.
+
+It logs in as a device of its own and writes no file, so a running daemon loses no key or message.
+"""
+
+from contextlib import suppress
+
+from talemill_relay.config import MatrixConfig
+from talemill_relay.config_file import ConfigError
+from talemill_relay.matrix import folder, identity, records
+from talemill_relay.matrix.api import Homeserver, Trouble
+from talemill_relay.matrix.device import Login, LoginRefused, log_in
+from talemill_relay.matrix.doorman import resolve
+from talemill_relay.matrix.folder import Folder
+from talemill_relay.matrix.sync import View
+from talemill_relay.place import Finding
+
+
+async def check(config: MatrixConfig, files: Folder) -> list[Finding]:
+    findings = []
+    async with Homeserver(config.homeserver) as server:
+        try:
+            user = (await log_in(server, config, "talemill-relay check")).user
+            findings.append(Finding(True, f"logged in to {config.homeserver} as {user}"))
+            findings.append(_encryption(await identity.published(server, user), files))
+            view = View(server, user)
+            view.apply(await view.fetch())
+            findings += await _rooms(server, view, config, files)
+        except (Trouble, LoginRefused, ConfigError, OSError) as error:
+            findings.append(Finding(False, str(error)))
+        finally:
+            if server.token:
+                with suppress(Trouble):
+                    await server.post("logout", body={})
+    return findings
+
+
+def _encryption(account: identity.Published, files: Folder) -> Finding:
+    login = folder.read(files.login, Login)
+    if login and (login.device_id not in account.devices or not files.keys.exists()):
+        login = None
+    if login and account.has_signed(login.device_id):
+        return Finding(True, f"encryption is ready: the device {login.device_id} is cross-signed")
+    seeds = folder.read(files.identity, identity.Seeds)
+    if account.signing_key is None or account.is_made_from(seeds):
+        return Finding(True, "encryption will be set up, and cross-signed, when the relay runs")
+    device = (login.device_id, login.fingerprint) if login else ("that `run` makes", "in its log")
+    return Finding(False, f"encryption: {identity.unsigned_advice(files.identity, *device)}")
+
+
+async def _rooms(
+    server: Homeserver, view: View, config: MatrixConfig, files: Folder
+) -> list[Finding]:
+    known = [one for one in records.read_all(files.rooms).values() if one.room_id in view.rooms]
+    bound = {record.setting: record.room_id for record in known}
+    findings, seen = [], set()
+    for setting, campaign in config.rooms.items():
+        try:
+            room_id, via = await resolve(server, bound.get(setting, setting))
+        except Trouble as trouble:
+            findings.append(Finding(False, f"{setting} can't be found: {trouble}"))
+            continue
+        if room_id in seen:
+            findings.append(Finding(False, f"{setting} is in `rooms` twice, under two names"))
+        elif room_id in view.rooms:
+            findings.append(_joined(view, room_id, setting, campaign))
+        else:
+            findings.append(await _joinable(server, view, room_id, via, setting))
+        seen.add(room_id)
+    for record in known:
+        if record.campaign and record.room_id not in seen:
+            name = f"{record.label} ({record.room_id})"
+            findings.append(_joined(view, record.room_id, name, record.campaign))
+    return findings
+
+
+def _joined(view: View, room_id: str, name: str, campaign: str) -> Finding:
+    state = view.rooms[room_id]
+    if state.successor:
+        return Finding(True, f"{name} is upgraded; {campaign} will follow to {state.successor}")
+    if not state.may_speak(view.user):
+        return Finding(False, f"{name}: the bot may not speak there. Raise its power level")
+    privacy = "encrypted" if state.is_encrypted else "not encrypted"
+    return Finding(True, f"{name} is joined and {privacy}, and plays {campaign}")
+
+
+async def _joinable(
+    server: Homeserver, view: View, room_id: str, via: list[str], setting: str
+) -> Finding:
+    if room_id in view.invitations:
+        return Finding(True, f"{setting} has invited the bot, and will be joined")
+    try:
+        query = {"via": [one for one in via if one]}
+        summary = await server.request("GET", ("room_summary", room_id), None, query, "v1")
+    except Trouble as trouble:
+        if trouble.code == "M_UNRECOGNIZED":
+            return Finding(True, f"{setting} will be tried; if it is private, invite {view.user}")
+        summary = {}
+    if summary.get("join_rule") in ("public", "restricted", "knock_restricted"):
+        return Finding(True, f"{setting} is open, and will be joined")
+    return Finding(False, f"{setting} is private or does not exist. Invite {view.user} to it")

@@ -1,0 +1,217 @@
+"""Reading one room, a message at a time, from a task of its own."""
+
+import asyncio
+import json
+import logging
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from talemill_core.reply import Line, Role, line
+from talemill_core.text import counted, printable
+from talemill_relay.matrix.api import Json, Trouble, patiently
+from talemill_relay.matrix.events import (
+    Event,
+    Said,
+    events_in,
+    is_afterthought,
+    relation_of,
+    said_in,
+)
+from talemill_relay.matrix.feed import Feed, Page
+from talemill_relay.matrix.outbox import Outbox
+from talemill_relay.matrix.records import Origin, Record, Sealed
+from talemill_relay.matrix.state import CREATE, MEMBER, POWER, RoomState
+from talemill_relay.matrix.sync import PAGE
+
+if TYPE_CHECKING:
+    from talemill_relay.matrix.session import Session
+
+log = logging.getLogger(__name__)
+
+# Seconds that a late key may take before: later messages go ahead; it is reported; it is given up.
+_KEY_IN_TURN, _KEY_OVERDUE, _KEY_LOST = 3.0, 20.0, 86_400.0
+_MOST_SEALED = 200
+_AUTHORITY = json.dumps({"types": [CREATE, POWER], "lazy_load_members": True})
+
+
+class Conversation(ABC):
+    def __init__(self, session: "Session", record: Record) -> None:
+        self.session = session
+        self.record = record
+        self.state = session.view.rooms[record.room_id]
+        self.outbox = Outbox(session, record)
+        self.is_caught_up = False
+        self._feed = Feed(session.server, record.room_id, session.view.token)
+        self._authority: RoomState | None = None  # as of the message in hand
+        self._deliveries_tried = -1
+        self._stirred = asyncio.Event()
+        self._playing = asyncio.Lock()
+        self._task = asyncio.create_task(self._listen())
+
+    @abstractmethod
+    def greeting(self) -> list[Line]: ...
+
+    @abstractmethod
+    async def hear(self, origin: Origin, said: Said) -> None:
+        """Play it, and leave the replies in an outbox."""
+
+    @property
+    def is_backed_up(self) -> bool:
+        """An upgraded room takes no replies, and must be read to its end before they can move."""
+        return self.outbox.is_full and not self.state.successor
+
+    def offer(self, events: list[Event] | None, end: str) -> None:
+        self._feed.offer(events, end)
+        self.is_caught_up = False
+        self.stir()
+
+    def stir(self) -> None:
+        self._stirred.set()
+
+    async def stop(self) -> None:
+        async with self._playing:
+            self._task.cancel()
+        await asyncio.gather(self._task, self.outbox.close(), return_exceptions=True)
+        await self.session.records.save(self.record)
+
+    async def _listen(self) -> None:
+        while True:
+            self._stirred.clear()
+            try:
+                await self._retry_sealed()
+                while page := await self._feed.page_after(self.record.cursor):
+                    await self._read(page)
+                    await self._report_sealed()
+                self._arrive()  # for a room that the bot was in already
+                await self._report_sealed()
+            except Exception:
+                log.exception("matrix: can't read %s, and will try again", self.record.room_id)
+                self._feed = Feed(self.session.server, self.record.room_id, self.session.view.token)
+                await asyncio.sleep(30)
+                continue
+            self.is_caught_up = not self._stirred.is_set()
+            self.session.doorman.stir()
+            due = [one.since + _KEY_OVERDUE for one in self.record.sealed if not one.reported]
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(due) - time.time() if due else None):
+                    await self._stirred.wait()
+
+    async def _read(self, page: Page) -> None:
+        record, me = self.record, self.session.view.user
+        if page.is_backfill:
+            self._authority = None
+        for event in page.events:
+            if event.type == POWER:
+                self._authority = None
+            elif (event.type, event.state_key) == (MEMBER, me):
+                if event.content.get("membership") == "join":
+                    self._arrive()
+            elif record.has_arrived and event.sender != me and event.event_id not in record.done:
+                await self._take(event)
+        record.cursor = page.end
+
+    def _arrive(self) -> None:
+        """A change of profile looks like a join too, but only the first counts."""
+        if not self.record.has_arrived:
+            self.record.has_arrived = True
+            self.outbox.say(self.greeting())
+
+    async def _take(self, event: Event) -> None:
+        content = event.content
+        if event.state_key is not None or not content or is_afterthought(content):
+            return
+        relation = relation_of(content)
+        origin = Origin(
+            self.record.room_id,
+            event.event_id,
+            event.sender,
+            event.origin_server_ts / 1000,
+            (await self._authority_at(event)).is_organiser(event.sender),
+            relation.event_id if relation.rel_type == "m.thread" else None,
+            relation.in_reply_to is not None,
+        )
+        if event.type == "m.room.encrypted":
+            session_id, ciphertext = (printable(str(content.get(key))) for key in _SEAL)
+            await self._unseal(Sealed(origin, session_id, ciphertext, time.time()))
+        else:
+            await self._retry_sealed()
+            await self._play(origin, content)
+
+    async def _authority_at(self, event: Event) -> RoomState:
+        if self._authority is None:
+            path = ("rooms", self.record.room_id, "context", event.event_id)
+            try:
+                context = await patiently(
+                    lambda: self.session.server.get(*path, limit=0, filter=_AUTHORITY),
+                    f"read {self.record.room_id}",
+                )
+            except Trouble:
+                return self.state
+            self._authority = RoomState(events_in(context.get("state", ())))
+        return self._authority if CREATE in self._authority.settings else self.state
+
+    async def _play(self, origin: Origin, content: Json) -> None:
+        while self.is_backed_up:  # noqa: ASYNC110
+            await asyncio.sleep(0.25)
+        async with self._playing:
+            if said := said_in(content, is_reply=origin.is_reply):
+                await self.hear(origin, said)
+            self.record.sealed = [one for one in self.record.sealed if one.origin != origin]
+            await self._finish(origin)
+
+    async def _finish(self, origin: Origin) -> None:
+        """On disk before the next message, or a crash could turn a refusal into a move."""
+        self.record.done = [*self.record.done[-PAGE * 2 :], origin.event_id]
+        await self.session.records.save(self.record)
+
+    async def _decrypt(self, sealed: Sealed) -> Json | None:
+        room_id = sealed.origin.room_id
+        return await self.session.crypto.decrypt(room_id, sealed.session_id, sealed.ciphertext)
+
+    async def _unseal(self, sealed: Sealed) -> None:
+        waiting = self.record.sealed
+        is_first = all(one.origin.sender != sealed.origin.sender for one in waiting)
+        deadline = time.monotonic() + _KEY_IN_TURN * is_first
+        while (content := await self._decrypt(sealed)) is None and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        if content is not None:
+            await self._retry_sealed()  # the same key may open earlier ones
+            await self._play(sealed.origin, content)
+            return
+        if len(waiting) >= _MOST_SEALED:
+            await self._report_sealed(at_once=not waiting[0].reported)
+        self.record.sealed = [*self.record.sealed[1 - _MOST_SEALED :], sealed]
+        await self._finish(sealed.origin)
+
+    async def _retry_sealed(self) -> None:
+        if self._deliveries_tried == self.session.crypto.deliveries:
+            return
+        self._deliveries_tried = self.session.crypto.deliveries
+        for sealed in list(self.record.sealed):
+            if sealed.reported and time.time() > sealed.since + _KEY_LOST:
+                self.record.sealed.remove(sealed)
+            elif (content := await self._decrypt(sealed)) is not None:
+                await self._play(sealed.origin, content)
+
+    async def _report_sealed(self, *, at_once: bool = False) -> None:
+        """One notice covers all that is waiting from a sender."""
+        await self._retry_sealed()
+        unreported = [one for one in self.record.sealed if not one.reported]
+        for first in unreported:
+            if not first.reported and (at_once or time.time() >= first.since + _KEY_OVERDUE):
+                theirs = [one for one in unreported if one.origin.sender == first.origin.sender]
+                for one in theirs:
+                    one.reported = True
+                log.warning("matrix: no key has come from %s", first.origin.sender)
+                name = Role.NAME(self.state.distinct_name(first.origin.sender))
+                report = line(name, _NO_KEY.format(counted(len(theirs), "message")))
+                self.outbox.reply(first.origin, [report], "sealed")
+
+
+_SEAL = ("session_id", "ciphertext")
+_NO_KEY = (
+    ": I can't decrypt {} of yours, as your app has not sent me the key. If it comes within a day, "
+    "I will play what you sent. To start afresh in Element, type /discardsession."
+)

@@ -1,0 +1,103 @@
+"""The bot's device: logged in once with the password, and replaced whole if any part is lost."""
+
+import logging
+import shutil
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from talemill_relay.config import MatrixConfig
+from talemill_relay.config_file import read_secret
+from talemill_relay.matrix import folder
+from talemill_relay.matrix.api import Homeserver, Json, Trouble
+from talemill_relay.matrix.folder import Folder
+from talemill_relay.matrix.keyring import Keyring, KeysLost
+from talemill_relay.matrix.threads import Worker
+
+log = logging.getLogger(__name__)
+
+
+class LoginRefused(Exception):
+    """Its message is for the organiser."""
+
+
+class Login(msgspec.Struct, frozen=True):
+    user: str  # as the homeserver spells it
+    device_id: str
+    token: str  # empty once it has expired
+    fingerprint: str = ""  # of the keys that belong with it
+
+
+async def log_in(server: Homeserver, config: MatrixConfig, name: str, device_id: str = "") -> Login:
+    body: Json = {
+        "type": "m.login.password",
+        "identifier": {"type": "m.id.user", "user": config.user},
+        "password": read_secret(config.password_file),
+        "initial_device_display_name": name,
+    }
+    server.token = ""
+    try:
+        answer = await server.post(
+            "login", body=body | ({"device_id": device_id} if device_id else {})
+        )
+    except Trouble as trouble:
+        if trouble.may_pass:
+            raise
+        raise LoginRefused(
+            f"can't log in as {config.user}: {trouble}. Check homeserver, user and password_file"
+        ) from None
+    server.token = answer["access_token"]
+    return Login(answer["user_id"], answer["device_id"], server.token)
+
+
+class Device:
+    def __init__(self, server: Homeserver, files: Folder, worker: Worker) -> None:
+        self._server = server
+        self._files = files
+        self._worker = worker
+        self._login = folder.read(files.login, Login)
+
+    async def open(self, config: MatrixConfig) -> Keyring:
+        if (login := self._login) is None:
+            return await self._create(config)
+        self._server.token = login.token
+        if not self._files.keys.exists():
+            raise KeysLost(f"{self._files.keys} is missing")
+        if not login.token:
+            renewed = await log_in(self._server, config, "talemill", login.device_id)
+            await self._keep(replace(login, token=renewed.token))
+        keyring = await self._keyring(login)
+        if keyring.fingerprint != login.fingerprint:
+            raise KeysLost(f"{self._files.keys} does not hold this device's keys")
+        return keyring
+
+    async def expire(self) -> None:
+        """The homeserver has kept the device, and wants the password again."""
+        if self._login:
+            await self._keep(replace(self._login, token=""))
+
+    async def discard(self) -> None:
+        with suppress(Trouble):  # so that players stop making keys for it
+            await self._server.post("logout", body={})
+        await self._worker.do(lambda: self._files.login.unlink(missing_ok=True))
+
+    async def _create(self, config: MatrixConfig) -> Keyring:
+        await self._worker.do(self._clear)  # first, so that a full disk costs no login
+        login = await log_in(self._server, config, "talemill")
+        keyring = await self._keyring(login)
+        await self._keep(replace(login, fingerprint=keyring.fingerprint))
+        log.info("matrix: logged in as a new device, %s", login.device_id)
+        return keyring
+
+    def _clear(self) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self._files.device)
+        folder.write(self._files.keys, b"")  # SQLite would create it for all to read
+
+    async def _keyring(self, login: Login) -> Keyring:
+        return await self._worker.do(lambda: Keyring(login.user, login.device_id, self._files.keys))
+
+    async def _keep(self, login: Login) -> None:
+        self._login = login
+        await self._worker.do(lambda: folder.write(self._files.login, msgspec.json.encode(login)))

@@ -1,0 +1,46 @@
+"""A direct chat with one player. It has no campaign, and reaches those of the rooms they are in."""
+
+from talemill_core.reply import Line, prose
+from talemill_relay.hub import Membership
+from talemill_relay.matrix.conversation import Conversation
+from talemill_relay.matrix.events import Said
+from talemill_relay.matrix.game_room import GameRoom
+from talemill_relay.matrix.records import Origin
+from talemill_relay.place import Message, Player
+
+
+class DirectRoom(Conversation):
+    _last_game: GameRoom | None = None
+
+    @property
+    def is_backed_up(self) -> bool:
+        game = self._last_game
+        is_served = game in self.session.conversations.values()
+        return self.outbox.is_full or bool(game and is_served and game.is_backed_up)
+
+    def greeting(self) -> list[Line]:
+        return [
+            prose("Here I take `secret roll d20`, `secret ask …` and looks such as `catchup`."),
+            prose("They are for a game room that we are both in. A direct chat has no campaign."),
+        ]
+
+    async def hear(self, origin: Origin, said: Said) -> None:
+        sender = origin.sender
+        if sender != self.record.partner or said.is_action:
+            return
+        games = {game.room: game for game in self.session.games()}
+        memberships = [
+            Membership(room, player)
+            for room, game in games.items()
+            if (player := game.player(sender))
+        ]
+        player = Player(sender, self.state.display_name(sender))
+        message = Message(player, said.text, origin.sent_at, origin.event_id)
+        room, answer = await self.session.hub.hear_privately(message, memberships)
+        if answer is None:
+            return
+        if room and answer.public:
+            self._last_game = game = games[room]
+            game.outbox.reply(origin, answer.public)
+            await self.session.records.save(game.record)
+        self.outbox.reply_privately(origin, answer.private)

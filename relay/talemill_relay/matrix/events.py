@@ -1,0 +1,76 @@
+"""Room events. Anyone can put anything in one, so what does not fit is ignored."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from talemill_relay.matrix.api import Json
+
+EventId = Annotated[str, Meta(pattern=r"^\$[!-~]{1,254}\Z")]
+_QUOTED_LINES = re.compile(r"\A(>( .*)?\n)+")
+
+
+class Event(Struct, frozen=True):
+    type: str
+    sender: str
+    content: Json
+    event_id: str = ""  # the state that comes with an invitation has none
+    origin_server_ts: int = 0
+    state_key: str | None = None
+
+
+class _Target(Struct):
+    event_id: EventId
+
+
+class Relation(Struct, frozen=True):
+    rel_type: str = ""
+    event_id: EventId | None = None
+    in_reply_to: _Target | None = field(name="m.in_reply_to", default=None)
+
+
+class _Text(Struct):
+    msgtype: Literal["m.text", "m.emote"]  # never a notice, or two bots could loop
+    body: str
+
+
+class Said(NamedTuple):
+    text: str
+    is_action: bool
+
+
+def events_in(raw: Iterable[Any]) -> list[Event]:
+    events = []
+    for one in raw:
+        with suppress(msgspec.ValidationError):
+            events.append(msgspec.convert(one, Event))
+    return events
+
+
+def relation_of(content: Json) -> Relation:
+    try:
+        return msgspec.convert(content.get("m.relates_to", {}), Relation)
+    except ValueError:
+        return Relation()
+
+
+def is_afterthought(content: Json) -> bool:
+    """An edit or a reaction, which shows even from outside the encryption."""
+    relation = content.get("m.relates_to")
+    kind = relation.get("rel_type") if isinstance(relation, dict) else None
+    return kind in ("m.replace", "m.annotation") or "m.new_content" in content
+
+
+def said_in(content: Json, *, is_reply: bool) -> Said | None:
+    try:
+        message = msgspec.convert(content, _Text)
+    except ValueError:
+        return None
+    if is_afterthought(content):
+        return None
+    is_action = message.msgtype == "m.emote"
+    return Said(_QUOTED_LINES.sub("", message.body) if is_reply else message.body, is_action)

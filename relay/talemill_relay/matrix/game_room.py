@@ -1,0 +1,98 @@
+"""A Matrix room, as a place to play."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from talemill_core.game import Person
+from talemill_core.reply import Line, Role, line, prose
+from talemill_core.text import fold
+from talemill_relay.matrix import naming, render
+from talemill_relay.matrix.conversation import Conversation
+from talemill_relay.matrix.events import Said
+from talemill_relay.matrix.records import Origin, Record
+from talemill_relay.matrix.state import localpart
+from talemill_relay.place import Message, Player
+
+if TYPE_CHECKING:
+    from talemill_relay.matrix.session import Session
+
+_USER_ID = re.compile(r"@[!-9;-~]{1,200}:[\w.:\[\]-]{1,200}")
+
+
+class GameRoom(Conversation):
+    def __init__(self, session: "Session", record: Record, campaign: str) -> None:
+        """Raises Refusal if the campaign can't be made."""
+        session.hub.shelf.open(campaign)  # before any task is started
+        super().__init__(session, record)
+        self.label = record.label
+        self.campaign = campaign
+        self.room = session.hub.attach(self, campaign)
+
+    async def stop(self) -> None:
+        await super().stop()
+        await self.room.table.use(self.room.save_marks)
+        self.session.hub.detach(self.room)
+
+    def greeting(self) -> list[Line]:
+        return [
+            line(
+                "I am talemill, a game master in a box. The campaign here is ",
+                Role.NAME(self.campaign),
+                ".",
+            ),
+            prose("Try `ask: is it raining?` or `roll 2d6`; `help` has the rest."),
+        ]
+
+    async def hear(self, origin: Origin, said: Said) -> None:
+        player = Player(origin.sender, self.state.distinct_name(origin.sender), origin.by_organiser)
+        message = Message(player, said.text, origin.sent_at, origin.event_id, said.is_action)
+        if answer := await self.room.hear(message):
+            self.outbox.reply(origin, answer.public)
+            self.outbox.reply_privately(origin, answer.private)
+
+    def player(self, user: str) -> Player | None:
+        """As they stand now, if they are in the room."""
+        if self.state.membership(user) != "join":
+            return None
+        return Player(user, self.state.distinct_name(user), self.state.is_organiser(user))
+
+    @property
+    def is_ready(self) -> bool:
+        """While it is not, the table holds its news back, and condenses it."""
+        return self.session.view.is_live and self.record.has_arrived and not self.outbox.is_full
+
+    def bot_names(self) -> Iterable[str]:
+        me = self.session.view.user
+        return me, self.state.display_name(me), localpart(me), f"@{localpart(me)}"
+
+    def is_called(self, word: str) -> bool:
+        """A label means one room alone, so that two of the same name can be told apart."""
+        if fold(word) in (fold(game.label) for game in self.session.games()):
+            return fold(word) == fold(self.label)
+        state, record = self.state, self.record
+        aliases = [name for name in (record.setting, state.alias) if name.startswith("#")]
+        short = [f"#{name}" for name in (naming.slug(state.name), *map(localpart, aliases))]
+        return fold(word) in map(fold, (record.room_id, record.setting, *aliases, *short))
+
+    def members(self) -> list[Person]:
+        users = (user for user in self.state.users("join") if user != self.session.view.user)
+        return [Person(user, self.state.display_name(user)) for user in users]
+
+    def absent(self, name: str) -> Person | None:
+        return Person(name, localpart(name)) if _USER_ID.fullmatch(name) else None
+
+    def rows(self, told: Line, /) -> list[Line]:
+        return render.rows(told, self.session.hub.prefix)
+
+    def fits_in_room(self, rows: Sequence[Line]) -> bool:
+        return True  # a page is one message
+
+    def page_length(self, rows: Sequence[Line]) -> int:
+        return render.page_length(rows, self.session.hub.prefix)
+
+    def announce(self, rows: Sequence[Line]) -> None:
+        self.outbox.announce(rows)
+
+    def ping(self, people: Sequence[Person], rows: Sequence[Line]) -> None:
+        self.outbox.say(rows, pings=[person.id for person in people])

@@ -1,0 +1,126 @@
+"""The Matrix account: logging in, and starting afresh whenever its device is lost."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+from msgspec.structs import replace
+
+from talemill_relay.backoff import Backoff
+from talemill_relay.config import MatrixConfig
+from talemill_relay.config_file import ConfigError
+from talemill_relay.hub import Hub
+from talemill_relay.matrix import identity
+from talemill_relay.matrix.api import Homeserver, Json, Trouble
+from talemill_relay.matrix.check import check
+from talemill_relay.matrix.crypto import Crypto
+from talemill_relay.matrix.device import Device, LoginRefused
+from talemill_relay.matrix.folder import Folder
+from talemill_relay.matrix.keyring import Keyring, KeysLost
+from talemill_relay.matrix.records import Records
+from talemill_relay.matrix.session import Session
+from talemill_relay.matrix.threads import Worker
+from talemill_relay.place import Finding
+from talemill_saves import files
+
+log = logging.getLogger(__name__)
+
+_STEADY = 300.0  # seconds; a session that lasted this long resets the back-off
+_AFTER_REFUSAL = 600.0  # seconds; homeservers lock an account that keeps giving a wrong password
+
+
+class MatrixNetwork:
+    def __init__(self, config: MatrixConfig, hub: Hub) -> None:
+        self._config = config
+        self._hub = hub
+        self._files = Folder(hub.shelf.folder, config.user)
+        self._session: Session | None = None
+
+    async def check(self) -> list[Finding]:
+        return await check(self._config, self._files)
+
+    def reconfigure(self, config: object) -> bool:
+        """With no session, a fresh start tries a mended password at once."""
+        if not isinstance(config, MatrixConfig) or self._session is None:
+            return False
+        if replace(self._config, rooms=config.rooms, invite_from=config.invite_from) != config:
+            return False
+        self._config = config
+        self._session.reconfigure(config)
+        return True
+
+    async def run(self) -> None:
+        backoff = Backoff(longest=60)
+        while True:
+            started, least = time.monotonic(), 0.0
+            try:
+                with self._sole_use():
+                    reason = await self._stay()
+            except LoginRefused as refusal:
+                reason, least = f"{refusal}, then reload", _AFTER_REFUSAL
+            except Trouble as trouble:
+                reason, least = str(trouble), trouble.retry_after
+            except Timeout:
+                reason = f"another talemill-relay is using {self._files.path}"
+            except (ConfigError, OSError) as error:
+                reason = str(error)
+            if time.monotonic() - started > _STEADY:
+                backoff.reset()
+            delay = max(backoff.delay(), least)
+            log.warning("matrix: %s; trying again in %.0f s", reason, delay)
+            await asyncio.sleep(delay)
+
+    @contextmanager
+    def _sole_use(self) -> Iterator[None]:
+        """Two programs with one device would each get half of its keys."""
+        files.make_private_folder(self._files.path)
+        self._files.path.chmod(0o700)  # a restore may have opened it
+        with FileLock(self._files.path / ".lock", timeout=0, mode=0o600):
+            yield
+
+    async def _stay(self) -> str:
+        """One device's time at work. Returns why it ended."""
+        async with Homeserver(self._config.homeserver) as server, Worker() as ciphers:
+            device = Device(server, self._files, ciphers)
+            try:
+                keyring = await device.open(self._config)
+                try:
+                    await self._serve(server, keyring, Crypto(server, keyring, ciphers))
+                finally:
+                    self._session = None
+                    await ciphers.do(keyring.close)
+            except KeysLost as lost:
+                await device.discard()
+                return f"{lost}, so it will log in as a new device"
+            except Trouble as trouble:
+                if trouble.code != "M_UNKNOWN_TOKEN":
+                    raise
+                if trouble.body.get("soft_logout"):
+                    await device.expire()
+                    return "its token has expired, so it will log in again"
+                await device.discard()
+                return "its token was revoked, so it will log in as a new device"
+        return "the session ended"
+
+    async def _serve(self, server: Homeserver, keyring: Keyring, crypto: Crypto) -> None:
+        await self._cross_sign(server, keyring, await crypto.publish_device())
+        async with Worker() as disk:
+            records = Records(self._files.rooms, disk)
+            self._session = Session(self._config, self._hub, server, keyring.user, crypto, records)
+            await self._session.run()
+
+    async def _cross_sign(self, server: Homeserver, keyring: Keyring, device_keys: Json) -> None:
+        path = self._files.identity
+        try:
+            if not await identity.cross_sign(server, path, device_keys):
+                advice = identity.unsigned_advice(path, keyring.device_id, keyring.fingerprint)
+                log.warning("matrix: %s", advice)
+        except Trouble as trouble:
+            wants_a_person = "flows" in trouble.body
+            if trouble.may_pass and not wants_a_person:
+                raise
+            reason = "the homeserver wants it confirmed" if wants_a_person else trouble
+            log.warning("matrix: can't cross-sign the device: %s", reason)

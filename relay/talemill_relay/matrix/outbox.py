@@ -1,0 +1,141 @@
+"""What a room is owed. A letter is on disk from before it is sent until after it has arrived."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from talemill_core.reply import Line, prose
+from talemill_relay.matrix import render
+from talemill_relay.matrix.api import Trouble, patiently
+from talemill_relay.matrix.courier import Unreachable
+from talemill_relay.matrix.records import Letter, Origin, Record
+
+if TYPE_CHECKING:
+    from talemill_relay.matrix.session import Session
+
+log = logging.getLogger(__name__)
+
+_MOST_LETTERS = 20  # then no more is played until some have gone
+_PRIVATE_TRIES = 6  # while the homeserver is otherwise well
+_NEWS_CHARACTERS = 2_000  # in one message
+
+
+class Outbox:
+    """The room and each private reader have a lane, so that none waits for another."""
+
+    def __init__(self, session: "Session", record: Record) -> None:
+        self._session = session
+        self._record = record
+        self._lanes: dict[str, asyncio.Task[None]] = {}
+        self._is_open = True
+        for letter in record.letters:
+            self._start(letter.reader)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._waiting("")) >= _MOST_LETTERS
+
+    async def close(self) -> None:
+        self._is_open = False
+        lanes = list(self._lanes.values())
+        for lane in lanes:
+            lane.cancel()
+        await asyncio.gather(*lanes, return_exceptions=True)
+
+    def reply(self, origin: Origin, rows: Sequence[Line], purpose: str = "reply") -> None:
+        self._put(f"{purpose} {origin.event_id}", rows, origin)
+
+    def reply_privately(self, origin: Origin, rows: Sequence[Line]) -> None:
+        if rows and len(self._waiting(origin.sender)) >= _MOST_LETTERS * 5:
+            self._apologise(origin, "too many are waiting for you already")
+        else:
+            self._put(f"private {origin.event_id}", rows, origin, reader=origin.sender)
+
+    def say(self, rows: Sequence[Line], pings: Sequence[str] = ()) -> None:
+        self._put(uuid4().hex, rows, pings=pings)
+
+    def announce(self, rows: Sequence[Line]) -> None:
+        """News that has to wait goes as one message, as a homeserver may allow one in 5 seconds."""
+        waiting, prefix = self._waiting(""), self._session.hub.prefix
+        if len(waiting) > 1 and (last := waiting[-1]).is_news:  # the first may have been sent
+            body = f"{last.body}\n{render.body(rows, prefix)}"
+            html = f"{last.html}<br>{render.html(rows, prefix)}"
+            if len(body) <= _NEWS_CHARACTERS and len(json.dumps(body + html)) <= render.EVENT_COST:
+                last.body, last.html = body, html
+                return
+        self._put(uuid4().hex, rows, is_news=True)
+
+    def _put(
+        self,
+        key: str,
+        rows: Sequence[Line],
+        origin: Origin | None = None,
+        *,
+        reader: str = "",
+        pings: Sequence[str] = (),
+        is_news: bool = False,
+    ) -> None:
+        """The same key gives the same transaction ids, and the homeserver takes each just once."""
+        prefix, digest = self._session.hub.prefix, blake2b(key.encode(), digest_size=16).hexdigest()
+        for number, part in enumerate(render.parts(rows, prefix)):
+            body, html = render.body(part, prefix), render.html(part, prefix)
+            letter = Letter(f"{digest}.{number}", body, html, origin, reader, list(pings), is_news)
+            self._record.letters.append(letter)
+            self._start(reader)
+
+    def _waiting(self, reader: str) -> list[Letter]:
+        return [letter for letter in self._record.letters if letter.reader == reader]
+
+    def _start(self, reader: str) -> None:
+        if self._is_open and reader not in self._lanes:
+            self._lanes[reader] = asyncio.create_task(self._drain(reader))
+
+    async def _drain(self, reader: str) -> None:
+        await self._session.records.save(self._record)
+        while waiting := self._waiting(reader):
+            letter = waiting[0]
+            try:
+                await (self._confide(letter) if reader else self._post(letter))
+            except Trouble as trouble:
+                log.error("matrix: %s refused a message: %s", self._record.room_id, trouble)
+            except Exception:
+                log.exception("matrix: a message for %s failed", self._record.room_id)
+            self._record.letters.remove(letter)
+            await self._session.records.save(self._record)
+        del self._lanes[reader]
+
+    async def _post(self, letter: Letter) -> None:
+        """Being forbidden passes too: the bot is unmuted, or follows the room to its upgrade."""
+        room_id = self._record.room_id
+        await patiently(
+            lambda: self._session.courier.post(room_id, letter),
+            f"speak in {self._record.label or room_id}",
+            lambda trouble: trouble.may_pass or trouble.status == 403,
+        )
+
+    async def _confide(self, letter: Letter) -> None:
+        assert letter.origin
+        failures = 0
+
+        def goes_on(trouble: Trouble) -> bool:
+            nonlocal failures
+            failures += trouble.status >= 500 and bool(trouble.code) and self._session.view.is_live
+            return trouble.may_pass and failures < _PRIVATE_TRIES
+
+        try:
+            await patiently(
+                lambda: self._session.courier.confide(letter), f"write to {letter.reader}", goes_on
+            )
+        except Unreachable:
+            self._apologise(letter.origin, "none of your devices takes encrypted messages")
+        except Trouble as trouble:
+            log.warning("matrix: can't write to %s: %s", letter.reader, trouble)
+            self._apologise(letter.origin, "a direct chat with you was refused. Start one with me")
+
+    def _apologise(self, origin: Origin, reason: str) -> None:
+        apology = prose(f"I could not send you the private reply: {reason}.")
+        self.reply(origin, [apology], "undelivered")

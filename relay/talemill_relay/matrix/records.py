@@ -1,0 +1,112 @@
+"""What is kept of each room across restarts: whose it is, how far it is read, and what is owed."""
+
+import logging
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from talemill_relay.matrix import folder
+from talemill_relay.matrix.threads import Worker
+
+log = logging.getLogger(__name__)
+
+
+class Origin(Struct, frozen=True):
+    """A player's message, as far as a reply needs to know it."""
+
+    room_id: str
+    event_id: str
+    sender: str
+    sent_at: float
+    by_organiser: bool  # when it was sent
+    thread: str | None = None
+    is_reply: bool = False
+
+
+class Sealed(Struct):
+    """A message whose key has not come."""
+
+    origin: Origin
+    session_id: str
+    ciphertext: str
+    since: float
+    reported: bool = False
+
+
+class Letter(Struct, omit_defaults=True):
+    id: str  # its transaction id
+    body: str
+    html: str
+    origin: Origin | None = None  # what it answers
+    reader: str = ""  # for a private one
+    pings: list[str] = []
+    is_news: bool = False
+
+
+class Record(Struct, omit_defaults=True):
+    room_id: str
+    label: str = ""
+    setting: str = ""  # its key in the config's `rooms`, which it keeps through upgrades
+    invited: bool = False  # to play
+    campaign: str = ""  # its own, if invited
+    partner: str = ""  # for a direct room
+    false_successor: str = ""
+    cursor: str = ""  # a token from before every message that is not done
+    has_arrived: bool = False  # the cursor has passed the bot's own join
+    done: list[str] = []  # the latest messages dealt with
+    sealed: list[Sealed] = []
+    letters: list[Letter] = []
+
+    @property
+    def is_game(self) -> bool:
+        return bool(self.setting or self.invited)
+
+
+def read_all(path: Path) -> dict[str, Record]:
+    records = {}
+    for file in sorted(path.glob("*.json")):
+        if record := folder.read(file, Record):
+            records[record.room_id] = record
+        else:
+            log.error("matrix: %s is damaged. Restore it, or name its room in `rooms`", file)
+    return records
+
+
+class Records:
+    def __init__(self, path: Path, disk: Worker) -> None:
+        self.by_room = read_all(path)
+        self._path = path
+        self._disk = disk
+        self._written: dict[str, bytes] = {}
+
+    def all(self) -> list[Record]:
+        return list(self.by_room.values())
+
+    async def save(self, record: Record) -> None:
+        """A failure stops no game: the campaign and the homeserver still refuse repeats."""
+        room_id, encoded = record.room_id, msgspec.json.encode(record)
+        if self.by_room.get(room_id) is not record:
+            return
+
+        def write() -> None:
+            if self._written.get(room_id) != encoded:
+                folder.write(self._file(room_id), encoded)
+                self._written[room_id] = encoded
+
+        try:
+            await self._disk.do(write)
+        except OSError as error:
+            log.warning("matrix: can't save %s: %s", self._file(room_id), error.strerror)
+
+    async def forget(self, record: Record) -> None:
+        def remove() -> None:
+            self._written.pop(record.room_id, None)
+            self._file(record.room_id).unlink(missing_ok=True)
+
+        self.by_room.pop(record.room_id, None)
+        await self._disk.do(remove)
+
+    def _file(self, room_id: str) -> Path:
+        return self._path / f"{blake2b(room_id.encode(), digest_size=8).hexdigest()}.json"
