@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Under root, the peers run as nobody, who can't reach an interpreter in root's home.
+BENCH_PYTHON ?= $(if $(filter 0,$(shell id -u)),/usr/bin/python3,$(PYTHON))
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
@@ -19,8 +21,8 @@ lint: .venv/.dev
 servers:
 	@sh tests/servers/install.sh
 
-bench: .venv/.dev .venv-peers/.ready servers  ## measure talemill beside its peers
-	$(BIN)/python -m tests.bench
+bench: .venv-bench/.ready .venv-peers/.ready servers  ## measure talemill beside its peers
+	.venv-bench/bin/python -m tests.bench $(ONLY)
 
 soak: .venv/.dev .venv-synapse/.ready servers  ## 100,000 commands, through restarts and kills
 	$(BIN)/python -m tests.soak
@@ -46,7 +48,12 @@ $(BIN)/python:
 	$(@D)/bin/python $(INSTALL) matrix-synapse
 	@touch $@
 
+.venv-bench/.ready: pyproject.toml
+	$(BENCH_PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(INSTALL) --editable '.[dev]'
+	@touch $@
+
 .venv-peers/.ready:
-	$(PYTHON) -m venv $(@D)
+	$(BENCH_PYTHON) -m venv $(@D)
 	$(@D)/bin/python $(INSTALL) litecli sopel limnoria
 	@touch $@

@@ -35,7 +35,8 @@ def show_help(turn: Turn, rest: str) -> Reply:
     area = next((found for name, found in grammar.areas.items() if fold(name) == topic), ())
     related = [one for one in offered if one in area or one.words.startswith(f"{topic} ")]
     if not exact and not related:
-        meant = nearest(topic, [*map(fold, grammar.areas), *(one.words for one in offered)])
+        topics = {name for one in offered for name in (one.words, one.words.split()[0])}
+        meant = nearest(topic, [*map(fold, grammar.areas), *sorted(topics)])
         advice = f"Did you mean `help {meant}`?" if meant else "`help` lists the topics."
         raise Refusal(f"There is no help on {quote(topic)}. {advice}")
     lines = [told for command in exact for told in _explain(command)]

@@ -1,8 +1,12 @@
 """What the prompt says first."""
 
+from itertools import islice
+
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.command import Venue
+from talemill_core.journal.pages import newest_first
 from talemill_core.reply import Line, Role, line, prose
+from talemill_core.text import shorten
 from talemill_repl.session import Session
 
 FIRST_LINES = (
@@ -23,9 +27,8 @@ def greeting(session: Session) -> list[Line]:
             *(line("  ", Role.COMMAND(text)) for text in FIRST_LINES),
             prose("Tab completes, `help` explains and Ctrl-D quits. Every line is saved at once."),
         ]
-    status, log = (
-        list(session.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL)).lines)
-        for typed in ("status", f"log {_LAST_ENTRIES}")
-    )
-    welcome = line("Welcome back to ", Role.NAME(campaign.name), ".")
-    return [welcome, *status, line(Role.HEADING("Lately")), *log[1:][-2 * _LAST_ENTRIES :]]
+    status = session.reply_to(GRAMMAR.parse("status", Venue.TERMINAL)).lines
+    standing = (page.entry for page in newest_first(campaign.archive) if page.stands)
+    moves = islice((entry for entry in standing if not entry.event.housekeeping), _LAST_ENTRIES)
+    lately = [line(Role.FAINT(f"#{entry.id} {shorten(entry.gist, 70)}")) for entry in moves]
+    return [line("Welcome back to ", Role.NAME(campaign.name), "."), *status, *reversed(lately)]

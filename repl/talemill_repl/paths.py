@@ -35,7 +35,7 @@ def typed_path(text: str, example: str) -> Path:
 
 
 @contextmanager
-def new_file(path: Path, shelf: Shelf, *, force: bool) -> Iterator[BinaryIO]:
+def new_file(path: Path, shelf: Shelf, *, force: bool, private: bool = True) -> Iterator[BinaryIO]:
     with refusing(f"write {quote(str(path))}"):
         if path.exists() and not path.is_file():
             raise Refusal(f"{quote(str(path))} is not a plain file. Name the file to write.")
@@ -43,5 +43,7 @@ def new_file(path: Path, shelf: Shelf, *, force: bool) -> Iterator[BinaryIO]:
             raise Refusal("That is a campaign's own file. Write somewhere else.")
         if path.exists() and not force:
             raise Refusal(f"{quote(str(path))} exists. To replace it, end the line with --force.")
-        with files.writing(path.resolve()) as file:
+        with files.writing(
+            path.resolve(), mode=files.PRIVATE if private else files.ORDINARY
+        ) as file:
             yield file

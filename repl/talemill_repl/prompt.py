@@ -7,9 +7,7 @@ from contextlib import suppress
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app, run_in_terminal
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
-from prompt_toolkit.filters import completion_is_selected
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from talemill_core.catalogue import GRAMMAR
@@ -20,6 +18,7 @@ from talemill_core.reply import Line, Role, line, prose
 from talemill_core.text import counted, printable, shorten
 from talemill_repl.completer import GrammarCompleter
 from talemill_repl.greeting import greeting
+from talemill_repl.keys import key_bindings
 from talemill_repl.output import TerminalOutput
 from talemill_repl.session import Session
 from talemill_saves.errors import Unusable
@@ -69,7 +68,7 @@ class Prompt:
             history=self._history(),
             auto_suggest=AutoSuggestFromHistory(),
             bottom_toolbar=self._toolbar,
-            key_bindings=_keys(),
+            key_bindings=key_bindings(),
             style=_STYLE,
             enable_open_in_editor=True,
             enable_suspend=True,
@@ -152,24 +151,6 @@ class _ForgivingHistory(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError):  # on a full disk, the command's own refusal says what matters
             super().store_string(string)
-
-
-def _keys() -> KeyBindings:
-    keys = KeyBindings()
-
-    @keys.add("escape", "enter")
-    def new_line(event: KeyPressEvent) -> None:
-        event.current_buffer.insert_text("\n")
-
-    @keys.add("enter", filter=completion_is_selected)
-    def finish_completion(event: KeyPressEvent) -> None:
-        """A choice that ends in a colon has more to come, so Enter only takes it."""
-        buffer = event.current_buffer
-        buffer.complete_state = None
-        if not buffer.text.endswith(": "):
-            buffer.validate_and_handle()
-
-    return keys
 
 
 def _commands_in(typed: str) -> list[str]:

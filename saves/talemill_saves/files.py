@@ -8,6 +8,9 @@ from pathlib import Path
 from time import strftime
 from typing import BinaryIO
 
+PRIVATE = 0o600
+ORDINARY = 0o666  # less the umask
+
 
 def make_private_folder(folder: Path) -> None:
     if not folder.is_dir():
@@ -17,20 +20,20 @@ def make_private_folder(folder: Path) -> None:
 
 
 @contextmanager
-def draft(path: Path) -> Iterator[tuple[BinaryIO, Path]]:
-    """A private file beside `path`, which is gone afterwards unless it has been moved."""
+def draft(path: Path, mode: int = PRIVATE) -> Iterator[tuple[BinaryIO, Path]]:
+    """A file beside `path`, which is gone afterwards unless it has been moved."""
     temporary = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file, temporary
     finally:
         temporary.unlink(missing_ok=True)
 
 
 @contextmanager
-def writing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+def writing(path: Path, *, durable: bool = True, mode: int = PRIVATE) -> Iterator[BinaryIO]:
     """The file takes its name only once it is complete."""
-    with draft(path) as (file, temporary):
+    with draft(path, mode) as (file, temporary):
         yield file
         if durable:
             flush(file)

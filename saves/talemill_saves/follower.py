@@ -13,6 +13,7 @@ from talemill_saves.errors import Damaged
 from talemill_saves.progress import Progress
 
 _CACHE_EVERY = 32_768  # bytes of log: a few hundred entries, or a millisecond or two of replay
+_RECENT = 2_048
 
 
 class Stamp(NamedTuple):
@@ -33,7 +34,7 @@ class Follower:
         self.position = Position()
         self.replacements = 0  # how often the file has turned out to hold another history
         self.stamp: Stamp | None = None  # the file's, when it was last found whole
-        self._last_frame: frames.Frame | None = None
+        self._recent = b""  # the last bytes read
         self._cached_to = 0
 
     def read_on(self, file: BinaryIO) -> int | None:
@@ -73,14 +74,18 @@ class Follower:
         except BaseException:  # Ctrl-C, say, with the ledger half changed
             self.ledger, self.position = Ledger(), Position()
             raise
-        self.position, self._last_frame = self.position.after(frame), frame
+        self.position = self.position.after(frame)
+        self._recent = (self._recent + frame.data)[-_RECENT:]
 
     def _has_only_grown(self, file: BinaryIO, previous: Stamp, stamp: Stamp) -> bool:
         """The cheap test. It tells an append from a longer file copied over this one."""
-        last = self._last_frame
-        if last is None or stamp.identity != previous.identity or stamp.size <= previous.size:
-            return False
-        return next(frames.forward(file, last.start, last.end), None) == last
+        longer = stamp.identity == previous.identity and stamp.size > previous.size
+        return longer and bool(self._recent) and self._read_recent(file) == self._recent
+
+    def _read_recent(self, file: BinaryIO) -> bytes:
+        return frames.read(
+            file, max(frames.HEADER_SIZE, self.position.end - _RECENT), self.position.end
+        )
 
     def _find_place(self, file: BinaryIO, size: int) -> None:
         if self.ledger.last_id:
@@ -91,7 +96,7 @@ class Follower:
             Ledger(),
             Position(),
         )
-        self._last_frame = next(frames.backward(file, self.position.end), None)
+        self._recent = self._read_recent(file)
         self._cached_to = self.position.end
 
     def _cache_if_due(self) -> None:

@@ -61,7 +61,7 @@ def has_header(file: BinaryIO, size: int) -> bool:
         return False
     differing = sum(ours != theirs for ours, theirs in zip(header(), found, strict=False))
     nearly_ours = len(found) == HEADER_SIZE and differing <= 2
-    overwritten = first_frame is not None and _MAGIC not in _read(file, 1, first_frame.start)
+    overwritten = first_frame is not None and _MAGIC not in read(file, 1, first_frame.start)
     raise Damaged(0) if nearly_ours or overwritten or found.startswith(_MAGIC) else Foreign()
 
 
@@ -95,7 +95,7 @@ def backward(file: BinaryIO, end: int) -> Iterator[Frame]:
             end = start + at
         elif start > HEADER_SIZE and end - start <= MAX_BODY + _HEAD.size:
             earlier = max(HEADER_SIZE, start - max(_CHUNK, end - start))
-            start, buffer = earlier, _read(file, earlier, end)
+            start, buffer = earlier, read(file, earlier, end)
         else:
             raise Damaged(start)
 
@@ -103,7 +103,7 @@ def backward(file: BinaryIO, end: int) -> Iterator[Frame]:
 def next_frame(file: BinaryIO, start: int, end: int) -> Frame | None:
     """The first whole frame at or after `start`, wherever it begins."""
     for offset in range(start, end, _CHUNK):
-        chunk = _read(file, offset, offset + _CHUNK + len(_MARKER) - 1)
+        chunk = read(file, offset, offset + _CHUNK + len(_MARKER) - 1)
         at = -1
         while (at := chunk.find(_MARKER, at + 1)) >= 0:
             if frame := next(forward(file, offset + at, end), None):
@@ -113,7 +113,7 @@ def next_frame(file: BinaryIO, start: int, end: int) -> Frame | None:
 
 def chunks(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
     return (
-        _read(file, offset, min(offset + 4 * _CHUNK, end))
+        read(file, offset, min(offset + 4 * _CHUNK, end))
         for offset in range(start, end, 4 * _CHUNK)
     )
 
@@ -126,7 +126,7 @@ def checksum(file: BinaryIO, end: int) -> int:
     return running
 
 
-def _read(file: BinaryIO, start: int, end: int) -> bytes:
+def read(file: BinaryIO, start: int, end: int) -> bytes:
     file.seek(start)
     return file.read(max(0, end - start))
 

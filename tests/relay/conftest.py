@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 
+from tests.servers.process import Proxy
 from tests.servers.relay import irc_section
 
 HALL = "#hall"
@@ -32,3 +35,9 @@ def relay(ngircd, alice, serve):
 @pytest.fixture
 def bob(ngircd, relay, connect):
     return connect(ngircd.port, "bob", HALL)
+
+
+@pytest.fixture
+def proxy(ngircd):
+    with closing(Proxy(ngircd.port)) as proxy:
+        yield proxy

@@ -1,11 +1,14 @@
 """Real servers as child processes, on 127.0.0.1 only."""
 
 import os
+import pwd
 import shutil
 import signal
 import socket
 import subprocess
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -67,7 +70,12 @@ def unprivileged(folder):
         return {}
     for path in [Path(folder), *Path(folder).rglob("*")]:
         shutil.chown(path, "nobody")
-    return {"user": "nobody", "extra_groups": []}
+    return {"user": "nobody", "group": pwd.getpwnam("nobody").pw_gid, "extra_groups": []}
+
+
+def resident_mib(process):
+    status = Path(f"/proc/{process.popen.pid}/status").read_text()
+    return int(status.split("VmRSS:")[1].split()[0]) / 1_024
 
 
 class Process:
@@ -90,6 +98,8 @@ class Process:
         self.popen.send_signal(number)
 
     def stop(self, number=signal.SIGTERM):
+        if self.popen is None:
+            return None
         self.send_signal(number)
         try:
             return self.popen.wait(PATIENCE)
@@ -98,3 +108,37 @@ class Process:
 
     def kill(self):
         return self.stop(signal.SIGKILL)
+
+
+class Proxy:
+    """Between the daemon and a server, for the one fault that a server can't stage: a dead link."""
+
+    def __init__(self, upstream_port):
+        self.port, self.links, self._upstream_port = free_port(), [], upstream_port
+        self._listener = socket.create_server(("127.0.0.1", self.port))
+        self._frozen = set()
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def freeze(self):
+        """Both ends of each present link stay open, and nothing passes."""
+        self._frozen.update(end for link in self.links for end in link)
+
+    def close(self):
+        for end in [self._listener, *(end for link in self.links for end in link)]:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+            end.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                far = socket.create_connection(("127.0.0.1", self._upstream_port))
+                self.links.append((near, far))
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with suppress(OSError):
+            while (data := source.recv(65_536)) and source not in self._frozen:
+                sink.sendall(data)

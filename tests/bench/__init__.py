@@ -1,0 +1,1 @@
+"""`make bench`: talemill beside its peers, in one run. docs/performance.md has the method."""

@@ -1,0 +1,30 @@
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+PEERS = Path(__file__).parents[2] / ".venv-peers" / "bin"
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+    at_most: float | None = None
+
+    @property
+    def holds(self):
+        return self.at_most is None or self.value <= self.at_most
+
+    def __str__(self):
+        verdict = (
+            ""
+            if self.at_most is None
+            else f"{'ok' if self.holds else 'MISSED'}: at most {self.at_most}"
+        )
+        return f"{self.what:<58}{self.value:>9.2f} {self.unit:<6}{verdict}"
+
+
+def milliseconds(work):
+    start = perf_counter()
+    work()
+    return (perf_counter() - start) * 1_000

@@ -1,0 +1,151 @@
+import pytest
+
+from tests.support import ALICE, BOB, CAROL, Campaign, chat_seat
+
+
+def test_once_players_are_named_the_others_can_only_look():
+    game = Campaign()
+    assert "organiser" in game.refusal("players add bob", BOB)
+    game("players add Bob", ALICE)
+    game("roll d6", BOB)
+    for line in ("roll d6", "note: hi", "chaos 2", "iam Wren", "secret roll d6", "turn bob"):
+        assert "look" in game.refusal(line, CAROL)
+    assert "Chaos is 0" in game("chaos", CAROL).text
+    assert "players anyone" in game.refusal("players remove bob", ALICE)
+    assert "“carol”" in game.refusal("players add carl", ALICE)
+    game("players anyone", ALICE)
+    assert "id" in game("roll d6", CAROL)
+
+
+def test_a_character_stands_in_the_journal_under_the_name_of_the_day():
+    game = Campaign("pc add Strold")
+    game("iam strold", BOB)
+    game("roll d6", BOB)
+    game("pc rename strold: Greycloak")
+    game("roll d6", BOB)
+    actors = [entry["actor"] for entry in game("log 3")["entries"]]
+    assert actors == ["Strold (bob)", "terminal", "Greycloak (bob)"]
+
+
+def test_only_players_in_character_are_recorded_and_only_when_it_is_on():
+    game = Campaign()
+    game.post("too early", BOB)
+    game("record on", ALICE)
+    game("players add bob", ALICE)
+    for aside in ("((brb))", "// afk", "ooc: hi", "OOC hi", "[ooc] hi"):
+        game.post(aside, BOB)
+    game.post("a spectator", CAROL)
+    game.post("Oocla draws near.\n((nice))", BOB)
+    game.post("bows", BOB, is_action=True)
+    assert [one["text"] for one in game("log")["entries"][2:]] == ["Oocla draws near.", "* bows"]
+    assert "recording is on" in game("status").lines[0]
+
+
+def test_undo_passes_over_other_peoples_posts():
+    game = Campaign()
+    game("record on", ALICE)
+    game("chaos 3", BOB)
+    game.post("Oh no.", CAROL)
+    assert "Undid #2" in game("undo", BOB).text
+    assert game.game.chaos == 0
+    assert "organiser" in game.refusal("undo 3", BOB)
+    game("undo 3", ALICE)
+    assert "(undone by bob)" in game("log").text
+    assert "(undone by alice)" in game("log").text
+    assert "organiser" in game.refusal("redo", CAROL)
+
+
+def test_players_edit_and_repeat_only_their_own():
+    game = Campaign()
+    game("ask: mine?", BOB)
+    game("roll d6", CAROL)
+    assert "organiser" in game.refusal("edit 1: yours?", CAROL)
+    assert game("again", BOB)["question"] == "mine?"
+
+
+def test_a_turn_waits_until_each_has_moved():
+    game = Campaign()
+    game("turn bob and carol 1d 12h", ALICE)
+    game.now += 7_500
+    assert game("waiting", BOB).text == (
+        "The table has waited on bob and carol for 2 hours 5 minutes. Due in 1 day 9 hours."
+    )
+    game("roll d6", BOB)
+    assert "on carol for" in game("waiting", BOB).text
+    game("note: here", CAROL)
+    assert "nobody" in game("waiting", BOB).text
+    game("undo", CAROL)
+    assert "on carol for" in game("status").text
+
+
+@pytest.mark.parametrize(("span", "seconds"), [("48h", 172_800), ("in 2 days", 172_800), ("2s", 2)])
+def test_deadlines(span, seconds):
+    game = Campaign()
+    game(f"turn bob {span}", ALICE)
+    assert game.game.group.wait.deadline == game.now + seconds
+
+
+@pytest.mark.parametrize("span", ["48", "0h", "99w", "2 moons"])
+def test_an_unclear_deadline_is_refused(span):
+    assert "no deadline" in Campaign().refusal(f"turn bob {span}", ALICE)
+
+
+@pytest.mark.parametrize("seat", [ALICE, BOB, CAROL])
+def test_nothing_leaks_a_secret(seat):
+    game = Campaign("npc add Hagar", "thread add Unmask Hagar", "scene: one", "scene: two")
+    made = game("secret ask likely: is Hagar the traitor?", BOB)
+    assert made == {"id": 5}
+    said = [made.text, game.refusal("again", BOB), game.refusal("edit 5: x", BOB)]
+    for line in ("log", "about hagar", "recap", "catchup", "status"):
+        result = game(line, seat)
+        said.append(result.text + str(result))
+    said += [game("undo", BOB).text, game("redo", BOB).text, game("log all").text]
+    assert not [text for text in said if "traitor" in text or "likely" in text]
+    assert game("find traitor", seat)["entries"] == []
+    assert 5 not in [entry["id"] for entry in game("about hagar", seat)["entries"]]
+    assert "before the first scene" in game("recap", seat).text
+
+
+def test_the_roller_or_an_organiser_reveals_it_as_it_was_rolled():
+    game = Campaign()
+    game("secret roll 7d1 stealth", BOB)
+    assert "organiser" in game.refusal("reveal 1", CAROL)
+    assert "7 · stealth" in game("reveal 1", BOB).text
+    assert "7 · stealth" in game("reveal 1", ALICE).text
+    assert "7 · stealth" in game("log")["entries"][0]["text"]
+
+
+def test_a_later_bearer_of_a_bare_nick_cannot_reveal():
+    game = Campaign()
+    roller, successor = (chat_seat("bob", tenure=token) for token in ("first", "second"))
+    game("secret roll d20", roller)
+    assert "password" in game.refusal("reveal 1", successor)
+    assert "password" in game.refusal("reveal 1 0000000000", successor)
+    assert "d20" in game(f"reveal 1 {game.entries[0].event.password}", successor).text
+    assert "d20" in game("reveal 1", roller).text
+
+
+def test_only_what_changes_nothing_can_be_secret():
+    assert "roll, ask" in Campaign().refusal("secret chaos 4", BOB)
+
+
+def test_catchup_starts_after_the_players_last_move_or_mark():
+    game = Campaign("note: old")
+    game("note: mine", BOB)
+    game("iam Wren", BOB)
+    game("note: a slip")
+    game("undo")
+    game("thread add Find Eohric")
+    text = game("catchup", BOB).text
+    assert "Find Eohric" in text
+    assert not [word for word in ("old", "mine", "slip") if word in text]
+    assert "missed nothing" in game("catchup", chat_seat("bob", caught_up=6)).text
+
+
+def test_a_long_catchup_keeps_the_scenes_and_says_how_to_get_the_rest():
+    game = Campaign("scene: the gate", "thread add Find Eohric", *["roll d6"] * 200, "note: dusk")
+    lines = game("catchup", BOB).lines
+    assert len(lines) <= 17
+    assert "the gate" in lines[1]
+    assert "Find Eohric" in lines[2]
+    assert lines[-2:] == ["#203 dusk", "For all of it: `log from 1`"]

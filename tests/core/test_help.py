@@ -1,0 +1,47 @@
+import pytest
+
+from docs import make_reference
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Access, Venue
+from tests.support import ALICE, OWNER, SETTING, Campaign
+
+# What some examples need first, beyond the setting.
+BEFORE = {"redo": "undo", "reveal": "secret roll d6", "players remove": "players add alice bob"}
+EXAMPLES = [
+    pytest.param(command, example, id=example)
+    for command in GRAMMAR.commands
+    for example in command.examples
+    if command.run  # the terminal's and the room's errands are run in their own tests
+]
+
+
+@pytest.mark.parametrize(("command", "example"), EXAMPLES)
+def test_every_example_plays(command, example):
+    seat = ALICE if command.only_in is Venue.CHAT else OWNER
+    game = Campaign(*([] if command.words == "reveal" else SETTING))
+    if command.words in BEFORE:
+        game(BEFORE[command.words], seat)
+    assert GRAMMAR.parse(example, seat.venue).command is command
+    result = game(example, seat)
+    assert result.text
+    assert ("id" in result) == (command.access is not Access.LOOK)
+
+
+@pytest.mark.parametrize("command", GRAMMAR.commands, ids=lambda command: command.usage)
+def test_every_command_has_help_with_an_example(command):
+    assert command.examples[0] in Campaign()(f"help {command.words}").text
+
+
+def test_help_says_how_to_phrase_a_question():
+    assert "most interesting" in Campaign()("help").text
+    assert "most interesting" in Campaign()("help ask").text
+
+
+def test_help_lists_only_what_works_here():
+    in_terminal, in_chat = Campaign()("help").text, Campaign()("help", ALICE).text
+    assert ("export" in in_terminal, "secret" in in_terminal) == (True, False)
+    assert ("export" in in_chat, "secret" in in_chat) == (False, True)
+
+
+def test_the_reference_equals_the_command_table():
+    assert make_reference.PAGE.read_text("utf-8") == make_reference.page()

@@ -1,0 +1,123 @@
+import pytest
+
+from talemill_core.ledger import UNDO_DEPTH
+from tests.support import SETTING, Campaign
+
+
+def ids(result):
+    return [entry["id"] for entry in result["entries"]]
+
+
+def test_an_undone_entry_stays_in_the_log_and_redo_restores_its_dice():
+    game = Campaign("ask: is it so?")
+    (before,) = game("log")["entries"]
+    game("undo")
+    assert game("log")["entries"][0] == before | {"undone": True}
+    assert "(undone)" in game("log").text
+    game("redo")
+    assert game("log")["entries"][0] == before
+    game("undo")
+    game("note: something else")
+    assert "nothing to redo" in game.refusal("redo")
+
+
+def test_undo_reaches_at_least_a_hundred_commands():
+    game = Campaign(*(f"npc add Guard {n}" for n in range(UNDO_DEPTH + 2)))
+    for _ in range(UNDO_DEPTH):
+        game("undo")
+    assert UNDO_DEPTH >= 100
+    assert game("status")["npcs"] == ["Guard 0", "Guard 1"]
+    assert "nothing left" in game.refusal("undo")
+
+
+def test_edit_rewords_and_never_rerolls():
+    game = Campaign("scene: a hal", "ask: is it lokced? dice: 1 2 3 4 6", "npc add Wren")
+    game("npc note wren: sli")
+    for line in ("edit 1: a hall", "edit #2 is it locked?", "edit 4: sly"):
+        game(line)
+    assert "is it locked? → Yes, but…  [1] [2] [3] · [4] [6]" in game("log").text
+    assert "a hall" in game("status").text
+    assert "sly" in game("npcs").text
+    game("undo")
+    assert "Of Wren: sli" in game("log all").text
+    assert "sli" in game("npcs").text
+
+
+@pytest.mark.parametrize(
+    ("line", "field"),
+    [
+        ("ask no way: is it: so?", "question"),
+        ("ask no way: is it? dice: 1 1 1 1 1 1 1 2", "odds"),
+        ("roll 3d1+2 for 2 people", "totals"),
+        ("roll 3d1+2 for 2 people", "label"),
+        ("table omens", "table"),
+    ],
+)
+def test_again_repeats_the_last_roll(line, field):
+    game = Campaign()
+    first = game(line)
+    game("note: between")
+    repeated = game("again")
+    assert repeated[field] == first[field]
+    assert "by hand" not in repeated.text
+
+
+def test_looking_is_not_recorded():
+    game = Campaign(*SETTING)
+    looks = ["status", "recap", "log", "pcs", "npcs", "threads", "charter", "rules", "odds"]
+    for line in (*looks, "chaos", "tables", "rumor odds", "rumor history 1", "find x", "about 1"):
+        assert "id" not in game(line)
+    assert game.ledger.last_id == len(SETTING)
+
+
+def test_log_shows_as_much_as_is_asked():
+    game = Campaign(*(f"note: {n}" for n in range(30)))
+    assert ids(game("log")) == list(range(21, 31))
+    assert ids(game("log 2")) == [29, 30]
+    assert ids(game("log from 28")) == [28, 29, 30]
+    assert ids(game("log all")) == ids(game("log 99")) == list(range(1, 31))
+
+
+def test_a_note_keeps_its_lines_and_rolls_its_dice():
+    game = Campaign("note: [[3d1]] riders\n\nfrom the [[North]]")
+    assert game("log")["entries"][0]["text"].startswith("3 riders\n\nfrom the [[North]]\n3 · 3d1")
+
+
+def test_find_ignores_case_and_accents():
+    game = Campaign("note: Señor Éowyn of Tromsø", "note: nothing", "note: STRASSE", "note: old")
+    game("edit 4: new")
+    assert ids(game("find senor eowyn of tromso")) == [1]
+    assert ids(game("find straße")) == [3]
+    assert (ids(game("find old")), ids(game("find new"))) == ([], [4])
+
+
+def test_about_gathers_former_names_and_nothing_undone():
+    game = Campaign("npc add Prince Hagar", "npc add Prince Eohric", "note: Hagar’s horse")
+    for line in ("npc rename hagar: Wolfking", "note: The prince naps", "note: Hagarsson waits"):
+        game(line)
+    game("ask: is Wolfking here?")
+    game("note: Wolfking sings")
+    game("undo")
+    assert ids(game("about wolfking")) == ids(game("about hagar")) == [1, 3, 4, 7]
+    assert "once Prince Hagar" in game("about hagar").text
+
+
+def test_about_a_thread_or_an_exploit():
+    game = Campaign(*SETTING, "thread rename eohric: Save the prince")
+    assert ids(game("about eohric")) == ids(game("about thread prince")) == [8, 15]
+    assert ids(game("about 1")) == ids(game("about wolves")) == [11, 13]
+
+
+def test_recap_fits_a_screen_and_puts_neglected_threads_first():
+    game = Campaign("thread add Find Eohric", "thread add Mend the bridge")
+    for number in range(1, 41):
+        for line in (f"scene: day {number}", "note: Eohric is near", f"scene end: dusk {number}"):
+            game(line)
+    lines = game("recap").lines
+    assert len(lines) <= 22
+    assert "day 40" in lines[6]
+    assert "dusk 40" in lines[6]
+    assert lines[-2:] == [
+        "• Mend the bridge  last touched: before the first scene",
+        "• Find Eohric  last touched: scene 40",
+    ]

@@ -1,0 +1,159 @@
+"""Configuring the daemon, and running it under systemd."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from talemill_relay import config_file
+from talemill_relay.main import main
+from tests.relay.conftest import HALL
+from tests.servers.process import program
+from tests.servers.relay import irc_section
+
+UNITS = Path(__file__).parents[2] / "systemd"
+SECTION = (
+    '[[irc]]\nname = "home"\nhost = "irc.example.org"\nnick = "tm"\nchannels = { "#café" = "a" }\n'
+)
+MATRIX = (
+    '[matrix]\nhomeserver = "https://example.org"\nuser = "@t:example.org"\npassword_file = "pw"\n'
+)
+
+
+@pytest.fixture
+def load(tmp_path):
+    (tmp_path / "pw").write_text("word\n")
+
+    def from_text(text):
+        (tmp_path / "relay.toml").write_bytes(text.encode() if isinstance(text, str) else text)
+        return config_file.load(tmp_path / "relay.toml")
+
+    return from_text
+
+
+def test_init_writes_a_config_that_loads_and_never_overwrites(tmp_path, capsys):
+    flags = ["--config", str(tmp_path / "new" / "relay.toml"), "init"]
+    assert (main(flags), main(flags)) == (0, 1)
+    assert "exists already" in capsys.readouterr().err
+    (network,) = config_file.load(tmp_path / "new" / "relay.toml").irc
+    assert (network.tls, network.port, network.send_interval) == (True, 6697, 1.0)
+
+
+@pytest.mark.parametrize(
+    "resaved",
+    [
+        SECTION.encode("utf-8-sig"),
+        SECTION.encode("utf-16"),
+        SECTION.encode("cp1252"),
+        SECTION.replace("\n", "\r\n\r\n"),
+        SECTION.replace("[[irc]]", "[IRC]").replace("host", "Host"),
+    ],
+)
+def test_a_config_as_people_save_it(load, resaved):
+    assert load(resaved) == load(SECTION)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "names no network"),
+        (SECTION.replace("nick =", "nik ="), r"irc\[1\].nik .* Did you mean nick"),
+        (SECTION.replace('nick = "tm"\n', ""), "nick is missing"),
+        (SECTION.replace('"tm"', "“tm”"), "line 4.*straight quotes"),
+        (SECTION.replace(".org", ".org:6697"), "host must be .* port"),
+        (SECTION.replace("#café", "café"), 'channels must be like { "#'),
+        (SECTION.replace('"a"', '"../a"'), "channels, for #café"),
+        (SECTION + 'port = "6697"', "port must be a number"),
+        (SECTION + 'prefix = "."', "top of the file"),
+        (SECTION + 'sasl_password = "x"', "file of its own"),
+        (SECTION + 'sasl_user = "x"', "go together"),
+        (
+            SECTION + 'sasl_user = "x"\nsasl_password_file = "gone"',
+            "sasl_password_file: can't read",
+        ),
+        (SECTION + 'sasl_user = "x"\nsasl_password_file = "pw"\ntls = false', "tls = true"),
+        (SECTION + 'server_password_file = "pw"\ntls = false', "tls = true"),
+        (SECTION + 'ca_file = "pw"', "ca_file: .* certificate"),
+        (SECTION * 2, "same name"),
+        (MATRIX.replace("https", "http"), "Start it with https"),
+        (MATRIX.replace("@t:example.org", "t"), "matrix.user must be"),
+    ],
+)
+def test_a_mistake_names_its_key_and_cure(load, text, words):
+    with pytest.raises(config_file.ConfigError, match=words):
+        load(text)
+
+
+def test_a_systemd_credential_stands_in_for_its_file(load, tmp_path, monkeypatch):
+    (credentials := tmp_path / "credentials").mkdir()
+    (credentials / "pw").write_text("from systemd")
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(credentials))
+    assert config_file.read_secret(load(MATRIX).matrix.password_file) == "from systemd"
+
+
+def test_systemd_hears_of_readiness_health_and_a_clean_stop(ngircd, alice, make_relay, tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        name = f"talemill-test-{os.getpid()}"
+        systemd.bind(f"\0{name}")
+        systemd.settimeout(30)
+        environment = {
+            "NOTIFY_SOCKET": f"@{name}",
+            "WATCHDOG_USEC": "900000",
+            "JOURNAL_STREAM": "1:1",
+        }
+        section = irc_section(ngircd.port, {HALL: "saga"})
+        relay = make_relay(environment=environment, irc=[section]).start()
+        assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+        alice.await_bot(HALL)
+        assert relay.stop() == 0
+        assert (
+            next(one for one in iter(lambda: systemd.recv(99), None) if b"WATCH" not in one)
+            == b"STOPPING=1"
+        )
+    assert "closing" in alice.expect(":talemill.* QUIT")
+    assert all(line.startswith("<6>") for line in relay.log.splitlines())
+
+
+def test_sighup_reloads_the_channels_and_survives_a_bad_config(ngircd, relay, alice):
+    relay.config.write_text("nonsense")
+    relay.send_signal(signal.SIGHUP)
+    relay.await_log("not reloaded")
+    assert "#1" in alice.play(HALL, "!roll d6")
+    relay.configure(prefix=".", irc=[irc_section(ngircd.port, {"#inn": "other"})])
+    alice.join("#inn")
+    relay.send_signal(signal.SIGHUP)
+    alice.expect(f":talemill.* PART {HALL}")
+    assert "#1" in alice.await_bot("#inn").play("#inn", ".roll d6")
+    assert relay.log.count("connected as") == 1
+
+
+@pytest.mark.parametrize("unit", ["talemill-relay.service", "user/talemill-relay.service"])
+def test_systemd_accepts_the_unit(unit, tmp_path):
+    copy = tmp_path / "talemill-relay.service"
+    copy.write_text(
+        re.sub(r"ExecStart=\S+", f"ExecStart={sys.executable}", (UNITS / unit).read_text())
+    )
+    verify = [program("systemd-analyze", "systemd"), "verify", "--recursive-errors=no", copy]
+    done = subprocess.run(verify, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_system_unit_is_exposed_at_most_one_and_a_half():
+    score = [program("systemd-analyze", "systemd"), "security", "--offline=true", "--threshold=15"]
+    assert (
+        subprocess.run([*score, UNITS / "talemill-relay.service"], capture_output=True).returncode
+        == 0
+    )
+
+
+def test_the_user_unit_has_nothing_that_stops_it_or_parts_it_from_the_terminal():
+    directives = set(
+        re.findall(r"^(\w+)=", (UNITS / "user/talemill-relay.service").read_text(), re.M)
+    )
+    unfit = {"CapabilityBoundingSet", "PrivateDevices", "ProtectClock", "ProtectKernelLogs"}
+    assert not directives & (unfit | {"ProtectKernelModules", "DynamicUser", "StateDirectory"})

@@ -1,0 +1,164 @@
+"""Playing lines without a file, as a player would type them."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from talemill_core import play
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.command import Company, Seat, Turn, Venue
+from talemill_core.dice.rolling import Roller
+from talemill_core.errors import Refusal
+from talemill_core.event import Actor, Entry
+from talemill_core.game import Person
+from talemill_core.group import recording
+from talemill_core.ledger import Ledger
+from talemill_core.reply import plain
+from talemill_core.tables.table import Row, Table
+
+PEOPLE = [Person(f"home/{name}", name) for name in ("alice", "bob", "carol")]
+
+
+def cases(name):
+    return json.loads((Path(__file__).parent / "cases" / f"{name}.json").read_text())["cases"]
+
+
+def chat_seat(name, organiser=False, **more):
+    actor = Actor(f"home/{name}", name, "home #hall")
+    return Seat(actor, Venue.CHAT, organiser, company=Company([PEOPLE], lambda _: None), **more)
+
+
+OWNER = Seat()
+ALICE, BOB, CAROL = chat_seat("alice", organiser=True), chat_seat("bob"), chat_seat("carol")
+
+
+class ListArchive(list):
+    def forward(self, first_id=1):
+        return iter(self[first_id - 1 :])
+
+    def backward(self):
+        return reversed(self)
+
+
+class DictLibrary(dict):
+    def names(self):
+        return list(self)
+
+
+def library():
+    rows = {"weather": ("Rain", "Fog"), "omens": ("A crow", "A comet")}
+    return DictLibrary(
+        (name, Table(name, "d2", (Row(1, 1, first), Row(2, 2, second))))
+        for name, (first, second) in rows.items()
+    )
+
+
+class Result(dict):
+    def __init__(self, reply):
+        self.lines = [plain(told) for told in reply.lines]
+        self.text = "\n".join(self.lines)
+        super().__init__(json.loads(json.dumps(dict(reply.data), default=list)))
+
+
+class Campaign:
+    def __init__(self, *lines, seed=1):
+        self.ledger, self.entries, self.library = Ledger(), ListArchive(), library()
+        self.dice, self.now = Random(seed), 1_800_000_000
+        for line in lines:
+            self(line)
+
+    @property
+    def game(self):
+        return self.ledger.game
+
+    def __call__(self, line, seat=OWNER):
+        return self.carry_out(GRAMMAR.parse(line, seat.venue), seat)
+
+    def carry_out(self, request, seat):
+        context = (self.ledger, self.entries, self.library, GRAMMAR, seat)
+        outcome = play.decide(request, Turn(*context, self.dice, Roller(self.dice), self.now))
+        if not isinstance(outcome, Entry):
+            return Result(outcome)
+        self.ledger.add(outcome)
+        self.entries.append(outcome)
+        return Result(play.answer(outcome, self.game))
+
+    def post(self, text, seat, is_action=False):
+        request = recording.post(text, is_action=is_action)
+        if request and recording.is_recorded(self.game, seat):
+            self.carry_out(request, seat)
+
+    def refusal(self, line, seat=OWNER):
+        """Also checks that it changed nothing and rolled nothing."""
+        before = (self.ledger.last_id, self.game, self.dice.getstate())
+        with pytest.raises(Refusal) as caught:
+            self(line, seat)
+        assert (self.ledger.last_id, self.game, self.dice.getstate()) == before
+        return str(caught.value)
+
+
+# Enough of a campaign for every example in the help to make sense.
+SETTING = (
+    "scene: Strold comes home",
+    "pc add Strold: Honorable, Hunter [+4]",
+    "pc add Brenna",
+    "pc retire brenna",
+    "npc add Prince Hagar",
+    "npc add Idraf",
+    "npc retire idraf",
+    "thread add Find Eohric",
+    "thread add Escape the legion",
+    "thread close escape",
+    "exploit add Slew two wolves at the ford",
+    "exploit add Freed the slave train",
+    "rumor check dice: 1 5 / 1",
+    "roll d6",
+)
+
+# Lines that go well together in any order, for properties and stress.
+MOVES = (
+    "ask: is it so?",
+    "ask no way: is it not?",
+    "open: why?",
+    "twist",
+    "scene: a hall",
+    "scene end +1",
+    "scene end -1: done",
+    "chaos +1",
+    "chaos 0",
+    "pc add Strold: Bold",
+    "npc add Hagar",
+    "npc add Idraf",
+    "npc rename hagar: King Hagar",
+    "npc note hagar: proud",
+    "npc retire idraf",
+    "npc return idraf",
+    "hook",
+    "thread add Find Eohric",
+    "thread close eohric",
+    "thread reopen eohric",
+    "exploit add Slew two wolves",
+    "exploit giver 1: Hagar",
+    "exploit edit 1: Slew a wolf",
+    "exploit retire 1",
+    "rumor check +9",
+    "rumor check dice: 1 / 1",
+    "rumor check dice: 2 2 / 1",
+    "rumor accept",
+    "rumor another",
+    "rumor drop",
+    "rumor retell 1: Slew a god",
+    "rumor truth 1",
+    "rumor spread 1 1",
+    "rumor hook 1",
+    "rules die d6",
+    "rules cap 2",
+    "rules cap off",
+    "rules focus off",
+    "note: rain",
+    "edit 1: reworded",
+    "roll 2d6+1",
+    "again",
+)
