@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 class Marks(msgspec.Struct):
     seen: int | None = None  # the last entry that the room has been shown, or has made
     caught_up: dict[str, int] = {}  # by person
+    last_catchup: dict[str, tuple[str, int]] = {}  # by person: its source, and where it began
     pinged_for: tuple[int, int] = (0, 0)  # the id and time of a `turn`
     pinged: list[str] = []
 

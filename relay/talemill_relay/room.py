@@ -46,6 +46,8 @@ class Room:
         self._hub = hub
         self._marks_file = MarksFile(hub.shelf.folder, table.campaign.name, place.label)
         self.marks = self._marks_file.marks
+        if self.marks.seen is None and table.is_settled:  # otherwise the next `share` sets it
+            self.marks.seen = table.campaign.ledger.last_id
         self._limit = RateLimit()
         self._posts = RateLimit()
         self._waiting = 0
@@ -159,7 +161,7 @@ class Room:
         if command is catchup.MORE:
             return self.pager.more(player, privately=privately)
         if command is catchup.catchup:
-            return self._catch_up(player, seat, request, privately=privately)
+            return self._catch_up(message, seat, request, privately=privately)
         if privately and command.access is not Access.LOOK and command is not secrets.secret:
             raise Refusal("Play that in the room. In private I take `secret`, and what only looks.")
         reply, entry = self.table.campaign.play(request, seat, _DICE, _digest(message.source))
@@ -176,8 +178,15 @@ class Room:
             return Answer(answer.public, self.pager.privately(player, hidden).private, secret=True)
         return answer
 
-    def _catch_up(self, player: Player, seat: Seat, request: Request, *, privately: bool) -> Answer:
+    def _catch_up(
+        self, message: Message, seat: Seat, request: Request, *, privately: bool
+    ) -> Answer:
+        player = message.player
         mark = max(room.marks.caught_up.get(player.id, 0) for room in self.table.rooms)
+        if message.source:  # if a crash brings it again, it must begin where it did before
+            source, began = self.marks.last_catchup.get(player.id, ("", 0))
+            mark = began if source == message.source else mark
+            self.marks.last_catchup[player.id] = (message.source, mark)
         reply, _ = self.table.campaign.play(request, replace(seat, caught_up=mark), _DICE)
         self.marks.caught_up[player.id] = self.table.campaign.ledger.last_id
         self.save_marks()
