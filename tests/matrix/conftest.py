@@ -1,5 +1,6 @@
 import pytest
 
+from tests.matrix.proxy import HttpProxy
 from tests.servers.matrix import Synapse, matrix_section
 
 
@@ -10,6 +11,13 @@ def synapse(tmp_path_factory):
         yield server.start()
     finally:
         server.kill()
+
+
+@pytest.fixture
+def proxy(synapse):
+    proxy = HttpProxy(synapse.port)
+    yield proxy
+    proxy.close()
 
 
 @pytest.fixture

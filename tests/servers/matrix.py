@@ -114,6 +114,10 @@ class Person:
 
     def rename(self, name):
         self.call("PUT", f"profile/{self.id}/displayname", {"displayname": name})
+        for room in self.call("GET", "joined_rooms")["joined_rooms"]:  # Synapse takes its time
+            self.set_state(
+                room, "m.room.member", {"membership": "join", "displayname": name}, self.id
+            )
 
     def create_room(self, *, encrypted=False, public=False, invite=(), **options):
         options.setdefault("preset", "public_chat" if public else "private_chat")
@@ -201,8 +205,8 @@ class Person:
         def unused_match():
             for event in self.timelines.get(room, ()):
                 is_new = event["sender"] == self.bot and event["event_id"] not in self._used
-                fits = event.content and answering in (None, event.answers)
-                if is_new and fits and re.search(pattern, event.body):
+                fits = is_new and event.content and answering in (None, event.answers)
+                if fits and re.search(pattern, event.body):
                     self._used.add(event["event_id"])
                     return event
             return self.sync(wait=1_000)
