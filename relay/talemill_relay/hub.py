@@ -17,6 +17,7 @@ from talemill_relay.table import Table
 from talemill_saves.shelf import Shelf
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
+_HEAD_START = 0.01
 _MOST_WORKERS = 256  # made only as needed; a table takes at most one
 _HINTS_PER_MINUTE = 3  # few, so that two bots can't keep each other talking
 _NAMED_ROOM = re.compile(r"(\S+) +([#&!]\S+)(.*)", re.DOTALL)
@@ -42,7 +43,6 @@ class Hub:
         table = self._tables.setdefault(campaign.name, Table(campaign, self._workers))
         room = Room(self, place, table)
         table.rooms = [*table.rooms, room]  # a new list, as a worker may be reading the old
-        table.share()
         return room
 
     def detach(self, room: Room) -> None:
@@ -72,8 +72,10 @@ class Hub:
 
     async def watch(self) -> None:
         while True:
-            for table in self._tables.values():
-                table.share()
+            for table in list(self._tables.values()):
+                # One at a time unless it is slow, or a start would make a thread for every table.
+                if sharing := table.share():
+                    await asyncio.wait([sharing], timeout=_HEAD_START)
             await asyncio.sleep(_POLL)
 
     async def close(self) -> None:

@@ -8,8 +8,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from platformdirs import user_config_path
-
 from talemill_core.errors import Refusal
 from talemill_core.text import counted, printable
 from talemill_relay import config_file
@@ -27,9 +25,7 @@ _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = _parser().parse_args(arguments)
     shelf = Shelf(data_folder(flags.data_dir))
-    chosen_folder = flags.data_dir or os.environ.get("TALEMILL_DATA_DIR")
-    config_folder = shelf.folder if chosen_folder else user_config_path("talemill", appauthor=False)
-    path: Path = flags.config or config_folder / "relay.toml"
+    path: Path = flags.config or _default_config(flags.data_dir)
     _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
     try:
         if flags.action == "init":
@@ -61,6 +57,14 @@ def _parser() -> argparse.ArgumentParser:
         help="init writes a config; check logs in and reports, without posting; run serves",
     )
     return parser
+
+
+def _default_config(data_dir: Path | None) -> Path:
+    if data_dir or os.environ.get("TALEMILL_DATA_DIR"):
+        return data_folder(data_dir) / "relay.toml"
+    from platformdirs import user_config_path
+
+    return user_config_path("talemill", appauthor=False) / "relay.toml"
 
 
 def _init(path: Path) -> int:

@@ -54,10 +54,12 @@ class Table:
         for room in self.rooms:
             await self.use(room.save_marks)
 
-    def share(self) -> None:
+    def share(self) -> asyncio.Task[None] | None:
         """See that every room has heard what the others and the terminal did, and any ping due."""
-        if self._sharing is None and self._has_work():
-            self._sharing = asyncio.create_task(self._share())
+        if self._sharing or not self._has_work():
+            return None
+        self._sharing = asyncio.create_task(self._share())
+        return self._sharing
 
     def _has_work(self) -> bool:
         last_id = self.campaign.ledger.last_id

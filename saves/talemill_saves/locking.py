@@ -5,12 +5,14 @@ therefore holds a second lock, the turnstile, and raises a flag; whoever sees th
 turnstile too. With nobody waiting, that costs one `stat`.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
+from time import monotonic, sleep
 
 from talemill_saves.errors import Unusable
+from talemill_saves.files import PRIVATE
 
 PATIENCE = 5.0  # seconds: a suspended terminal must not stall a daemon for ever
 _POLL = 0.001
@@ -26,37 +28,48 @@ class Busy(Unusable):
 
 class CampaignLock:
     def __init__(self, campaign: Path) -> None:
-        from filelock import FileLock  # slow to import, and looking takes no lock
-
         real = campaign.resolve()
-        self._flag = real.with_name(f".{real.stem}.wanted")
-        self._lock = FileLock(real.with_name(f".{real.stem}.lock"), mode=0o600)
-        self._turnstile = FileLock(real.with_name(f".{real.stem}.queue"), mode=0o600)
+        self._lock, self._turnstile, self._flag = (
+            real.with_name(f".{real.stem}.{part}") for part in ("lock", "queue", "wanted")
+        )
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        if self._flag.exists() or not self._acquire(0):
-            self._queue()
-        try:
+        with _opened(self._lock) as lock:
+            if (self._flag.exists() or not _acquire(lock, deadline=0)) and not self._queue(lock):
+                raise Busy
             yield
-        finally:
-            self._lock.release()
 
-    def _acquire(self, timeout: float) -> bool:
-        try:
-            self._lock.acquire(timeout, _POLL)
-        except TimeoutError:
-            return False
-        return True
-
-    def _queue(self) -> None:
+    def _queue(self, lock: int) -> bool:
         deadline = monotonic() + PATIENCE
-        try:
-            with self._turnstile.acquire(PATIENCE, _POLL):
-                self._flag.touch(0o600)
-                acquired = self._acquire(max(0, deadline - monotonic()))
+        with _opened(self._turnstile) as turnstile:
+            if not _acquire(turnstile, deadline):
+                return _acquire(
+                    lock, deadline
+                )  # the one ahead may be suspended, with the lock free
+            self._flag.touch(PRIVATE)
+            try:
+                return _acquire(lock, deadline)
+            finally:
                 self._flag.unlink(missing_ok=True)
-        except TimeoutError:  # the one at the turnstile may be suspended, with the lock itself free
-            acquired = self._acquire(0)
-        if not acquired:
-            raise Busy
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    """Closing it releases its lock."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, PRIVATE)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _acquire(descriptor: int, deadline: float) -> bool:
+    # Imported late, as looking takes no lock. FileLock's bookkeeping would be a third of a command.
+    from filelock import lock_descriptor
+
+    while not lock_descriptor(descriptor, blocking=False):
+        if monotonic() >= deadline:
+            return False
+        sleep(_POLL)
+    return True

@@ -1,0 +1,1 @@
+"""`make soak`: a long, bounded game through restarts and kills."""
