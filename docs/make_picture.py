@@ -65,13 +65,13 @@ def play() -> pyte.Screen:
 
 def draw(screen: pyte.Screen) -> Iterator[str]:
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height}" font-size="14"'
-    yield ' font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace">'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height}"'
+    yield ' font-size="14" font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">'
     yield f'<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>'
     for row in range(ROWS):
         column = 0
         cells = (screen.buffer[row][at] for at in range(COLUMNS))
-        for style, run in groupby(cells, lambda cell: cell._replace(data=cell.data.isascii())):
+        for style, run in groupby(cells, lambda cell: cell._replace(data=" " <= cell.data <= "~")):
             characters = [cell.data for cell in run]
             yield from _draw_run(
                 style, characters, MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT

@@ -21,6 +21,7 @@ _WORD = re.compile(r" ?(=>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
 _BARE_QUESTION = re.compile(r"\?[\"']?(?: ?\([^()]*\))?(?: ?dice\b[\d ,:]*)?$", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"(who|whom|whose|what|where|when|why|how|which)\b", re.IGNORECASE)
 _BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
+_UNDECODED = re.compile("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
 _SPELLINGS = {"rumour": "rumor", "rumours": "rumors"}
 # One slip away from ours, but well known as other bots' commands.
 _FOREIGN = frozenset({"stats", "lag", "role", "roles", "logs", "notes"})
@@ -58,6 +59,8 @@ class Grammar:
         return [command for command in self.commands if command.only_in in (None, venue)]
 
     def parse(self, typed: str, venue: Venue) -> Request:
+        if _UNDECODED.search(typed):
+            raise Refusal("That line is not in UTF-8, and would be garbled. Save it as UTF-8.")
         text = tidy_lines(within(typed, MAX_LINE, "A line"))
         request = self.recognise(text)
         if venue is Venue.TERMINAL and _is_bare_question(text, request):

@@ -27,7 +27,7 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 class IrcConfig(Section, frozen=True):
     name: Annotated[
-        str, Meta(pattern=r"^\w[\w.-]{0,29}\Z", description='a short label, such as "home"')
+        str, Meta(pattern=r"^\w[\w.-]{0,29}\Z", description='one short word, such as "home"')
     ]
     host: Annotated[
         str,
@@ -40,8 +40,8 @@ class IrcConfig(Section, frozen=True):
     channels: Annotated[
         dict[_Channel, str], Meta(description='like { "#ravenhall" = "bird-of-wisdom" }')
     ]
-    port: Annotated[int, Meta(ge=0, le=65_535, description="a number such as 6697, unquoted")] = 0
-    tls: Annotated[bool, Meta(description="true or false, unquoted")] = True
+    port: Annotated[int, Meta(ge=0, le=65_535, description="a number such as 6697")] = 0
+    tls: Annotated[bool, Meta(description="true or false")] = True
     ca_file: _File = ""
     sasl_user: _Word = ""
     sasl_password_file: _File = ""

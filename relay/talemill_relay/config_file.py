@@ -27,7 +27,7 @@ class ConfigError(Exception):
 def load(path: Path) -> Config:
     """With every path made absolute."""
     try:
-        document = _lower_keys(tomllib.loads(read_text(path)))
+        document = _lower_keys(tomllib.loads(_as_typed(read_text(path))))
         config = _convert(document, path.absolute().parent)
     except FileNotFoundError:
         raise ConfigError(f"There is no {path}. `talemill-relay init` writes one.") from None
@@ -57,6 +57,11 @@ def _is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def _as_typed(text: str) -> str:
+    """A config copied from a web page has no-break spaces, which TOML rejects."""
+    return "\n".join(text.replace("\xa0", " ").splitlines())
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +99,7 @@ def _section(table: object, shape: type[Shape], where: str, folder: Path) -> Sha
         if key not in given and not field.required:
             continue
         try:
-            values[key] = msgspec.convert(given[key], field.type)
+            values[key] = msgspec.convert(given[key], field.type, strict=False)
         except (KeyError, msgspec.ValidationError):
             fault = "must be" if key in given else "is missing. It must be"
             wanted = field.type.__metadata__[0].description

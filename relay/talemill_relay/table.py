@@ -80,7 +80,6 @@ class Table:
             if str(refusal) != self._trouble:
                 log.error("campaign %s: %s", self.campaign.name, refusal)
             self._trouble = str(refusal)
-            await asyncio.sleep(5)  # finding damage reads the whole file
         except Exception:
             log.exception("campaign %s: can't share its news", self.campaign.name)
             await asyncio.sleep(5)

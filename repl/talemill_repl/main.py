@@ -85,7 +85,7 @@ def _play(session: Session, output: JsonOutput | TerminalOutput, lines: Iterator
 
 def _piped_lines() -> Iterator[str]:
     """Of a line past the limit, only enough is kept for it to be refused."""
-    source = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
+    source = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="surrogateescape")
     while typed := source.readline(MAX_LINE + 1):
         rest = typed
         while rest and not rest.endswith("\n"):

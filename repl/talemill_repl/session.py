@@ -11,6 +11,7 @@ from talemill_core.journal.news import news
 from talemill_core.reply import Line, Reply, prose
 from talemill_repl.output import Output
 from talemill_saves.campaign import Campaign
+from talemill_saves.errors import refusing
 from talemill_saves.shelf import Shelf
 
 _MOST_NEWS = 20
@@ -49,7 +50,8 @@ class Session:
     def play(self, typed: str, output: Output) -> bool:
         """Play a line and show its reply. False if it was refused."""
         try:
-            reply = self.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL))
+            with refusing("use the data folder"):
+                reply = self.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL))
             output.reply(reply, self._notices(), ok=True)
         except Refusal as refusal:
             lines = map(prose, str(refusal).split("\n"))

@@ -9,7 +9,7 @@ from talemill_core.event import Entry
 from talemill_core.ledger import Ledger
 from talemill_saves import cache, codec, frames
 from talemill_saves.cache import Position
-from talemill_saves.errors import Damaged
+from talemill_saves.errors import Damaged, Unusable
 from talemill_saves.progress import Progress
 
 _CACHE_EVERY = 32_768  # bytes of log: a few hundred entries, or a millisecond or two of replay
@@ -36,12 +36,22 @@ class Follower:
         self.stamp: Stamp | None = None  # the file's, when it was last found whole
         self._recent = b""  # the last bytes read
         self._cached_to = 0
+        self._unusable: tuple[Stamp, Unusable] | None = None
 
     def read_on(self, file: BinaryIO) -> int | None:
         """Take in what is new. Returns the offset of a bad tail, if the file ends in one."""
         stamp = Stamp.of(os.fstat(file.fileno()))
         if stamp == self.stamp:
             return None
+        if self._unusable and self._unusable[0] == stamp:
+            raise self._unusable[1].with_traceback(None)
+        try:
+            return self._read_changes(file, stamp)
+        except Unusable as error:  # it took a pass over the file, which polling must not repeat
+            self._unusable = (stamp, error)
+            raise
+
+    def _read_changes(self, file: BinaryIO, stamp: Stamp) -> int | None:
         previous, self.stamp = self.stamp, None
         if not (previous and self._has_only_grown(file, previous, stamp)):
             whole_header = frames.has_header(file, stamp.size)

@@ -51,6 +51,8 @@ def test_init_writes_a_config_that_loads_and_never_overwrites(tmp_path, capsys):
         SECTION.encode("utf-16"),
         SECTION.encode("cp1252"),
         SECTION.replace("\n", "\r\n\r\n"),
+        SECTION.replace("\n", "\r").replace(" = ", "\xa0=\xa0"),
+        SECTION + 'port = "6697"\ntls = "true"',
         SECTION.replace("[[irc]]", "[IRC]").replace("host", "Host"),
     ],
 )
@@ -68,7 +70,7 @@ def test_a_config_as_people_save_it(load, resaved):
         (SECTION.replace(".org", ".org:6697"), "host must be .* port"),
         (SECTION.replace("#café", "café"), 'channels must be like { "#'),
         (SECTION.replace('"a"', '"../a"'), "channels, for #café"),
-        (SECTION + 'port = "6697"', "port must be a number"),
+        (SECTION + 'port = "tls"', "port must be a number"),
         (SECTION + 'prefix = "."', "top of the file"),
         (SECTION + 'sasl_password = "x"', "file of its own"),
         (SECTION + 'sasl_user = "x"', "go together"),

@@ -18,6 +18,8 @@ from tests.saves.conftest import flip
         (["--colour"], 2),
         (["--seed", "x", "status"], 2),
         (["-c", "../escape", "status"], 1),
+        (["--data-dir", "/dev/null/data", "status"], 1),
+        (["--data-dir", "x" * 300, "campaign list"], 1),
     ],
 )
 def test_exit_statuses(talemill, arguments, status):
@@ -38,9 +40,10 @@ def test_a_pipe_goes_on_after_a_refusal_with_one_object_a_line(talemill):
     )
     done = talemill.run("--json", piped=piped)
     replies = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [reply["ok"] for reply in replies] == [True, False, False, True, True]
-    assert [reply.get("id") for reply in replies] == [1, None, None, 2, None]
+    assert [reply["ok"] for reply in replies] == [True, False, False, False, True]
+    assert [reply.get("id") for reply in replies] == [1, None, None, None, None]
     assert "10,000" in replies[2]["text"]
+    assert "UTF-8" in replies[3]["text"]
     assert done.returncode == 1
 
 
