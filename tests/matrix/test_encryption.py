@@ -1,8 +1,10 @@
 """Encrypted rooms: signing, late keys, and who can read what."""
 
+import sqlite3
 import stat
+from contextlib import closing
 
-from tests.matrix.support import answers, settle
+from tests.matrix.support import account_folder, answers, settle
 from tests.servers.matrix import Person
 from tests.servers.matrix_keys import MEGOLM, OLM
 from tests.servers.process import wait_for
@@ -79,6 +81,24 @@ def test_a_downtime_may_use_up_every_one_time_key(serve, synapse, alice, bot):
     relay.start()
     assert "#1" in phone.hear(room, answering=command).body
     wait_for(lambda: not alice.keys.claim(device).get("fallback"), "fresh one-time keys")
+
+
+def test_a_broken_session_is_replaced(serve, alice, bot):
+    relay, room = serve(encrypted=True)
+    settle(alice, room)
+    relay.stop()
+    with closing(sqlite3.connect(account_folder(relay) / "device" / "keys.db")) as store, store:
+        # nio replaces no session in its first hour.
+        store.execute("UPDATE olmsessions SET creation_time = '2020-01-01 00:00:00.0'")
+    (device,) = alice.keys.devices(bot)
+    (sessions,) = alice.keys.sessions.values()
+    for _ in range(2_500):  # further ahead than the other end will follow
+        sessions[0].encrypt(b"lost")
+    alice.keys.send(device, "m.dummy", {})
+    relay.start()
+    wait_for(lambda: alice.sync(wait=200) or len(sessions) == 2, "a new session")
+    alice.keys.discard(room)
+    assert "#1" in alice.play(room, "!roll d6")
 
 
 def test_broken_key_messages_cost_neither_the_device_nor_a_log_line(serve, alice, bob, bot):

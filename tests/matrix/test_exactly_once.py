@@ -96,6 +96,28 @@ def test_a_crash_turns_no_refusal_into_a_move_and_no_talk_into_a_post(serve, ali
     assert [entry["undone"] for entry in relay.entries("saga")] == [False, False]
 
 
+def test_a_crash_just_after_joining_wakes_no_history(make_relay, section, alice, bot, proxy):
+    room = alice.create_room(invite=[bot])
+    join = proxy.add("POST .*/join/")
+    relay = make_relay(matrix=section({room: "saga"}, url=proxy.url)).start()
+    join.await_hits()
+    alice.say(room, "!note: too early")
+    read = proxy.add("GET .*/messages")
+    join.lift()
+    read.await_hits()
+    relay.kill()
+    read.lift()
+    alice.say(room, "!note: in time")
+    send = proxy.add(SEND)
+    relay.start()
+    wait_for(lambda: relay.entries("saga"), "the move")
+    relay.kill()
+    send.lift()
+    relay.start()
+    settle(alice, room)
+    assert [entry["text"] for entry in relay.entries("saga")] == ["in time"]
+
+
 def test_the_rate_limit_goes_by_when_commands_were_sent(serve, alice, bob, proxy):
     relay, room = serve(bob, commands_per_minute=3, url=proxy.url)
     relay.stop()

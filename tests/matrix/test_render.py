@@ -49,6 +49,13 @@ def test_a_page_and_a_row_more_is_one_event_even_encrypted(told):
         assert size * 4 / 3 < 65_536 - 8_000  # which leaves room for mentions and the envelope
 
 
+def test_more_than_a_page_goes_whole_in_several_parts():
+    rows = render.rows(line("&" * 20_000), "!")
+    parts = list(render.parts(rows, "!"))
+    assert len(parts) > 1
+    assert [row for part in parts for row in part] == rows
+
+
 def test_a_page_is_no_wall_of_text():
     assert render.page_length([line("a line")] * 100, "!") == 30
     assert render.page_length([line("word " * 200)] * 100, "!") == 4

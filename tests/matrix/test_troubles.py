@@ -9,6 +9,7 @@ import pytest
 from talemill_saves.locking import CampaignLock
 from tests.matrix.support import answers, await_nothing_owed, settle
 from tests.servers.matrix import PASSWORD, Synapse, matrix_section
+from tests.servers.process import wait_for
 from tests.servers.relay import Relay, irc_section
 
 
@@ -105,14 +106,14 @@ def test_news_that_has_to_wait_goes_in_one_message(serve, alice, proxy):
     stall = proxy.add("PUT .*/send/")
     alice.say(room, "!roll d6")
     stall.await_hits()
-    relay.terminal("saga", *(f"note: line {number}" for number in range(8)))
-    alice.say(room, "!chaos")
-    time.sleep(1)  # for the daemon's next look at the file
+    relay.terminal("saga", *(f"note: line {number}" for number in range(5)))
+    marks = relay.data_dir / "relay"
+    wait_for(
+        lambda: any('"seen":6' in path.read_text() for path in marks.glob("*.json")),
+        "the daemon to read the news",
+    )
     stall.lift()
-    alice.hear(room, "line 7")
-    news = [event.body for event in alice.heard(room) if "line" in event.body]
-    assert len(news) <= 2
-    assert len("\n".join(news).splitlines()) == 8
+    assert len(alice.hear(room, "line 0").body.splitlines()) == 5
 
 
 def test_a_wrong_password_is_tried_once_until_a_reload(make_relay, section, alice, bot, proxy):

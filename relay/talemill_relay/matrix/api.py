@@ -82,7 +82,7 @@ class Homeserver:
                 method, url, json=body, params=query, headers=headers, allow_redirects=False
             ) as response:
                 raw = await response.read()
-        except (aiohttp.ClientError, OSError) as error:
+        except (aiohttp.ClientError, OSError, UnicodeError) as error:
             reason = str(error) or type(error).__name__
             raise Trouble(f"can't reach {self.address}: {shorten(reason, 200)}") from None
         try:

@@ -34,6 +34,11 @@ log = logging.getLogger(__name__)
 _KEY_IN_TURN, _KEY_OVERDUE, _KEY_LOST = 3.0, 20.0, 86_400.0
 _MOST_SEALED = 200
 _AUTHORITY = json.dumps({"types": [CREATE, POWER], "lazy_load_members": True})
+_SEAL = ("session_id", "ciphertext")
+_NO_KEY = (
+    ": I can't decrypt {} of yours, as your app has not sent me the key. If it comes within a day, "
+    "I will play what you sent. To start afresh in Element, type /discardsession."
+)
 
 
 class Conversation(ABC):
@@ -108,7 +113,9 @@ class Conversation(ABC):
             elif (event.type, event.state_key) == (MEMBER, me):
                 if event.content.get("membership") == "join":
                     self._arrive()
-            elif record.has_arrived and event.sender != me and event.event_id not in record.done:
+            elif not record.has_arrived:  # after a crash, this page may come again
+                self._mark_done(event.event_id)
+            elif event.sender != me and event.event_id not in record.done:
                 await self._take(event)
         record.cursor = page.end
 
@@ -158,13 +165,15 @@ class Conversation(ABC):
         async with self._playing:
             if said := said_in(content, is_reply=origin.is_reply):
                 await self.hear(origin, said)
-            self.record.sealed = [one for one in self.record.sealed if one.origin != origin]
-            await self._finish(origin)
+            if held := [one for one in self.record.sealed if one.origin == origin]:
+                self.record.sealed.remove(held[0])
+            else:
+                self._mark_done(origin.event_id)
+            # Before the next message, or a crash could turn a refusal into a move.
+            await self.session.records.save(self.record)
 
-    async def _finish(self, origin: Origin) -> None:
-        """On disk before the next message, or a crash could turn a refusal into a move."""
-        self.record.done = [*self.record.done[-PAGE * 2 :], origin.event_id]
-        await self.session.records.save(self.record)
+    def _mark_done(self, event_id: str) -> None:
+        self.record.done = [*self.record.done[-PAGE * 2 :], event_id]
 
     async def _decrypt(self, sealed: Sealed) -> Json | None:
         room_id = sealed.origin.room_id
@@ -183,7 +192,8 @@ class Conversation(ABC):
         if len(waiting) >= _MOST_SEALED:
             await self._report_sealed(at_once=not waiting[0].reported)
         self.record.sealed = [*self.record.sealed[1 - _MOST_SEALED :], sealed]
-        await self._finish(sealed.origin)
+        self._mark_done(sealed.origin.event_id)
+        await self.session.records.save(self.record)
 
     async def _retry_sealed(self) -> None:
         if self._deliveries_tried == self.session.crypto.deliveries:
@@ -208,10 +218,3 @@ class Conversation(ABC):
                 name = Role.NAME(self.state.distinct_name(first.origin.sender))
                 report = line(name, _NO_KEY.format(counted(len(theirs), "message")))
                 self.outbox.reply(first.origin, [report], "sealed")
-
-
-_SEAL = ("session_id", "ciphertext")
-_NO_KEY = (
-    ": I can't decrypt {} of yours, as your app has not sent me the key. If it comes within a day, "
-    "I will play what you sent. To start afresh in Element, type /discardsession."
-)

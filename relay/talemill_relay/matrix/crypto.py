@@ -35,8 +35,8 @@ class Crypto:
     async def publish_device(self) -> Json:
         device = await self._use(self._keyring.device_keys)
         answer = await self._server.post("keys", "upload", body={"device_keys": device})
-        count = answer["one_time_key_counts"].get(ONE_TIME, 0)
-        await self._restock(count, has_fallback=True)  # before any room can see the device
+        self._stock = (answer["one_time_key_counts"].get(ONE_TIME, 0), True)
+        await self._restock()  # before any room can see the device
         return device
 
     async def take(self, sync: Json) -> None:
@@ -62,18 +62,19 @@ class Crypto:
             self._needs_upkeep.clear()
             if self._is_in_doubt:
                 await patiently(self._test_store, "test the device's keys")
-            await self._restock(self._stock[0], has_fallback=self._stock[1])
+            await patiently(self._restock, "publish keys")
             await patiently(self._mend_sessions, "mend an encrypted session")
 
-    async def _restock(self, count: int, *, has_fallback: bool) -> None:
+    async def _restock(self) -> None:
+        count, has_fallback = self._stock
         keyring = self._keyring
         keys = await self._use(lambda: keyring.keys_to_publish(count, has_fallback=has_fallback))
         if not keys:
             return
         try:
-            await patiently(lambda: self._server.post("keys", "upload", body=keys), "publish keys")
+            await self._server.post("keys", "upload", body=keys)
         except Trouble as trouble:
-            if trouble.status != 400:
+            if trouble.may_pass or trouble.status != 400:
                 raise
             raise KeysLost("the homeserver has newer keys than the store") from None
         await self._use(keyring.mark_published)

@@ -20,8 +20,8 @@ class DirectRoom(Conversation):
 
     def greeting(self) -> list[Line]:
         return [
-            prose("Here I take `secret roll d20`, `secret ask …` and looks such as `catchup`."),
-            prose("They are for a game room that we are both in. A direct chat has no campaign."),
+            prose("From now on I take `secret roll d20`, `secret ask …` and looks such as `log`."),
+            prose("A direct chat has no campaign: they go to a game room that we are both in."),
         ]
 
     async def hear(self, origin: Origin, said: Said) -> None:

@@ -49,7 +49,8 @@ class RoomState:
 
     @property
     def successor(self) -> str:
-        return self._text(TOMBSTONE, "replacement_room")
+        named = self._text(TOMBSTONE, "replacement_room")
+        return named if named.startswith("!") else ""
 
     @property
     def predecessor(self) -> object:
