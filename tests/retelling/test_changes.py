@@ -5,28 +5,32 @@ from random import Random
 import pytest
 
 from talemill_core.retelling import changes
-from talemill_core.retelling.deeds import in_past_tense, read_deed
+from talemill_core.retelling.deeds import read_deed
 from talemill_core.retelling.english import article, plural
 from talemill_core.retelling.genres import genre_of
+from talemill_core.retelling.wording import as_gossip
 from tests.retelling.support import CAST
 
 
 def outcomes(change, text, *arguments):
     deed = read_deed(text, CAST)
-    return {change(deed, *arguments, Random(seed)) for seed in range(40)}
+    changed = [change(deed, *arguments, Random(seed)) for seed in range(40)]
+    return {each and each.text for each in changed}
 
 
 @pytest.mark.parametrize(
     ("text", "subject", "feat"),
     [
-        ("Drove two wolves from the ford", "", "expel"),
+        ("Drove two wolves from the ford", "", "rout"),
         ("Drove the bus", "", "pilot"),
         ("We rescued the mayor's daughter", "We", "rescue"),
         ("Saved the village", "", "defend"),
         ("killed 3 goblins!", "", "slay"),
         ("Two Rivers tamed a bear", "Two Rivers", "tame"),
         ("Brenna and I finally fixed the printer", "Brenna and I", "mend"),
-        ("After a long chase, we caught the thief", "we", "capture"),
+        ("Brenna the druid stole a pie", "Brenna the druid", "steal"),
+        ("Failed to stop the flood", "", "fail"),
+        ("Killed the miller's cat", "", "murder"),
         ("Beat the ogre at chess", "", "outplay"),
         ("Stole the Eye of Zamora", "", "steal"),
         ("Took the blame", "", ""),
@@ -46,27 +50,27 @@ def test_reading(text, subject, feat):
 @pytest.mark.parametrize(
     ("headline", "sentence"),
     [
-        ("Defeat of the lich king", "Defeated the lich king"),
-        ("The rescue of Hagar", "Rescued Hagar"),
-        ("Saving the village", "Saved the village"),
-        ("Slay the troll", "Slew the troll"),
+        ("Defeat of the lich king", "The party defeated the lich king"),
+        ("The rescue of Hagar", "The party rescued Hagar"),
+        ("Saving the village", "The party saved the village"),
+        ("Slay the troll", "The party slew the troll"),
         ("Kill the troll and take its gold", "Kill the troll and take its gold"),
         ("Battle of the Bands", "Battle of the Bands"),
     ],
 )
 def test_headlines_become_sentences(headline, sentence):
-    assert in_past_tense(headline, CAST) == sentence
+    assert as_gossip(headline, CAST, "the party") == sentence
 
 
 @pytest.mark.parametrize(
     ("text", "grown"),
     [
-        ("Slew two wolves", {"Slew five wolves", "Slew seven wolves", "Slew nine wolves"}),
-        ("Slew an ox", {"Slew two oxen", "Slew three oxen", "Slew five oxen"}),
-        ("Slew the five kings", {"Slew the twenty kings", "Slew the thirty kings"}),
+        ("Slew two wolves", {"Slew five wolves", "Slew seven wolves"}),
+        ("Slew an orc", {"Slew two orcs", "Slew three orcs"}),
+        ("Slew the five kings", {"Slew the twenty kings"}),
         (
             "Held the gate for 3 days",
-            {f"Held the gate for {count} days" for count in ("seven", "nine", "a dozen")},
+            {f"Held the gate for {count} days" for count in ("seven", "nine")},
         ),
     ],
 )
@@ -116,7 +120,7 @@ def test_nouns_climb(text, climbed):
         "Killed a sea lion",
         "Escaped from prison",
         "Escorted a pilgrim",
-        "Killed the witch and burned her hut",
+        "Hit a troll with another troll",
     ],
 )
 def test_modifiers_names_and_set_phrases_do_not_climb(text):
@@ -135,6 +139,21 @@ def test_modifiers_names_and_set_phrases_do_not_climb(text):
 def test_a_verb_stays_when_later_words_lean_on_it(text):
     for slant in ("grand", "sour", "holy"):
         assert outcomes(changes.swap_verb, text, slant) == {None}
+
+
+@pytest.mark.parametrize(
+    ("text", "moved"),
+    [
+        ("Slew the troll under Greywater Bridge", "Slew the troll at the fair"),
+        ("Slew the troll", "Slew the troll at the fair"),
+        ("Drove two wolves from the ford", "Drove two wolves from the fair"),
+        ("Robbed the First National Bank in Tulsa", None),
+        ("Slew the troll on Tuesday", None),
+        ("Shouted at Dave", None),
+    ],
+)
+def test_only_a_setting_moves(text, moved):
+    assert outcomes(changes.move, text, ["the fair"]) == {moved}
 
 
 def test_articles_and_plurals():

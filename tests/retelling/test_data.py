@@ -1,59 +1,70 @@
 """The data files agree with each other, so that a slip in one is caught here and not in play."""
 
+from itertools import product
 from random import Random
 
 from talemill_core.retelling import slots
 from talemill_core.retelling.english import entries
-from talemill_core.retelling.feats import feats
+from talemill_core.retelling.feats import Tone, feats, senses
 from talemill_core.retelling.genres import genres
 from talemill_core.retelling.nouns import kinds
 from talemill_core.retelling.patrons import offers
-from talemill_core.retelling.phrases import phrases
-from talemill_core.retelling.stories import Embellishment, Story, assemble, take_apart
-from talemill_core.retelling.voices import Mood, voices
+from talemill_core.retelling.tales import read_tale
+from talemill_core.retelling.twists import Spin, take_apart, twists
+from talemill_core.retelling.voices import voices
 from tests.retelling.support import CAST
 
+STORY = "Strold slew the ogre"
 VOICES = [*voices().who.values(), *voices().why.values()]
 SLANTS = {slant for voice in VOICES for slant in entries(voice.slants)}
-TOPICS = {*feats(), *(group for feat in feats().values() for group in entries(feat.groups))}
-WORLD = slots.world_choices("fantasy", CAST, "")
+PAIRS = {"/".join(pair) for pair in product(voices().who, voices().why)}
+TOPICS = {
+    *feats(),
+    *Tone,
+    *(group for feat in feats().values() for group in entries(feat.groups)),
+    *(kind.topic for kind in kinds().values()),
+    *("accident", "quoted"),
+}
+CHOICES = slots.world_choices("fantasy", CAST, "") | slots.tale_choices(
+    read_tale(STORY, CAST), "fantasy"
+)
 
 
-def test_every_phrase_is_recognised_once_told():
-    choices = WORLD | {"teller": ["Dr. Vey"], "thing": ["the ogre"], "it": ["it"], "was": ["was"]}
-    dice, deed = Random(0), "Slew the ogre"
-    for phrase in phrases():
-        added = Embellishment(phrase, slots.draw(choices, dice, phrase.template))
-        told = assemble(Story(deed, (added,)), verb_start=0)
-        story = take_apart(told, deed, CAST)
-        assert (story.core, [part.text for part in story.embellishments]) == (deed, [added.text])
+def test_every_twist_is_recognised_once_told():
+    extras = {"story": STORY, "teller": "Dr. Vey", "claimant": "Hagar", "before": "two orcs"}
+    choices, dice = CHOICES | {slot: [value] for slot, value in extras.items()}, Random(0)
+    for twist in twists():
+        told = twist.told(slots.draw(choices, dice, twist.template))
+        heard = take_apart(told, STORY, CAST)
+        assert heard.story == STORY, told
+        assert (heard.twist.spin is Spin.USURPED) == (twist.spin is Spin.USURPED), told
 
 
-def test_every_phrase_can_be_reached():
-    assert {phrase.topic for phrase in phrases()} <= TOPICS | {"any"}
-    assert {phrase.slant for phrase in phrases()} == SLANTS | {""}
+def test_every_twist_can_be_reached():
+    general = {"any", "act", "doings", "mention", "grown", "moved", "disputed"}
+    for twist in twists():
+        assert twist.topic in PAIRS or (twist.topic in TOPICS | general and twist.slant in SLANTS)
 
 
-def test_every_voice_has_something_to_say_about_any_deed():
-    general = {(phrase.slant, phrase.mood) for phrase in phrases() if phrase.topic == "any"}
-    for voice in VOICES:
-        moods = {mood for slant, mood in general if slant in entries(voice.slants)}
-        assert moods & {Mood.DOWN, Mood.EITHER}, voice
-        assert moods & {Mood.UP, Mood.EITHER} or voice.lean < -2, voice
+def test_every_teller_has_a_twist_for_every_motive():
+    assert {twist.topic for twist in twists()} >= PAIRS
 
 
 def test_feats_and_ladders_name_things_that_exist():
     for feat in feats().values():
-        assert {*entries(feat.objects)} <= {*kinds(), "none"}
+        assert {*entries(feat.objects)} <= {*kinds(), "none", "anything"}
+        assert {*entries(feat.bends)} <= {"climb", "many", "describe", "owner", "move"}
         assert {*feat.swaps} <= SLANTS
+        assert {*entries(",".join(feat.swaps.values()))} <= {*senses()}
     for kind in kinds().values():
         assert {*kind.ladders} <= {*genres()}
         assert {*kind.epithets} <= SLANTS
 
 
 def test_every_job_can_be_reached_and_filled():
-    assert {*offers().jobs} <= TOPICS | SLANTS | {"any", "unread"}
+    assert {*offers().jobs} <= TOPICS | SLANTS | {"usurped", "accused", "doubted"}
     for jobs in offers().jobs.values():
         for job, thread in jobs:
-            assert slots.slots_of(job) <= {*WORLD, "name", "bigger"}, job
-            assert slots.slots_of(thread) <= slots.slots_of(job) | {"name"}, thread
+            assert "{name}" in job
+            assert slots.slots_of(job) <= {*CHOICES, "name", "affair", "claimant"}, job
+            assert slots.slots_of(thread) <= slots.slots_of(job), thread

@@ -23,29 +23,52 @@ def test_a_patron_is_new_and_speaks_in_sentences(deed):
     assert re.fullmatch(r"[A-Z][^{}]{5,98}", patron.thread)
 
 
-def test_the_demand_follows_from_the_story_as_told():
-    drawn = patrons("Slew forty dire wolves, bare-handed. Pilgrims have started to arrive.")
-    assert all("you slew forty dire wolves, bare-handed" in patron.demand for patron in drawn)
-    assert all(re.match("Kill|Bring", patron.thread) for patron in drawn)
+def blackmailed(told):
+    return {
+        patron.stake.split()[0] in ("Three", "A")
+        or "silence" in patron.stake
+        or "forgotten" in patron.stake
+        for patron in patrons(told)
+    }
+
+
+def test_the_demand_names_the_foe_without_retelling_the_story():
+    drawn = patrons("The party slew forty dire wolves, bare-handed.")
+    assert all("forty dire wolves" in patron.demand for patron in drawn)
+    assert not any(re.search("slew|bare-handed", patron.demand) for patron in drawn)
     assert any("hellhound" in patron.demand for patron in drawn)
     assert {patron.title for patron in drawn} <= {*fillers("fantasy", "title")}
 
 
-def test_the_first_person_becomes_the_second():
-    assert all("you lost your keys" in patron.demand for patron in patrons("I lost my keys"))
+@pytest.mark.parametrize(
+    ("told", "shameful"),
+    [
+        ("We rescued the duke", False),
+        ("We returned a lost cat", False),
+        ("I lost my keys", False),
+        ("We kidnapped the duke", True),
+        ("The party rescued the duke, having arranged the danger personally.", True),
+    ],
+)
+def test_only_something_shameful_brings_blackmail(told, shameful):
+    assert blackmailed(told) == {shameful}
 
 
-def test_a_villain_is_blackmailed():
-    def offered(told):
-        return [patron for patron in patrons(told) if re.search("reward|offer", patron.stake)]
-
-    assert offered("Rescued the duke")
-    assert not offered("Kidnapped the duke")
+def test_a_failure_gets_a_job_for_a_failure():
+    threads = {patron.thread.split()[0] for patron in patrons("Zed failed to slay the troll")}
+    assert threads == {"Bring", "Bungle", "Spy"}
 
 
-def test_the_patron_wants_whoever_got_the_credit():
-    [patron, *_] = patrons("Looked on while Hagar slew the troll", CAST)
-    assert patron.thread == f"Introduce {patron.name} to Hagar"
+def test_a_story_that_credits_someone_else_gets_no_hero_s_job():
+    drawn = patrons("Strold hid in a cupboard while Hagar slew the troll.", CAST)
+    assert all(re.search("Hagar|others get the glory", patron.demand) for patron in drawn)
+
+
+def test_the_patron_is_never_the_target():
+    for patron in patrons("We composed a ballad about the dragon"):
+        target = re.search(r"bring down the (?:old )?(\w+)", patron.demand)
+        assert target is None or target[1] not in patron.title
+    assert any("bring down" in patron.demand for patron in patrons("We composed a ballad"))
 
 
 def test_a_name_is_found_when_all_the_usual_ones_are_taken():

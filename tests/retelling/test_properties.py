@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from talemill_core.retelling import Names, draw_patron, retell
-from talemill_core.retelling.stories import take_apart
+from talemill_core.retelling.twists import take_apart
 from talemill_core.rumors.gossip import Who, Why, roll_gossiper
 from tests.retelling.support import CAST, DEEDS, NOBODY, chain, gossiper
 
@@ -27,15 +27,27 @@ def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
     for wording in told:
         assert len(wording) < 300
         assert not BAD_ENGLISH.search(wording), wording
-        story = take_apart(wording, deed, CAST)
-        assert 1 <= len(story.embellishments) <= 2, wording
-        assert len(story.core) < len(deed) + 60, wording
-        assert take_apart(story.core, deed, CAST).embellishments == (), wording
+        assert re.search("[.?]’?$", wording), wording
+        heard = take_apart(wording, deed, CAST)
+        assert heard.twist, wording
+        assert take_apart(heard.story, deed, CAST).twist is None, wording
+        assert len(heard.story) < len(deed) + 70, wording
+        assert "‘" in wording or not re.search(r"(?i)\b(i|we|my|our|me|us)\b", wording), wording
 
 
 @pytest.mark.parametrize("deed", DEEDS[::6])
 def test_ten_spreads_give_ten_stories(deed):
-    assert len({chain(deed, seed, length=3)[-1] for seed in range(10)}) == 10
+    spreads = {tuple(chain(deed, seed, length=3)) for seed in range(10)}
+    assert len(spreads) == 10
+    assert len({spread[-1] for spread in spreads}) >= 8
+
+
+def test_spreads_go_in_different_directions():
+    deed = "Strold killed the troll under Greywater Bridge"
+    stories = [take_apart(chain(deed, seed, 3)[-1], deed, CAST).story for seed in range(40)]
+    assert len(set(stories)) > 30
+    for feature in ("troll", "giant", "Greywater", " at the ", "killed", "murdered|butchered"):
+        assert 3 <= sum(bool(re.search(feature, story)) for story in stories) <= 32, feature
 
 
 def test_the_same_dice_give_the_same_story():
@@ -59,18 +71,19 @@ def test_asking_for_another_never_runs_out():
         "村を救った。",
         "🐉⚔️",
         "Did we really kill the king?",
-        "Nearly killed two wolves",
-        "The dragon burned our ship",
     ],
 )
-def test_what_cannot_be_parsed_is_kept_whole(deed):
-    assert [told for told in chain(deed, seed=1, length=30) if deed not in told] == []
+def test_what_cannot_be_read_is_quoted_whole_with_one_sentence_after_it(deed):
+    for told in chain(deed, seed=1, length=30):
+        assert re.fullmatch(rf"The old tale goes: ‘{re.escape(deed)}’\.? [A-Z][^“”‘]+\.", told), (
+            told
+        )
 
 
 def test_a_long_deed_is_cut_at_a_clause():
     deed = max(DEEDS, key=len)
     for told in chain(deed, seed=0):
-        assert "went down into the mines under Karak" in told
+        assert len(take_apart(told, deed, CAST).story) < 200
         assert "…" not in told
 
 

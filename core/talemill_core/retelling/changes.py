@@ -1,210 +1,246 @@
 """Changes to the deed itself. Each gives the new wording, or None where it would not be safe."""
 
 import re
+from collections.abc import Sequence
 from random import Random
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from talemill_core.retelling.deeds import Deed, Shape
-from talemill_core.retelling.english import capitalised, counts, entries, plural, words
-from talemill_core.retelling.genres import fillers, rungs_in
+from talemill_core.retelling.deeds import Deed
+from talemill_core.retelling.english import counts, entries, plural, words
+from talemill_core.retelling.genres import every_filler, rungs_in
 from talemill_core.retelling.noun_phrases import NounPhrase, greater_counts
-from talemill_core.retelling.nouns import Rung, epithet_slants, kinds, nouns
+from talemill_core.retelling.nouns import Rung, epithets, kinds
 
-_OPPOSITION = ("from", "against", "past", "and")
-_GENDERED = {"he", "him", "his", "she", "her"}
+_WITHIN = ("in", "under", "beneath", "inside", "aboard", "near", "outside", "behind")
+_LONG_TIME = 20  # beyond this, "weeks" would want another unit
 _PLACE_KINDS = {"terrain", "building", "settlement"}
 
 
-def swap_verb(deed: Deed, slant: str, dice: Random) -> str | None:
+class Change(Struct, frozen=True):
+    text: str
+    topic: str = ""  # of the twists that remark on it
+    before: str = ""  # the words that it replaced
+
+
+def swap_verb(deed: Deed, slant: str, dice: Random) -> Change | None:
     """Rescued becomes kidnapped."""
     feat = deed.feat
     if not feat or not _takes_another_verb(deed, entries(feat.keeps)):
         return None
     verbs = [verb for verb in entries(feat.swaps.get(slant, "")) if verb != deed.verb]
-    if not verbs or (deed.has_adverb and slant == "sour"):
-        return None
-    verb = dice.choice(verbs)
-    return deed.spliced(
-        deed.verb_start, deed.verb_end, verb if deed.verb_start else capitalised(verb)
-    )
+    return Change(deed.spliced(deed.start, deed.verb_end, dice.choice(verbs))) if verbs else None
 
 
 def _takes_another_verb(deed: Deed, keeps: tuple[str, ...]) -> bool:
     """Every word that leans on the verb must lean as well on its replacement."""
-    if not deed.target or deed.target.is_doubtful or deed.shape is not Shape.PLAIN:
+    if not (deed.target and deed.is_plain) or (deed.particle and deed.particle not in keeps):
         return False
-    if deed.particle and deed.particle not in keeps:
-        return False
-    for word, phrase in deed.others:
-        if word != "into" and phrase.head.endswith("ing") and not phrase.noun:
-            return False  # "saved from drowning"
     leaning = [word for word in deed.rest if word in words("prepositions", "particles")]
     return words("settings").union(keeps).issuperset([*deed.rest[:1], *leaning])
 
 
-def swell(deed: Deed, dice: Random) -> str | None:
+def swell(deed: Deed, dice: Random) -> Change | None:
     """Two wolves become a dozen."""
     candidates = [deed.target] if deed.target else []
     candidates += [phrase for word, phrase in deed.others if _more_is_greater(word, phrase)]
     for phrase in candidates:
         greater = greater_counts(_headcount(deed, phrase) or 10**9)
-        if phrase.owner or phrase.determiner not in ("", "a", "an"):  # not "the a dozen"
+        determiner = phrase.determiner if phrase.count else ""
+        if phrase.owner or determiner:  # not "the a dozen"
             greater = [count for count in greater if not count.startswith("a ")]
         if greater:
-            many = phrase.head if phrase.is_plural else plural(phrase.head)
-            determiner = "" if phrase.determiner in ("a", "an") else phrase.determiner
+            many = phrase.head if phrase.count or phrase.is_plural else plural(phrase.head)
             grown = replace(phrase, determiner=determiner, count=dice.choice(greater), head=many)
-            return _with(deed, grown)
+            return _grown(deed, phrase, grown)
     return None
 
 
 def _more_is_greater(word: str, phrase: NounPhrase) -> bool:
-    if phrase.head in words("measures"):
-        return word == "for"
-    return word not in words("prepositions") or word in _OPPOSITION
+    if phrase.head in words("measures", "money"):
+        return word == "for" and (
+            phrase.head in words("money") or (phrase.number or 0) < _LONG_TIME
+        )
+    return bool(phrase.count) and word not in ("with", "using", "in", "on", "at", "by")
 
 
 def _headcount(deed: Deed, phrase: NounPhrase) -> int | None:
     """How many there are, if the phrase can take a greater number."""
-    if phrase.is_name or phrase.is_doubtful or phrase.determiner in ("both", "no", "every", "each"):
+    if (
+        phrase.is_name
+        or phrase.determiner not in ("", "a", "an", "the")
+        or _is_echoed(deed, phrase)
+    ):
         return None
     numerals = words("magnitudes").union(counts())
-    if any(word[0].isdigit() or word in numerals for word in phrase.modifiers):
+    if any(
+        word[0].isdigit() or word in numerals or word in words("unique")
+        for word in phrase.modifiers
+    ):
         return None
     if phrase.determiner and re.fullmatch(r"\d{4}", phrase.count):
         return None  # "the 1999 games"
-    if phrase.count and phrase.is_plural:
-        return None if phrase.determiner in ("a", "an") else phrase.number
+    if phrase.count and (phrase.is_plural or phrase.head in words("money")):
+        possible = phrase.head not in words("body") and phrase.determiner not in ("a", "an")
+        return phrase.number if possible else None
     multiplies = any(kinds()[kind].multiplies for kind in deed.kinds_of(phrase))
-    if phrase is not deed.target or not (deed.feat and multiplies and phrase.is_common):
+    if not (
+        multiplies and _bends(deed, "many") and phrase is deed.target and _is_free(deed, phrase)
+    ):
+        return None
+    if phrase.owner or not deed.is_plain or phrase.head in words("uncountables"):
         return None
     if phrase.is_plural:
-        bare = not phrase.determiner and not phrase.owner
-        return 5 if bare and phrase.noun and phrase.noun.rungs else None
-    alone = deed.shape is Shape.PLAIN and words("pronouns").isdisjoint(deed.rest)
-    return 1 if phrase.determiner in ("a", "an") and alone and not _recurs(deed, phrase) else None
+        return 5
+    return 1 if phrase.determiner and words("pronouns").isdisjoint(deed.rest) else None
 
 
-def _recurs(deed: Deed, phrase: NounPhrase) -> bool:
-    return deed.text.lower().count(phrase.head.lower().rpartition(" ")[2]) > 1
-
-
-def climb(deed: Deed, genre: str, dice: Random) -> str | None:
+def climb(deed: Deed, genre: str, dice: Random) -> Change | None:
     """A wolf becomes a dire wolf, and the mayor's daughter the duke's."""
-    candidates = [deed.target, deed.target.owner] if deed.target else []
-    for word, phrase in deed.others:
-        is_peril = word in _OPPOSITION and "hazard" in phrase.kinds
-        if is_peril or (word in (*_OPPOSITION, "to", "with") and _is_alive(phrase)):
-            candidates += [phrase, phrase.owner]
+    target = deed.target
+    phrases = [target, *(phrase for word, phrase in deed.others if word not in ("with", "using"))]
+    phrases += [phrase.owner for phrase in phrases if phrase]
+    candidates = [
+        phrase
+        for phrase in filter(None, phrases)
+        if (phrase is target and _bends(deed, "climb"))
+        or (phrase.is_alive and phrase.head not in words("collectives"))
+    ]
     climbs = [
-        (phrase, rung)
-        for phrase in filter(None, candidates)
-        if _may_be_renamed(deed, phrase)
-        for rung in ways_up(deed, phrase, genre)
+        (phrase, noun)
+        for phrase in candidates
+        if _is_free(deed, phrase) and not (phrase.owner and phrase.is_alive)
+        for rung in rungs_of(deed, phrase, genre)
+        for noun in rung.above[:2]
+        if noun.rpartition(" ")[2] not in deed.text or noun.endswith(phrase.head.rpartition(" ")[2])
+        if _gender(noun) == _gender(phrase.head) or words("gendered").isdisjoint(deed.rest)
     ]
     if not climbs:
         return None
-    phrase, rung = dice.choice(climbs)
-    return _renamed(deed, phrase, dice.choice(rung.above[:1] * 2 + rung.above[1:2]))
-
-
-def sink(deed: Deed, genre: str, dice: Random) -> str | None:
-    """The bandits turn out to have been pilgrims."""
-    target = deed.target
-    if not (target and target.noun and deed.is_hostile and _may_be_renamed(deed, target)):
-        return None
-    rungs = rungs_in(genre, [r for r in target.noun.rungs if r.below and r.kind != "person"])
-    bare = replace(target, modifiers=())
-    return _renamed(deed, bare, dice.choice(rungs).below[0]) if rungs else None
-
-
-def ways_up(deed: Deed, phrase: NounPhrase, genre: str) -> list[Rung]:
-    fought = deed.is_hostile and phrase is deed.target and "beast" not in phrase.kinds
-    rungs = [
-        rung
-        for rung in (phrase.noun.rungs if phrase.noun else ())
-        if rung.kind in deed.kinds_of(phrase)
-        # A pilgrim who was attacked may have been a bandit; one who was escorted was not.
-        if rung.below or fought or not kinds()[rung.kind].menace
-    ]
-    return [rung for rung in rungs_in(genre, rungs) if rung.above]
-
-
-def _is_alive(phrase: NounPhrase) -> bool:
-    return any(kinds()[kind].alive for kind in phrase.kinds)
-
-
-def _may_be_renamed(deed: Deed, phrase: NounPhrase) -> bool:
-    if not phrase.is_common or _recurs(deed, phrase):
-        return False
-    if _is_alive(phrase) and not _GENDERED.isdisjoint(deed.rest):
-        return False
-    if not (phrase.determiner or phrase.count or phrase.owner or phrase.is_plural):
-        return False  # "escaped from prison", "cried wolf"
-    if phrase.owner and "person" in phrase.kinds:
-        return False  # the miller's child is not "the miller's orphan"
-    plain = words("adjectives", "states")
-    described = all(word in plain or word in epithet_slants() for word in phrase.modifiers)
-    return described and (deed.feat is not None or _is_alive(phrase))
-
-
-def _renamed(deed: Deed, phrase: NounPhrase, noun: str) -> str | None:
-    if noun.rpartition(" ")[2] in deed.rest:
-        return None
+    phrase, noun = dice.choice(climbs)
     states = tuple(
         word for word in phrase.modifiers if word in words("states") and word not in noun
     )
-    renamed = replace(phrase, modifiers=states, head=plural(noun) if phrase.is_plural else noun)
-    if phrase.determiner in ("my", "our") and not _is_alive(phrase):
-        renamed = replace(renamed, determiner="the")
-    return _with(deed, renamed)
+    head = plural(noun) if phrase.is_plural else noun
+    return _grown(deed, phrase, replace(phrase, modifiers=states, head=head))
 
 
-def describe(deed: Deed, slant: str, dice: Random) -> str | None:
+def _gender(noun: str) -> list[bool]:
+    return [noun.rpartition(" ")[2] in words(gender) for gender in ("he", "she")]
+
+
+def rungs_of(deed: Deed, phrase: NounPhrase, genre: str) -> list[Rung]:
+    """Where the noun stands on the ladders that suit the deed."""
+    return rungs_in(
+        genre,
+        [
+            rung
+            for rung in (phrase.noun.rungs if phrase.noun else ())
+            # A menace's lowest rung is only ever a sneer: a pilgrim is not a small bandit.
+            if rung.kind in deed.kinds_of(phrase) and (rung.below or not kinds()[rung.kind].menace)
+        ],
+    )
+
+
+def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
     """Wolves become demon wolves."""
     target = deed.target
-    if not (target and target.is_common and deed.feat and deed.kinds_of(target)):
+    if not (target and _bends(deed, "describe") and _is_free(deed, target)) or target.owner:
         return None
-    kind = kinds()[deed.kinds_of(target)[0]]
-    epithets = entries(kind.epithets.get(slant, ""))
-    if not epithets or (kind.alive and not deed.is_hostile and slant != "uncanny"):
+    options = [
+        epithet
+        for kind in deed.kinds_of(target)[:1]
+        for epithet in entries(kinds()[kind].epithets.get(slant, ""))
+        if epithet not in deed.text
+    ]
+    if not options or " " in target.head or not epithets().issuperset(target.modifiers):
         return None
-    bare = not (target.determiner or target.count or target.owner or target.is_plural)
-    if target.is_plural and target.noun and not target.noun.rungs:
-        return None  # credits, rations, taxes
-    head = target.head.rpartition(" ")[2]  # dire wolves become demon wolves, not demon dire wolves
-    noun = nouns().get(head)
-    if bare or target.modifiers or not noun or (head != target.head and noun.kinds != ("beast",)):
-        return None
-    return _with(deed, replace(target, modifiers=(dice.choice(epithets),), head=head))
+    return Change(_with(deed, replace(target, modifiers=(dice.choice(options),))))
 
 
-def undescribe(deed: Deed, truth: str) -> str | None:
-    """Drop the epithet that an earlier teller added."""
-    if not deed.target:
+def reassign(deed: Deed, owners: Sequence[str], dice: Random) -> Change | None:
+    """A necklace becomes Hagar's necklace."""
+    target = deed.target
+    if not (owners and target and _bends(deed, "owner") and target.noun and deed.is_plain):
         return None
-    modifiers = deed.target.modifiers
-    kept = tuple(word for word in modifiers if word not in epithet_slants() or word in truth)
-    return None if kept == modifiers else _with(deed, replace(deed.target, modifiers=kept))
+    if deed.rest or target.complement or target.count or target.is_name:
+        return None
+    if not target.owner and (target.is_alive or target.modifiers or not _is_free(deed, target)):
+        return None
+    owned = replace(target, determiner=f"{dice.choice(owners)}'s")
+    return Change(deed.spliced(deed.verb_end + 1, target.end, owned.worded))
 
 
-def move(deed: Deed, genre: str, dice: Random) -> str | None:
+def move(deed: Deed, places: Sequence[str], dice: Random) -> Change | None:
     """The ford becomes the old mill."""
-    if not deed.feat or deed.shape is not Shape.PLAIN:
+    if not places or {"it", "there"} & {*deed.rest}:
         return None
-    places = fillers(genre, "place")
-    if deed.target and not deed.rest and _is_alive(deed.target) and not deed.target.complement:
-        return deed.spliced(deed.target.end, deed.target.end, f" at {dice.choice(places)}")
-    for word, phrase in deed.others:
-        known = phrase.is_common and _PLACE_KINDS & {*phrase.kinds} and not phrase.owner
-        if phrase.determiner == "the" and (known or phrase.worded in places):
-            elsewhere = dice.choice([place for place in places if place != phrase.worded])
-            if word in ("to", "near", "outside", "behind") or (word == "from" and deed.is_hostile):
-                return deed.spliced(phrase.start, phrase.end, elsewhere)
-            if word in ("at", "in", "on", "under"):
-                return deed.spliced(phrase.start - len(word) - 1, phrase.end, f"at {elsewhere}")
+    place, movable = dice.choice(places), _bends(deed, "move")
+    if movable and deed.target and not (deed.rest or deed.target.complement or deed.target.owner):
+        return Change(f"{deed.text} at {place}", "moved")
+    settings = [(word, phrase) for word, phrase in deed.others if _is_place(phrase)]
+    if len(settings) != 1 or (deed.target and _PLACE_KINDS & {*deed.target.kinds}):
+        return None
+    [(word, phrase)] = settings
+    if word == "from" and movable and not phrase.is_name:
+        return Change(deed.spliced(phrase.start, phrase.end, place), "moved")
+    # "Shouted at Dave" and "landed on the roof" are not settings.
+    if word in _WITHIN or (
+        word in ("at", "on") and (movable or phrase.worded in every_filler("place"))
+    ):
+        start = phrase.start - len(word) - 1
+        if deed.target and start > deed.verb_end:
+            return Change(
+                deed.spliced(start, phrase.end, f"at {place}"),
+                "moved",
+                deed.text[start : phrase.end],
+            )
     return None
+
+
+def _is_place(phrase: NounPhrase) -> bool:
+    if phrase.owner or phrase.complement or phrase.head.lower() in words("calendar"):
+        return False
+    known = _PLACE_KINDS & {*phrase.kinds} and (phrase.determiner or phrase.is_name)
+    return bool(known or (phrase.is_name and not phrase.kinds)) or phrase.worded in every_filler(
+        "place"
+    )
+
+
+def _bends(deed: Deed, way: str) -> bool:
+    return deed.feat is not None and way in entries(deed.feat.bends)
+
+
+def _is_echoed(deed: Deed, phrase: NounPhrase) -> bool:
+    """Whether other words depend on this phrase as it stands."""
+    recurs = deed.text.lower().count(phrase.head.lower().rpartition(" ")[2]) > 1
+    return recurs or bool({"both", "one", "two", "other"} & {*deed.rest} - {phrase.count})
+
+
+def _is_free(deed: Deed, phrase: NounPhrase) -> bool:
+    """Whether another noun could take its place."""
+    if not phrase.is_common or _is_echoed(deed, phrase):
+        return False
+    if not (phrase.count or phrase.owner or phrase.is_plural or phrase.determiner):
+        return False  # "escaped from prison", "cried wolf"
+    plain = words("adjectives", "states") | epithets()
+    return phrase.determiner in ("", "a", "an", "the") and plain.issuperset(phrase.modifiers)
+
+
+def _grown(deed: Deed, old: NounPhrase, new: NounPhrase) -> Change:
+    before = replace(old, determiner="a") if old.determiner == "the" and not old.is_plural else old
+    if old.owner or (deed.target and old is deed.target.owner) or old.complement:
+        return Change(_with(deed, new))
+    if before.determiner == "the":
+        before = replace(before, determiner="")
+    counted = (
+        replace(before, determiner="one")
+        if new.count and not old.count and not old.is_plural
+        else before
+    )
+    remarkable = (old.count or old.head != new.head) and old.head not in words("measures", "money")
+    return Change(_with(deed, new), "grown" if remarkable else "", counted.worded)
 
 
 def _with(deed: Deed, phrase: NounPhrase) -> str:

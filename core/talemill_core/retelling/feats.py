@@ -1,38 +1,42 @@
 """What kind of deed a verb and its object make."""
 
+import re
 from collections import defaultdict
-from enum import IntEnum
+from enum import StrEnum
 from functools import cache
 
 from msgspec import Struct
 
 from talemill_core.retelling.english import entries, words
 from talemill_core.retelling.noun_phrases import NounPhrase
+from talemill_core.retelling.tokens import Token
 from talemill_core.wordlists import load
+
+
+class Tone(StrEnum):
+    TRIUMPH = "triumph"
+    CRIME = "crime"
+    BLUNDER = "blunder"
+    SMALL = "small"
+    UNKNOWN = "unknown"
 
 
 class Feat(Struct, frozen=True, forbid_unknown_fields=True):
     objects: str
+    tone: Tone = Tone.UNKNOWN
     verbs: str = ""
     loose: str = ""
     swaps: dict[str, str] = {}
     keeps: str = ""
+    bends: str = ""
     groups: str = ""
-    hostile: bool = False
-
-
-class Claim(IntEnum):
-    """How strongly a feat lays claim to a verb."""
-
-    SURE = 0
-    LOOSE = 1
-    SWAP = 2
+    takes_partner: bool = False
 
 
 class Sense(Struct, frozen=True):
     feat: str
-    claim: Claim
-    particle: str = ""  # the words that must follow the object
+    is_sure: bool  # it holds even for an object that we don't know
+    particle: str  # the words that must follow the object
 
 
 @cache
@@ -44,36 +48,39 @@ def feats() -> dict[str, Feat]:
 def senses() -> dict[str, list[Sense]]:
     found = defaultdict(list)
     for name, feat in feats().items():
-        lists = (feat.verbs, feat.loose, ",".join(feat.swaps.values()))
-        for claim, verbs in zip(Claim, lists, strict=True):
-            for entry in entries(verbs):
-                verb, _, particle = entry.partition(" … ")
-                found[verb].append(Sense(name, claim, particle))
+        for entry in entries(feat.verbs) + entries(feat.loose):
+            verb, _, particle = entry.partition(" … ")
+            found[verb].append(Sense(name, entry in entries(feat.verbs), particle))
     return dict(found)
 
 
 @cache
-def past_tenses() -> frozenset[str]:
+def _past_tenses() -> frozenset[str]:
     return words("pasts") | {verb.split()[0] for verb in senses()}
 
 
-def sense_of(verb: str, target: NounPhrase | None, following: str, was: str) -> Sense | None:
-    """The verb's sense with this object. `was` is the feat that the story began as."""
-    possible = [sense for sense in senses().get(verb, ()) if _follows(sense.particle, following)]
-    if target and not target.kinds and target.head in words("abstractions"):
-        return None
-    object_kinds = {*target.kinds} if target else {"none"}
-    fitting = [s for s in possible if object_kinds & {*entries(feats()[s.feat].objects)}]
-    if not object_kinds or (target is None and " " in verb):
-        fitting = [s for s in possible if s.claim is Claim.SURE or s.feat == was]
-    fitting = [s for s in fitting if s.claim is not Claim.SWAP or s.feat == was or object_kinds]
-    return min(fitting, key=lambda sense: _rank(sense, was), default=None)
+def is_past(token: Token) -> bool:
+    stem = re.sub("^(out|over|under|mis|re|un)-?(?=...)", "", token.word)
+    regular = re.fullmatch("[a-z-]{2,}[a-df-z]ed", token.word) and token.word not in words(
+        "not_verbs"
+    )
+    return bool(regular) or not _past_tenses().isdisjoint((token.word, stem))
 
 
-def _follows(particle: str, following: str) -> bool:
-    return not particle or f"{following} ".startswith(f"{particle} ")
+def sense_of(verb: str, target: NounPhrase | None, following: str) -> Sense | None:
+    """The verb's sense with this object. A tie goes to the feat that comes first in the data."""
 
+    def fits(sense: Sense) -> bool:
+        objects = entries(feats()[sense.feat].objects)
+        if sense.particle and not f"{following} ".startswith(f"{sense.particle} "):
+            return False
+        if "anything" in objects:
+            return True
+        if target is None:
+            return "none" in objects and sense.is_sure
+        if target.kinds:
+            return any(kind in objects for kind in target.kinds)
+        return sense.is_sure and target.head not in words("abstractions")
 
-def _rank(sense: Sense, was: str) -> tuple[int, ...]:
-    """The lowest wins; a tie goes to the feat that comes first in the data."""
-    return -len(sense.particle), sense.claim is Claim.SWAP, sense.feat != was
+    fitting = filter(fits, senses().get(verb, ()))
+    return max(fitting, key=lambda sense: len(sense.particle), default=None)

@@ -1,6 +1,7 @@
 """What sort of world a deed comes from, and the furniture of that world."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
 
@@ -50,6 +51,16 @@ def genre_of(*texts: str) -> str:
         scores = {name: sum(_cues(name).get(term, 0) for term in terms) for name in genres()}
         if any(scores.values()):
             return max(scores, key=scores.__getitem__)
+    return ANY
+
+
+def genre_that_offers(fillings: Collection[str]) -> str:
+    """The genre that a telling was made in, if what fills its slots gives that away."""
+    lowered = {filling.lower() for filling in fillings}
+    for name, genre in genres().items():
+        offered = {filler.lower() for filler in entries(",".join(genre.slots.values()))}
+        if lowered & offered - {"the party"}:
+            return name
     return ANY
 
 

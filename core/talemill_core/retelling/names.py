@@ -17,6 +17,12 @@ class Names(Struct, frozen=True):
         present = [name for name in self.pcs + self.npcs if name and name.lower() in lowered]
         return "|".join(map(re.escape, sorted(present, key=len, reverse=True))) or "(?!)"
 
+    def spelled_in(self, text: str) -> str:
+        """The text with “grom” as “Grom”. After an article, “wolf” is no name."""
+        spelling = {name.lower(): name for name in self.pcs + self.npcs}
+        mention = rf"(?i)(?<!\w)(?<!\bthe )(?<!\ba )(?:{self.pattern(text)})(?!\w)"
+        return re.sub(mention, lambda name: spelling.get(name[0], name[0]), text)
+
     def absent_from(self, text: str) -> "Names":
         """Those whom the text does not mention, even by part of their name."""
         mentioned = _significant(text)

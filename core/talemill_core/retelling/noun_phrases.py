@@ -6,10 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from talemill_core.retelling.english import article, counts, grammar, plural, words
-from talemill_core.retelling.nouns import Noun, kinds, nouns
+from talemill_core.retelling.nouns import Noun, epithets, kinds, nouns
 from talemill_core.retelling.tokens import POSSESSIVE, Token, Tokens
 
 _LONGEST_NOUN = 4
+_LONGEST_RECALLED = 45
 _DIGITS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){0,2}|[1-9][0-9]{3}")
 
 
@@ -37,11 +38,13 @@ class NounPhrase(Struct, frozen=True):
     @property
     def is_plural(self) -> bool:
         head = self.head.lower()
+        if self.is_name and not self.noun:
+            return self.determiner == "the" and bool(re.search("[^sui]s$", head))
         if self.noun and head != self.noun.singular.lower():
             return True
         if self.noun and plural(head) == head:
             return (self.number or 1) > 1
-        return not self.is_name and bool(re.search("[^sui]s$", head))
+        return bool(re.search("[^sui]s$", head))
 
     @property
     def is_common(self) -> bool:
@@ -49,6 +52,32 @@ class NounPhrase(Struct, frozen=True):
         if not self.noun or self.complement:
             return False
         return self.head in (self.noun.singular, plural(self.noun.singular))
+
+    @property
+    def is_alive(self) -> bool:
+        return any(kinds()[kind].alive for kind in self.kinds)
+
+    def can_be_recalled(self, verb_is_known: bool) -> bool:
+        """Whether we are sure that it is one whole noun phrase, and names something."""
+        if self.head in words("abstractions", "measures", "body", "callings") and not self.kinds:
+            return False
+        if self.head in words("kin") and not self.owner:
+            return False
+        if self.count and self.head in words("money"):
+            return False
+        if self.noun or self.is_name:
+            return (
+                self.head.lower() not in words("party") and len(self.recalled) < _LONGEST_RECALLED
+            )
+        if self.head.endswith(("ing", "ed")) or (self.is_doubtful and not verb_is_known):
+            return False
+        marked = (
+            self.determiner not in ("", "her")
+            or self.count
+            or self.owner
+            or (verb_is_known and self.is_plural)
+        )
+        return bool(marked) and len(self.recalled) < _LONGEST_RECALLED
 
     @property
     def worded(self) -> str:
@@ -60,22 +89,22 @@ class NounPhrase(Struct, frozen=True):
     def recalled(self) -> str:
         """How a later sentence refers to it: “the wolves”."""
         if self.owner:
-            mark = "'" if self.owner.is_plural else "'s"
+            mark = "'" if self.owner.is_plural and self.owner.head.endswith("s") else "'s"
             return f"{self.owner.recalled}{mark} {self.worded}"
         if self.is_name:
             return self.worded + self.complement
-        personal = self.determiner.lower() in ("my", "our", "his", "her", "their", "your")
         brief = replace(
             self,
-            determiner=self.determiner if personal else "the",
+            determiner="the",
             count="",
-            modifiers=() if self.noun and self._sheds_modifiers else self.modifiers,
+            modifiers=() if self._sheds_modifiers else self.modifiers,
         )
-        return brief.worded + self.complement
+        return brief.worded + ("" if self.noun and self.is_alive else self.complement)
 
     @property
     def _sheds_modifiers(self) -> bool:
-        return self.head.islower() and not self.complement
+        plain = words("adjectives", "states") | epithets()
+        return self.is_common and plain.issuperset(self.modifiers)
 
     @property
     def pronoun(self) -> str | None:
@@ -155,7 +184,9 @@ def _find_head(tokens: Tokens, first: int) -> tuple[int, int, Noun | None]:
 
 
 def _is_structural(token: Token) -> bool:
-    classes = words("prepositions", "joiners", "subordinators", "determiners", "reflexives")
+    classes = words(
+        "prepositions", "joiners", "subordinators", "determiners", "reflexives", "asides"
+    )
     return token.is_mark or token.word in classes or token.word == "of"
 
 
@@ -178,10 +209,10 @@ def _any_alive(known: list[Noun]) -> bool:
 
 
 def _kinds_of_name(head: Token, titles: list[Noun]) -> tuple[str, ...]:
-    titled = any(kinds()[kind].people for title in titles for kind in title.kinds)
-    return ("person",) if head.is_name or titled else ()
+    titled = [kind for title in titles for kind in title.kinds if kinds()[kind].people]
+    return tuple(titled[:1]) or (("person",) if head.is_name else ())
 
 
 def greater_counts(number: int) -> list[str]:
     """The next steps up from a number, each at least double."""
-    return [spelled for value, spelled in grammar().numbers if value >= 2 * number][:3]
+    return [spelled for value, spelled in grammar().numbers if value >= 2 * number][:2]

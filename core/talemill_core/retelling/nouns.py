@@ -11,8 +11,9 @@ from talemill_core.wordlists import load
 
 class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     others: str
-    ladders: dict[str, list[str]]
+    ladders: dict[str, list[str]] = {}
     epithets: dict[str, str] = {}
+    topic: str = ""
     alive: bool = False
     people: bool = False
     menace: bool = False
@@ -59,10 +60,6 @@ def nouns() -> dict[str, Noun]:
 
 
 @cache
-def epithet_slants() -> dict[str, str]:
-    return {
-        epithet: slant
-        for kind in kinds().values()
-        for slant, epithets in kind.epithets.items()
-        for epithet in entries(epithets)
-    }
+def epithets() -> frozenset[str]:
+    lists = [listed for kind in kinds().values() for listed in kind.epithets.values()]
+    return frozenset(entries(",".join(lists)))

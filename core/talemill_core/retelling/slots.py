@@ -1,22 +1,22 @@
-"""The gaps in a phrase, such as {ruler}: filling them, and matching them once filled."""
+"""The gaps in a line, such as {ruler}: filling them, and matching them once filled."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 
-from talemill_core.retelling.english import capitalised
+from talemill_core.retelling.changes import rungs_of
+from talemill_core.retelling.english import article, capitalised, plural, uncapitalised
 from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
 from talemill_core.retelling.names import Names
+from talemill_core.retelling.tales import Tale
+from talemill_core.retelling.tokens import TITLE
 
-Choices = Mapping[str, Sequence[str]]
+Choices = dict[str, Sequence[str]]
 
 SLOT = re.compile(r"\{(\w+)\}")
-OBJECT_SLOTS = frozenset({"thing", "it", "was"})
-NAME_SLOTS = frozenset({"npc", "pc", "teller", "someone", "rival"})
-
 _STAND_INS = {"someone": "bystander", "rival": "rivals"}
-_OBJECT_PATTERNS = {"thing": r"\w[^.!?。！？…]*?", "it": "it|them|her|him", "was": "was|were"}
+_AGREEMENT = {"was": ("was", "were"), "is": ("is", "are"), "has": ("has", "have"), "s": ("s", "")}
 # Someone who has since been renamed or has left the campaign.
 _ANY_NAME = r"[^\W\d_a-z][\w'’-]*?(?: (?:the |of )?[^\W\d_a-z][\w'’-]*?)*"
 
@@ -26,16 +26,39 @@ def slots_of(template: str) -> frozenset[str]:
     return frozenset(slot.lower() for slot in SLOT.findall(template))
 
 
-def world_choices(genre: str, names: Names, story: str) -> dict[str, Sequence[str]]:
-    """What the genre and the campaign offer, less whatever is in the story already."""
-    lowered = story.lower()
-    choices: dict[str, Sequence[str]] = {
-        slot: [filler for filler in fillers(genre, slot) if filler.lower() not in lowered]
+def world_choices(genre: str, names: Names, story: str) -> Choices:
+    """What the genre and the campaign offer, less whatever could be taken for part of the story."""
+    used = set(re.findall(r"\w+", story.lower().replace("dr.", "doctor")))
+    choices: Choices = {
+        slot: [filler for filler in fillers(genre, slot) if filler.lower().split()[-1] not in used]
         for slot in genres()[ANY].slots
     }
-    free = names.absent_from(story)
-    named = {"npc": free.npcs, "pc": free.pcs}
-    return choices | named | {slot: free.npcs or choices[by] for slot, by in _STAND_INS.items()}
+    npcs = names.absent_from(story).npcs
+    return choices | {"npc": npcs} | {slot: npcs or choices[by] for slot, by in _STAND_INS.items()}
+
+
+def tale_choices(tale: Tale, genre: str) -> Choices:
+    """What the story itself offers."""
+    choices: Choices = {}
+    if deed := tale.deed:
+        choices |= {"who": [deed.subject], "did": [deed.text[deed.start :]]}
+        if deed.subject not in ("He", "She", "You"):
+            hero = re.sub(r"^One of |(?<=^The )\w+'s | and a friend$", "", deed.subject)
+            hero = uncapitalised(hero) if hero.startswith("The ") else hero
+            choices["hero"] = [hero]
+            choices["heros"] = [hero + ("'" if re.fullmatch("the .*s", hero) else "'s")]
+    if thing := tale.thing:
+        choices |= {slot: [forms[thing.is_plural]] for slot, forms in _AGREEMENT.items()}
+        counted = thing.count and not thing.owner and not thing.determiner
+        choices["thing"] = [thing.recalled]
+        choices["tally"] = [thing.worded + thing.complement if counted else thing.recalled]
+        choices["it"] = [thing.pronoun] if thing.pronoun else []
+    if deed and thing and thing is deed.target and thing.is_common:
+        rungs = rungs_of(deed, thing, genre)
+        lowest = [rung.below[0] for rung in rungs if rung.below]
+        choices["lesser"] = [plural(n) if thing.is_plural else f"{article(n)} {n}" for n in lowest]
+        choices["bigger"] = [noun for rung in rungs for noun in rung.above[-2:]]
+    return choices
 
 
 def can_fill(template: str, choices: Choices) -> bool:
@@ -57,14 +80,21 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 
 def pattern(template: str, names: str) -> str:
     """A regular expression for the filled template, with a group named after each slot."""
-    parts = SLOT.split(template)
-    literals = map(re.escape, parts[::2])
-    gaps = [f"(?P<{slot.lower()}>{_slot_pattern(slot.lower(), names)})" for slot in parts[1::2]]
-    return "".join(literal + gap for literal, gap in zip(literals, [*gaps, ""], strict=True))
+    parts, seen = SLOT.split(template), set()
+    expression = re.escape(parts[0])
+    for slot, literal in zip(map(str.lower, parts[1::2]), parts[2::2], strict=True):
+        group = "?:" if slot in seen else f"?P<{slot}>"
+        expression += f"({group}{_slot_pattern(slot, names)}){re.escape(literal)}"
+        seen.add(slot)
+    return expression
 
 
 def _slot_pattern(slot: str, names: str) -> str:
-    if slot in OBJECT_SLOTS:
-        return _OBJECT_PATTERNS[slot]
-    stock = "|".join(map(re.escape, every_filler(_STAND_INS.get(slot, slot)))) or "(?!)"
-    return f"(?i:{names}|{stock})|{_ANY_NAME}" if slot in NAME_SLOTS else f"(?i:{stock})"
+    if slot in _AGREEMENT:
+        return "|".join(_AGREEMENT[slot])
+    if slot in ("story", "did"):
+        return ".+?" if slot == "story" else "[a-z].*?"
+    stock = "|".join(map(re.escape, every_filler(_STAND_INS.get(slot, slot))))
+    if slot in _STAND_INS:
+        return f"(?i:{names}|{stock})|{_ANY_NAME}"
+    return f"(?i:{stock})" if stock else rf"(?i:{names})|(?:{TITLE}|[^.!?])+?"

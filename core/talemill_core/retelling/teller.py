@@ -1,31 +1,43 @@
 """One gossiper's retelling of a story."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import count
 from random import Random
 
-from talemill_core.retelling import slots
-from talemill_core.retelling.deeds import in_past_tense, read_deed
-from talemill_core.retelling.distortion import Distortion
-from talemill_core.retelling.embellisher import Embellisher
-from talemill_core.retelling.english import capitalised
-from talemill_core.retelling.genres import genre_of
+from talemill_core.retelling import changes, slots, twists
+from talemill_core.retelling.changes import Change
+from talemill_core.retelling.deeds import Deed, read_deed
+from talemill_core.retelling.feats import Tone
+from talemill_core.retelling.genres import fillers, genre_of
+from talemill_core.retelling.gist import gist
 from talemill_core.retelling.names import Names
-from talemill_core.retelling.phrases import frame
-from talemill_core.retelling.stories import Embellishment, Story, assemble, take_apart
-from talemill_core.retelling.voices import Mood, Voice, draw_mood, voices_of
+from talemill_core.retelling.tales import ACCIDENT, Tale, read_tale
+from talemill_core.retelling.voices import Mood, bias_of
+from talemill_core.retelling.wording import abridged, as_gossip
 from talemill_core.rumors.gossip import Gossiper
 from talemill_core.text import tidy
 
 LIMIT = 300  # every retelling is shorter
-_ROOMY = 190  # a deed this long leaves room for most embellishments
+_ROOMY = 200  # a story this long leaves room for a twist
 _PATIENCE = 20  # draws before we settle for less
-# The chances of a second embellishment: for a voice not yet heard, for one that has been, and for
-# one left by an earlier teller.
-_SECOND_VOICE = 0.7
-_AFTERTHOUGHT = 0.15
-_LONG_MEMORY = 0.3
+_FORGETS_ASIDE = 0.3
+_GROWS = 0.65
+_STRAYS = 0.12  # to another place, though the teller is in no muddle
+_SWAPS = {"sour": 0.75, "holy": 0.7, "official": 0.4, "grand": 0.4}
+# The more particular a topic is to this story or this teller, the more often its twists are drawn.
+_WEIGHTS = {
+    "moved": 14,
+    "grown": 3,
+    "disputed": 3,
+    "act": 2,
+    "doings": 4,
+    "mention": 2.5,
+    "any": 0.8,
+}
+_FEAT_WEIGHT, _PAIR_WEIGHT, _OTHER_WEIGHT = 9, 2, 2.5
+
+_Bend = Callable[[Deed], Change | None]
 
 
 def retell(
@@ -38,83 +50,107 @@ def retell(
 ) -> str:
     """The next wording of `told`: under 300 characters, and not `told`, `truth` or one to avoid."""
     used = {truth, told, *avoid}
-    truth = tidy(truth)
-    story = take_apart(tidy(told), truth, names)
-    teller = _Teller(truth, story, gossiper, names, dice)
-    whole = in_past_tense(story.core, names)
-    for core, stale in ((whole, used), (abridged(whole), used), (abridged(whole), ())):
-        heard = "\n".join(stale).lower()
+    teller = _Teller(tidy(truth), tidy(told), gossiper, names, dice)
+    for room, stale in ((LIMIT, used), (_ROOMY, used), (_ROOMY, {truth})):
         for _ in range(_PATIENCE):
-            wording = teller.tell(core, heard)
-            if len(wording) < LIMIT and wording not in used:
+            wording = teller.tell(room, "\n".join(stale))
+            if wording and len(wording) < LIMIT and wording not in used:
                 return wording
-    numbered = (f"Version {number} of the story: {abridged(whole)}" for number in count(len(used)))
+    story = abridged(teller.story, _ROOMY)
+    numbered = (f"Version {number} of the story: {story}" for number in count(len(used)))
     return next(wording for wording in numbered if wording not in used)
-
-
-def abridged(text: str, limit: int = _ROOMY) -> str:
-    """A long text up to the end of a sentence, or failing that a clause, or failing that a word."""
-    if len(text) <= limit:
-        return text
-    for boundary, mark in ((r"(?<=\w{3}[.!?]) |(?<=[。！？])", ""), ("[,;] ", "."), (" ", "…")):
-        ends = [match.start() for match in re.finditer(boundary, text[:limit])]
-        if ends and ends[-1] > limit // 4:
-            return text[: ends[-1]] + mark
-    return text[: limit - 1] + "…"
 
 
 class _Teller:
     def __init__(
-        self, truth: str, heard: Story, gossiper: Gossiper, names: Names, dice: Random
+        self, truth: str, told: str, gossiper: Gossiper, names: Names, dice: Random
     ) -> None:
-        self._truth = truth
-        self._earlier = heard.embellishments
-        self._voices = voices_of(gossiper)
         self._names = names
         self._dice = dice
-        self._genre = genre_of(truth, heard.core)
-        self._own_name = gossiper.name or ""
-        original = read_deed(in_past_tense(truth, names), names)
-        self._feat = original.feat_name if original else ""
+        self._bias = bias_of(gossiper)
+        heard = twists.take_apart(told, truth, names)
+        self._genre = genre_of(truth, heard.story)
+        party = "the party" if "crew" in truth.lower() else fillers(self._genre, "party")[0]
+        self.story = as_gossip(heard.story, names, party)
+        own_name = gossiper.name or ""
+        self._world = slots.world_choices(self._genre, names, f"{truth} {self.story} {own_name}")
+        self._world["teller"] = [own_name] if own_name and own_name not in self.story else []
+        # For a story whose subject is someone else. Otherwise the subject is the hero.
+        self._world["hero"] = [name for name in (party, *names.pcs) if name in self.story][:1]
+        usurped = heard.twist and heard.twist.spin is twists.Spin.USURPED
+        self._world["claimant"] = [heard.values["rival"]] if usurped else []
 
-    def tell(self, core: str, stale: str) -> str:
-        """One draw. The teller and the motive set its mood, bend the deed and embellish it."""
-        mood = draw_mood(*self._voices, self._dice)
-        deed = read_deed(core, self._names, self._feat)
-        if deed is None:
-            return self._frame(core, mood, stale)
-        distortion = Distortion(deed, self._names, self._genre, self._dice)
-        distortion.apply([voice.slant for voice in self._voices], mood, self._truth)
-        deed = distortion.deed
-        embellisher = Embellisher(deed.text, deed, mood, self._world(deed.text), self._dice)
-        first, second = self._by_need(distortion.shown)
-        embellisher.add(first, stale)
-        covered = second.slant in {first.slant, *distortion.shown}
-        unchanged = deed.text == core
-        if unchanged or self._dice.random() < (_AFTERTHOUGHT if covered else _SECOND_VOICE):
-            embellisher.add(second, stale)
-        if not embellisher.chosen:
-            return self._truth  # a wasted draw
-        for earlier in self._earlier:
-            if self._dice.random() < _LONG_MEMORY:
-                embellisher.keep(earlier)
-        opens_with_name = deed.subject and re.match(self._names.pattern(deed.text), deed.text)
-        text = deed.text if opens_with_name else capitalised(deed.text)
-        return assemble(Story(text, tuple(embellisher.chosen)), deed.verb_start)
+    def tell(self, room: int, stale: str) -> str | None:
+        """One draw: keep what is worth repeating, bend it, and add one twist."""
+        tale = self._read(gist(self._read(self.story), self._bias.mood, self._dice))
+        tale, change = self._bent(self._read(abridged(tale.text, room)))
+        choices = self._world | slots.tale_choices(tale, self._genre) | {"story": [tale.text]}
+        choices["before"] = [change.before] if change.before else []
+        topics = self._topics(tale, change)
+        twist = twists.choose(tale, topics, self._bias, choices, stale, self._dice)
+        return twist.told(slots.draw(choices, self._dice, twist.template)) if twist else None
 
-    def _by_need(self, shown: set[str]) -> list[Voice]:
-        """Both voices, starting with a claimant of credit, or one that the deed does not show."""
-        both = self._dice.sample(self._voices, 2)
-        return sorted(both, key=lambda voice: (voice.slant != "credit", voice.slant in shown))
+    def _topics(self, tale: Tale, change: Change) -> dict[str, float]:
+        if tale.is_quoted:
+            return {"quoted": 1}
+        others = (*tale.general_topics, change.topic, *["disputed"] * bool(self._world["claimant"]))
+        weights = {topic: _WEIGHTS.get(topic, _OTHER_WEIGHT) for topic in others}
+        weights |= {topic: _FEAT_WEIGHT / rank for rank, topic in enumerate(tale.feat_topics, 1)}
+        return weights | {self._bias.pair: _PAIR_WEIGHT}
 
-    def _frame(self, core: str, mood: Mood, stale: str) -> str:
-        """Words that we can't parse stay as they are, between the teller's and the motive's."""
-        teller, motive = self._voices
-        embellisher = Embellisher(core, None, mood, self._world(core), self._dice)
-        embellisher.add(motive, stale)
-        opening = Embellishment(frame(self._dice.choice(teller.frames)), {})
-        return assemble(Story(core, (opening, *embellisher.chosen)), 0)
+    def _bent(self, tale: Tale) -> tuple[Tale, Change]:
+        """At most one change for the teller's ends, and one because stories grow."""
+        deed, last = tale.deed, Change(tale.text)
+        forgets = tale.is_single and self._chance(_FORGETS_ASIDE) and not ACCIDENT.search(tale.text)
+        if deed and deed.aside and forgets:
+            tale = self._read(deed.text[: deed.aside])
+        for bends in (self._slanted(tale) if tale.is_single else [], self._growing()):
+            whole = read_deed(tale.text, self._names) if deed else None
+            if whole and last.topic != "moved":
+                sound = (c for bend in bends if (c := bend(whole)) and self._is_sound(c, whole))
+                if change := next(sound, None):
+                    tale, last = self._read(change.text), change
+        return tale, last
 
-    def _world(self, core: str) -> slots.Choices:
-        choices = slots.world_choices(self._genre, self._names, f"{core}\n{self._own_name}")
-        return choices | {"teller": [self._own_name] if self._own_name else []}
+    def _is_sound(self, change: Change, before: Deed) -> bool:
+        """Whether the next teller will still understand it."""
+        after = read_deed(change.text, self._names)
+        return after is not None and bool(after.feat or not before.feat)
+
+    def _slanted(self, tale: Tale) -> list[_Bend]:
+        slants, mood, dice = self._bias.slants, self._bias.mood, self._dice
+        if ACCIDENT.search(tale.text):
+            return []
+        bends: list[_Bend] = []
+        if "muddle" in slants and self._chance(0.8):
+            bends.append(partial(changes.move, places=self._world["place"], dice=dice))
+        barred = {Mood.UP: {"sour"}, Mood.DOWN: {"grand", "holy"}}.get(mood, set())
+        for slant in dice.sample(slants, len(slants)):
+            redeems = mood is Mood.UP and tale.tone is Tone.CRIME
+            if slant in _SWAPS.keys() - barred and (redeems or self._chance(_SWAPS[slant])):
+                ways = [changes.swap_verb, changes.describe]
+                if self._chance(0.25):
+                    ways.reverse()
+                bends += [partial(way, slant=slant, dice=dice) for way in ways]
+        return bends
+
+    def _growing(self) -> list[_Bend]:
+        dice, eager = self._dice, "grand" in self._bias.slants
+        swell = partial(changes.swell, dice=dice)
+        climb = partial(changes.climb, genre=self._genre, dice=dice)
+        owners = [*self._world["npc"], *self._world["npc"], *self._world["ruler"]]
+        sideways: list[_Bend] = [
+            partial(changes.describe, slant="grand", dice=dice),
+            partial(changes.reassign, owners=owners, dice=dice),
+        ]
+        if eager:
+            return [*dice.sample([swell, swell, climb], 3), *sideways]
+        if self._chance(_STRAYS):
+            return [partial(changes.move, places=self._world["place"], dice=dice), climb]
+        return dice.sample([swell, climb, *sideways], 3) if self._chance(_GROWS) else []
+
+    def _read(self, text: str) -> Tale:
+        return read_tale(text, self._names)
+
+    def _chance(self, probability: float) -> bool:
+        return self._dice.random() < probability

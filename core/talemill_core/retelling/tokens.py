@@ -9,7 +9,8 @@ from talemill_core.retelling.names import Names
 from talemill_core.retelling.nouns import nouns
 
 POSSESSIVE = "'s"
-_WORD = r"(?:Mrs?|Ms|Dr|St|Mt|Prof|Sgt|Lt|Capt)\.|\d+(?:[,.]\d+)+|\w+(?:-\w+|['’](?![sS]\b)\w+)*"
+TITLE = r"\b(?i:Mrs?|Ms|Dr|St|Mt|Prof|Sgt|Lt|Capt)\."
+_WORD = TITLE + r"|\d+(?:[,.]\d+)+|\w+(?:-\w+|['’](?![sS]\b)\w+)*"
 
 
 class Token(Struct, frozen=True):

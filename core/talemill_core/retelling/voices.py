@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 from functools import cache
-from random import Random
 
 from msgspec import Struct
 
@@ -10,7 +9,7 @@ from talemill_core.retelling.english import entries
 from talemill_core.rumors.gossip import Gossiper, Who, Why
 from talemill_core.wordlists import load
 
-_BENEFIT_OF_THE_DOUBT = 0.6
+_DECIDED = 2  # a lean this strong rules out the opposite sort of twist
 
 
 class Mood(StrEnum):
@@ -22,11 +21,6 @@ class Mood(StrEnum):
 class Voice(Struct, frozen=True, forbid_unknown_fields=True):
     slants: str
     lean: int = 0
-    frames: tuple[str, ...] = ()
-
-    @property
-    def slant(self) -> str:
-        return entries(self.slants)[0]
 
 
 class Voices(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,20 +29,28 @@ class Voices(Struct, frozen=True, forbid_unknown_fields=True):
     why: dict[str, Voice]
 
 
+class Bias(Struct, frozen=True):
+    """A teller and a motive together."""
+
+    slants: tuple[str, ...]
+    leading: tuple[str, str]  # the slant that each is known for
+    pair: str  # the topic of the twists written for just these two
+    mood: Mood
+
+
 @cache
 def voices() -> Voices:
     return load("retelling/voices", Voices)
 
 
-def voices_of(gossiper: Gossiper) -> tuple[Voice, Voice]:
-    """The teller's voice and the motive's."""
-    teller = voices().who[gossiper.who_roll.name.lower()]
+def bias_of(gossiper: Gossiper) -> Bias:
+    who, why = gossiper.who_roll.name.lower(), gossiper.why_roll.name.lower()
+    teller = voices().who[who]
     if gossiper.why_roll is Why.ASKED:
-        return teller, voices().who[(gossiper.instigator or Who.GOSSIP).name.lower()]
-    return teller, voices().why[gossiper.why_roll.name.lower()]
-
-
-def draw_mood(teller: Voice, motive: Voice, dice: Random) -> Mood:
+        motive = voices().who[(gossiper.instigator or Who.GOSSIP).name.lower()]
+    else:
+        motive = voices().why[why]
     lean = teller.lean + motive.lean
-    flatters = lean > 0 if lean else dice.random() < _BENEFIT_OF_THE_DOUBT
-    return Mood.UP if flatters else Mood.DOWN
+    mood = Mood.EITHER if abs(lean) < _DECIDED else Mood.UP if lean > 0 else Mood.DOWN
+    tellers, motives = entries(teller.slants), entries(motive.slants)
+    return Bias(tellers + motives, (tellers[0], motives[0]), f"{who}/{why}", mood)
