@@ -103,7 +103,7 @@ def test_other_numbers_stay(text):
         ("Slew two wolves", {"Slew two dire wolves", "Slew two werewolves"}),
         ("Slew a hobgoblin", {"Slew an orc", "Slew an ogre"}),
         ("Saved the duke's son", {"Saved the prince's son", "Saved the king's son"}),
-        ("Found a lost relic", {"Found a lost saint's relic", "Found a lost world-stone"}),
+        ("Found a lost relic", {"Found a lost holy relic"}),
     ],
 )
 def test_nouns_climb(text, climbed):

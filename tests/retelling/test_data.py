@@ -1,5 +1,6 @@
 """The data files agree with each other, so that a slip in one is caught here and not in play."""
 
+import re
 from itertools import product
 from random import Random
 
@@ -7,7 +8,7 @@ from talemill_core.retelling import slots
 from talemill_core.retelling.english import entries
 from talemill_core.retelling.feats import Tone, feats, senses
 from talemill_core.retelling.genres import genres
-from talemill_core.retelling.nouns import kinds
+from talemill_core.retelling.nouns import kinds, nouns
 from talemill_core.retelling.patrons import offers
 from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import Spin, take_apart, twists
@@ -68,3 +69,15 @@ def test_every_job_can_be_reached_and_filled():
             assert "{name}" in job
             assert slots.slots_of(job) <= {*CHOICES, "name", "affair", "claimant"}, job
             assert slots.slots_of(thread) <= slots.slots_of(job), thread
+
+
+def test_no_verb_has_to_agree_with_a_slot_that_may_be_one_or_many():
+    agreeing = re.compile(
+        r"\{(Rival|Claimant|Law|Hero)\}( [^.;:]*, and)? (is|was|has|are|were|have)\b"
+    )
+    assert [twist.template for twist in twists() if agreeing.search(twist.template)] == []
+
+
+def test_every_rung_is_read_back_as_one_noun():
+    for noun in {word for each in nouns().values() for rung in each.rungs for word in rung.above}:
+        assert read_tale(f"Strold poked the {noun}", CAST).deed.target.head == noun

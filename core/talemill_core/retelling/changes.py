@@ -48,7 +48,7 @@ def swell(deed: Deed, dice: Random) -> Change | None:
     for phrase in candidates:
         greater = greater_counts(_headcount(deed, phrase) or 10**9)
         determiner = phrase.determiner if phrase.count else ""
-        if phrase.owner or determiner:  # not "the a dozen"
+        if phrase.owner or determiner or phrase.head in words("measures"):  # not "the a dozen"
             greater = [count for count in greater if not count.startswith("a ")]
         if greater:
             many = phrase.head if phrase.count or phrase.is_plural else plural(phrase.head)
@@ -111,8 +111,9 @@ def climb(deed: Deed, genre: str, dice: Random) -> Change | None:
         (phrase, noun)
         for phrase in candidates
         if _is_free(deed, phrase) and not (phrase.owner and phrase.is_alive)
+        if not (phrase.is_plural and phrase.kinds == ("person",))  # ranks are held by one at a time
         for rung in rungs_of(deed, phrase, genre)
-        for noun in rung.above[:2]
+        for noun in rung.above[:1] * 2 + rung.above[1:2]
         if noun.rpartition(" ")[2] not in deed.text or noun.endswith(phrase.head.rpartition(" ")[2])
         if _gender(noun) == _gender(phrase.head) or words("gendered").isdisjoint(deed.rest)
     ]
@@ -174,7 +175,7 @@ def reassign(deed: Deed, owners: Sequence[str], dice: Random) -> Change | None:
 
 def move(deed: Deed, places: Sequence[str], dice: Random) -> Change | None:
     """The ford becomes the old mill."""
-    if not places or {"it", "there"} & {*deed.rest}:
+    if not places or {"it", "there", "that", "which", "where"} & {*deed.rest}:
         return None
     place, movable = dice.choice(places), _bends(deed, "move")
     if movable and deed.target and not (deed.rest or deed.target.complement or deed.target.owner):
@@ -183,7 +184,7 @@ def move(deed: Deed, places: Sequence[str], dice: Random) -> Change | None:
     if len(settings) != 1 or (deed.target and _PLACE_KINDS & {*deed.target.kinds}):
         return None
     [(word, phrase)] = settings
-    if word == "from" and movable and not phrase.is_name:
+    if word == "from" and movable and deed.target and deed.target.is_alive and not phrase.is_name:
         return Change(deed.spliced(phrase.start, phrase.end, place), "moved")
     # "Shouted at Dave" and "landed on the roof" are not settings.
     if word in _WITHIN or (

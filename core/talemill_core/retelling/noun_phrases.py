@@ -10,7 +10,7 @@ from talemill_core.retelling.nouns import Noun, epithets, kinds, nouns
 from talemill_core.retelling.tokens import POSSESSIVE, Token, Tokens
 
 _LONGEST_NOUN = 4
-_LONGEST_RECALLED = 45
+_LONGEST_RECALLED = 36
 _DIGITS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){0,2}|[1-9][0-9]{3}")
 
 
@@ -61,15 +61,13 @@ class NounPhrase(Struct, frozen=True):
         """Whether we are sure that it is one whole noun phrase, and names something."""
         if self.head in words("abstractions", "measures", "body", "callings") and not self.kinds:
             return False
-        if self.head in words("kin") and not self.owner:
+        if self.head in words("party") or (self.head in words("kin") and not self.owner):
             return False
         if self.count and self.head in words("money"):
             return False
         if self.noun or self.is_name:
-            return (
-                self.head.lower() not in words("party") and len(self.recalled) < _LONGEST_RECALLED
-            )
-        if self.head.endswith(("ing", "ed")) or (self.is_doubtful and not verb_is_known):
+            return len(self.recalled) < _LONGEST_RECALLED
+        if self.head.endswith(("ing", "ed")) or self.is_doubtful:
             return False
         marked = (
             self.determiner not in ("", "her")
@@ -159,7 +157,7 @@ def _read_simple(tokens: Tokens, at: int, owner: NounPhrase | None) -> NounPhras
         noun=noun,
         kinds=noun.kinds if noun else _kinds_of_name(tokens[head], known) if is_name else (),
         is_name=is_name,
-        is_doubtful=len(described) > 3 or (not noun and not is_name and _any_alive(known)),
+        is_doubtful=len(described) > 3 or (not noun and not is_name and bool(known)),
         owner=owner,
     )
 
@@ -193,6 +191,8 @@ def _is_structural(token: Token) -> bool:
 def _ends_phrase(token: Token) -> bool:
     if _is_structural(token) or token.word in words("particles", "settings", "pronouns"):
         return True
+    if token.word.startswith("mid-"):
+        return True
     return token.word.endswith("ly") and token.word not in nouns() and token.text.islower()
 
 
@@ -202,10 +202,6 @@ def _is_participle(token: Token) -> bool:
 
 def _is_acronym(noun: Noun | None) -> bool:
     return noun is not None and noun.singular.isupper()
-
-
-def _any_alive(known: list[Noun]) -> bool:
-    return any(kinds()[kind].alive for noun in known for kind in noun.kinds)
 
 
 def _kinds_of_name(head: Token, titles: list[Noun]) -> tuple[str, ...]:

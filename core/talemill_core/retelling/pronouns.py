@@ -2,6 +2,7 @@
 
 import re
 
+from talemill_core.retelling.english import words
 from talemill_core.retelling.names import Names
 
 _QUOTED = r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘].*?['’](?!\w)"
@@ -13,58 +14,51 @@ _AFTER_A_NAME = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "d
 _AFTER_THEY = {"am": "are", "was": "were"}
 _THEIRS = {"my": "their", "our": "their", "me": "them", "us": "them", "ours": "theirs",
            "myself": "themselves", "ourselves": "themselves"}  # fmt: skip
+_GROUP = "(?:party|group|crew|team|gang|squad|investigators)"
 
 
 def in_third_person(text: str, names: Names, party: str) -> str:
-    """The heroes are named where they first appear, and are “they” from then on."""
+    """The heroes are named where they first appear, and are “they” wherever that is clear."""
     unnamed = names.absent_from(text).pcs
-    speaker = unnamed[0] if len(unnamed) == 1 else f"one of {party}"
-    text = re.sub(r"(?i)^(?:me|i) and ((?:my |the )?\w+(?-i: [A-Z]\w+)*)", r"\1 and I", text)
-    text = re.sub(
-        r"(?i)^(?:(?:our |my )?(?:party|group|crew|team|gang|squad)(?!['’]| [a-z]+er\b)|they)\b",
-        "We",
-        text,
-    )
-    text = re.sub(r"(?i)^my (?:character|pc|guy)\b", "I", text)
-    text = re.sub(r"(?i)^((?:\S+ ){1,3}and) (?:i|me)\b", lambda m: _pair(m[1], unnamed), text)
-    text = re.sub(
-        r"(?i)^((we|i) (?:(?!and |but )\S+ )+(?:and|but|then) (?:then )?)\2 (?!all )", r"\1", text
-    )
-    introduced = bool(
-        re.match(r"(?i)the (party|crew|investigators|team|group|gang)\b|\S+ and ", text)
-    )
+    speaker = unnamed[0] if len(unnamed) == 1 else ""
+    text = _with_plain_subject(text, speaker or "a friend")
+    introduced = bool(re.match(rf"(?i)the {_GROUP}\b|\S+ and ", text))
 
     def reworded(match: re.Match[str]) -> str:
         nonlocal introduced
-        word = (match["subject"] or match["other"] or "").lower()
-        if not word or (
-            word == "i" and re.search(r"(King|Queen|Mark) (\w+ )?$", text[: match.start()])
-        ):
+        word, before = (match["subject"] or match["other"] or "").lower(), text[: match.start()]
+        if not word or (word == "i" and re.search(r"(King|Queen|Mark) (\w+ )?$", before)):
             return match[0]
-        # After a plural, or for one person, "they" could be anyone.
-        unclear = match["subject"] and (
-            word == "i" or re.search(r"[^s']s\b", text[: match.start()])
-        )
-        name = "" if introduced and not unclear else speaker if word in ("i", "me") else party
-        if introduced and name == f"one of {party}":
-            name = ""
-        if word == "my" and name and len(unnamed) == 1 and match.start():
-            name = speaker
-        introduced = introduced or match.start() > 0 or bool(match["subject"])
+        if word in ("i", "me", "my") and speaker:
+            name = speaker if word == "i" or not introduced else ""
+        elif introduced:  # after a plural, "they" could be anyone
+            name = party if word == "we" and re.search(r"[^s']s\b", before) else ""
+        else:
+            name = f"one of {party}" if word in ("i", "me") else party
+        introduced = introduced or bool(before or match["subject"])
         if match["subject"]:
             return _with_verb(match, name)
         if name and not word.endswith(("self", "selves")):
             return name if word in ("me", "us") else f"{name}'s"
         return _THEIRS[word]
 
-    kept = rf"{_QUOTED}|{names.pattern(text)}"
-    return re.sub(
-        rf"{kept}|(?<![\w.-])(?:{_SUBJECT}{_VERB}|{_OTHER})(?![\w-]|\.\w)", reworded, text
-    )
+    pronoun = rf"(?<![\w.-])(?:{_SUBJECT}{_VERB}|{_OTHER})(?![\w-]|\.\w)"
+    return re.sub(f"{_QUOTED}|{names.pattern(text)}|{pronoun}", reworded, text)
 
 
-def _pair(companion_and: str, unnamed: tuple[str, ...]) -> str:
-    return f"{companion_and} {unnamed[0] if len(unnamed) == 1 else 'a friend'}"
+def _with_plain_subject(text: str, speaker: str) -> str:
+    """“Our crew”, “my character”, “me and Brenna” and the like."""
+    rewrites = {
+        r"(?:me|i) and ((?:my |the )?\w+(?-i: [A-Z]\w+)*)": r"\1 and I",
+        rf"(?:(?:our |my )?{_GROUP}(?!['’]| [a-z]+er\b)|they)\b": "We",
+        r"my (?:character|pc|guy)\b": "I",
+        rf"my (?=(?:{'|'.join(words('callings'))})\b)": "The ",
+        r"((we|i) (?:(?!and |but )\S+ )+(?:and|but|then) (?:then )?)\2 (?!all )": r"\1",
+    }
+    for opening, plain in rewrites.items():
+        text = re.sub(f"(?i)^{opening}", plain, text)
+    pair = re.match(r"(?i)((?:\S+ ){1,3}and )(?:i|me)\b", text)
+    return pair[1] + speaker + text[pair.end() :] if pair else text
 
 
 def _with_verb(match: re.Match[str], name: str) -> str:

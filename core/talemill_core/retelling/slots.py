@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from talemill_core.retelling.changes import rungs_of
-from talemill_core.retelling.english import article, capitalised, plural, uncapitalised
+from talemill_core.retelling.english import article, capitalised, plural, uncapitalised, words
 from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale
@@ -46,6 +46,9 @@ def tale_choices(tale: Tale, genre: str) -> Choices:
             hero = re.sub(r"^One of |(?<=^The )\w+'s | and a friend$", "", deed.subject)
             hero = uncapitalised(hero) if hero.startswith("The ") else hero
             choices["hero"] = [hero]
+            choices["one"] = (
+                [f"one of {hero}"] if hero in words("subjects") else hero.split(" and ")
+            )
             choices["heros"] = [hero + ("'" if re.fullmatch("the .*s", hero) else "'s")]
     if thing := tale.thing:
         choices |= {slot: [forms[thing.is_plural]] for slot, forms in _AGREEMENT.items()}

@@ -65,25 +65,14 @@ class Tale(Struct, frozen=True):
     @property
     def general_topics(self) -> tuple[str, ...]:
         topics = ["any", self.tone.value]
-        groups = [entries(deed.feat.groups) for deed in self.clauses if deed and deed.feat]
-        befell = any("event" in group for group in groups) or Tone.BLUNDER in map(
-            tone_of, self.clauses
-        )
-        if (
-            self.deed
-            and all(self.clauses)
-            and not befell
-            and self.deed.verb not in words("passives")
-        ):
-            topics += (
-                ["act"] if self.is_single and self.deed.is_plain and self.thing else ["doings"]
-            )
-        if self.thing and self.thing.head in words("uncountables"):
-            return tuple(topics)
-        if self.thing and self.is_single and not befell:
-            topics += {kinds()[kind].topic for kind in self.thing.kinds[:1]}
-        if self.thing and any(kinds()[kind].topic for kind in self.thing.kinds):
-            topics.append("mention")
+        deliberate = all(map(_is_deliberate, self.clauses))
+        if self.deed and deliberate:
+            is_short = self.is_single and self.deed.is_plain and self.thing
+            topics.append("act" if is_short else "doings")
+        if (thing := self.thing) and thing.head not in words("uncountables"):
+            sorts = [kinds()[kind].topic for kind in thing.kinds if kinds()[kind].topic]
+            if sorts:
+                topics += ["mention", sorts[0]] if self.is_single and deliberate else ["mention"]
         return tuple(topics)
 
 
@@ -91,6 +80,13 @@ def tone_of(deed: Deed | None) -> Tone:
     if deed and ACCIDENT.search(deed.text):
         return Tone.BLUNDER
     return deed.feat.tone if deed and deed.feat else Tone.UNKNOWN
+
+
+def _is_deliberate(deed: Deed | None) -> bool:
+    """Whether the heroes chose to do it, so that a gossiper may say how and why."""
+    if deed is None or deed.verb in words("passives") or tone_of(deed) is Tone.BLUNDER:
+        return False
+    return "event" not in entries(deed.feat.groups) if deed.feat else deed.target is not None
 
 
 def read_tale(text: str, names: Names) -> Tale:

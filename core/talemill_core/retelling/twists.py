@@ -144,6 +144,8 @@ def _has_room(tale: Tale, twist: Twist) -> bool:
     if twist.topic != "quoted" and _themes(twist.template) & _themes(tale.text):
         return False
     if not twist.is_sentence:
+        if "event" in tale.feat_topics and twist.topic not in tale.feat_topics:
+            return False
         inside = "{did}" in twist.template and twist.template.endswith("{did}.")
         return bool(tale.is_single and deed and (deed.is_plain or (inside and deed.aside is None)))
     # The story may already say how it happened.
