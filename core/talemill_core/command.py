@@ -56,7 +56,7 @@ class Seat(Struct, frozen=True):
 
     def require_organiser(self, deed: str) -> None:
         if not self.organiser:
-            raise Refusal(f"Only an organiser can {deed}.")
+            raise Refusal(f"Only an organiser (an operator or moderator here) can {deed}.")
 
 
 class Turn(Struct, frozen=True):
@@ -111,6 +111,7 @@ class Command(Struct, frozen=True, eq=False):
     only_in: Venue | None = None
     completes: tuple[Choices, ...] = ()  # before the first colon, then after it
     multiline: bool = False  # its text keeps its line breaks
+    names_people: bool = False  # it needs its seat's `company`
     run: Handler | None = None  # None: the front end's own errand, such as opening a file
 
     def __call__(self, run: Handler) -> "Command":

@@ -34,7 +34,9 @@ def _errand(
 CAMPAIGN_LIST = _errand(
     "campaign list", "List your campaigns", "campaign list", aliases=("campaigns",)
 )
-CAMPAIGN_NEW = _errand("campaign new | NAME", "Start a campaign", "campaign new Salt Marsh")
+CAMPAIGN_NEW = _errand(
+    "campaign new | NAME", "Start a campaign", "campaign new Salt Marsh", aliases=("new campaign",)
+)
 CAMPAIGN_OPEN = _errand(
     "campaign open | NAME",
     "Switch to another campaign",
@@ -98,4 +100,4 @@ TABLE_REMOVE = _errand(
     "table remove weather",
     completes=(complete_tables,),
 )
-QUIT = _errand("quit", "Leave; everything is saved already", "quit", aliases=("exit",))
+QUIT = _errand("quit", "Leave; everything is saved already", "quit", aliases=("exit", "q"))

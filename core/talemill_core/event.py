@@ -58,6 +58,10 @@ class Event(Record, frozen=True, tag_field="event"):
         """The line that would roll it afresh. Empty for a roll that must not be repeated."""
         return None
 
+    @property
+    def wording(self) -> str:
+        return str(getattr(self, self.wording_field))
+
     def reworded(self, text: str) -> Self:
         return structs.replace(self, **{self.wording_field: text})
 

@@ -17,14 +17,24 @@ from talemill_core.text import (
     within,
 )
 
-_WORD = re.compile(r" ?(=>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
-_BARE_QUESTION = re.compile(r"\?[\"']?(?: ?\([^()]*\))?(?: ?dice\b[\d ,:]*)?$", re.IGNORECASE)
+_WORD = re.compile(r" ?([=-]>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
+_BARE_QUESTION = re.compile(
+    r"\?[\"']?(?: ?\([^()]*\)| [a-z ]*likely| no way| sure thing)?(?: ?dice\b[\d ,:]*)?$",
+    re.IGNORECASE,
+)
 _OPEN_QUESTION = re.compile(r"(who|whom|whose|what|where|when|why|how|which)\b", re.IGNORECASE)
-_BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
+BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
 _UNDECODED = re.compile("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
+_ASKS_FOR_HELP = re.compile(r"(?i)(\w+(?: \w+)?) (?:--help|-h)|(ask|open|scene|roll) help")
 _SPELLINGS = {"rumour": "rumor", "rumours": "rumors"}
 # One slip away from ours, but well known as other bots' commands.
 _FOREIGN = frozenset({"stats", "lag", "role", "roles", "logs", "notes"})
+_WISHES = {
+    "save": "There is no need: every line is saved as you play it.",
+    "cast": "`pcs` and `npcs` list the cast.",
+    "clear": "Ctrl-L clears the screen.",
+    "new": "`scene: SETUP` starts a scene, and `campaign new NAME` a campaign.",
+}
 _LONGEST_NAME = 3
 
 
@@ -53,7 +63,7 @@ class Grammar:
         for command in self.commands:
             for name in (command.words, *command.aliases):
                 self._rows.setdefault(name, []).append(command)
-        self._first_words = sorted({name.split()[0] for name in self._rows})
+        self._first_words = sorted({command.words.split()[0] for command in self.commands})
 
     def offered_in(self, venue: Venue) -> list[Command]:
         return [command for command in self.commands if command.only_in in (None, venue)]
@@ -62,7 +72,7 @@ class Grammar:
         if _UNDECODED.search(typed):
             raise Refusal("That line is not in UTF-8, and would be garbled. Save it as UTF-8.")
         text = tidy_lines(within(typed, MAX_LINE, "A line"))
-        request = self.recognise(text)
+        request = self.recognise(_as_help(text))
         if venue is Venue.TERMINAL and _is_bare_question(text, request):
             request = self.recognise(f"{'open' if _OPEN_QUESTION.match(text) else 'ask'}: {text}")
         if request is None:
@@ -103,13 +113,17 @@ class Grammar:
         first = names[0] if names else ""
         if family := self._family(first):
             endings = [name.removeprefix(f"{first} ") for name in family]
-            meant = nearest(names[1].split()[1], endings) if len(names) > 1 else None
+            meant = nearest(names[1].split()[1], endings, cutoff=0.7) if len(names) > 1 else None
             if meant:
                 return Unknown(f"Did you mean `{first} {meant}`?", near_miss=True)
             options = listed(endings, "or", most=20)
             return Unknown(f"`{first}` goes on with {options}.", near_miss=True)
-        if _BARE_DICE.match(text):
+        if BARE_DICE.match(text):
             return Unknown("To roll dice, start with `roll`, as in `roll 2d6+1`.", near_miss=False)
+        if first in _WISHES:
+            return Unknown(_WISHES[first], near_miss=False)
+        if owners := [f"`{one.words}`" for one in self.commands if one.words.endswith(f" {first}")]:
+            return Unknown(f"Did you mean {listed(owners, 'or')}?", near_miss=False)
         slip = next((word for word in self._first_words if _one_slip_apart(first, word)), None)
         meant = slip or nearest(first, self._first_words, cutoff=0.7)
         advice = (
@@ -119,6 +133,14 @@ class Grammar:
             f"{quote(text.split()[0] if text else '')} is not a command. {advice}",
             near_miss=slip is not None and first not in _FOREIGN,
         )
+
+
+def _as_help(text: str) -> str:
+    """`ask --help` must not roll."""
+    if text == "?":
+        return "help"
+    asked = _ASKS_FOR_HELP.fullmatch(text)
+    return f"help {asked[1] or asked[2]}" if asked else text
 
 
 def _leading_names(text: str) -> Iterator[tuple[str, int]]:

@@ -33,7 +33,9 @@ def show_help(turn: Turn, rest: str) -> Reply:
         return Reply(_overview(grammar, offered))
     exact = [one for one in grammar.commands if topic in (one.words, *one.aliases)]
     area = next((found for name, found in grammar.areas.items() if fold(name) == topic), ())
-    related = [one for one in offered if one in area or one.words.startswith(f"{topic} ")]
+    related = [
+        one for one in offered if one in area or one.words.split()[0] == topic.removesuffix("s")
+    ]
     if not exact and not related:
         topics = {name for one in offered for name in (one.words, one.words.split()[0])}
         meant = nearest(topic, [*map(fold, grammar.areas), *sorted(topics)])

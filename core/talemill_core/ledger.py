@@ -72,7 +72,7 @@ class Presence(Struct, frozen=True, array_like=True):
     """What one person last did. Undo leaves it be: `undo` and then `again` is a fresh roll."""
 
     actor: Actor
-    last_move: int = 0
+    last_move: int = 0  # by a command: saying hello must not wipe out a catch-up
     again: str | None = None
 
 
@@ -161,7 +161,7 @@ class Ledger:
         again = event.again()
         self.people[actor.id] = Presence(
             actor,
-            known.last_move if event.housekeeping else entry.id,
+            known.last_move if event.housekeeping or event.table_talk else entry.id,
             known.again if again is None else again,
         )
         if entry.source is not None:

@@ -99,7 +99,7 @@ def _move(game: Game, wanted: str, *, to_open: bool) -> ThreadMoved:
     "TEXT",
     "Open a thread: a goal or a loose end",
     ("thread add Return the Bird of Wisdom",),
-    aliases=("add thread", "thread new", "thread open"),
+    aliases=("add thread", "new thread", "thread new", "thread open"),
 )
 def add(turn: Turn, rest: str) -> ThreadAdded:
     name = new_name(rest, "A thread", "thread add Find Eohric")
@@ -111,7 +111,7 @@ def add(turn: Turn, rest: str) -> ThreadAdded:
     "THREAD",
     "Close a thread",
     ("thread close eohric",),
-    aliases=("close thread", "thread done", "thread end", "thread resolve"),
+    aliases=("close thread", "thread done", "thread end", "thread resolve", "thread remove"),
     completes=(complete_threads(is_open=True),),
 )
 def close(turn: Turn, rest: str) -> ThreadMoved:
@@ -153,7 +153,12 @@ def pick_one(turn: Turn, _: str) -> ThreadPicked:
 
 
 @Command(
-    "threads", "", "List the threads", ("threads",), aliases=("thread list",), access=Access.LOOK
+    "threads",
+    "",
+    "List the threads",
+    ("threads",),
+    aliases=("thread list", "open threads"),
+    access=Access.LOOK,
 )
 def list_threads(turn: Turn, _: str) -> Reply:
     names = list(by_name(turn.game, is_open=True))

@@ -123,10 +123,12 @@ def _cure_for_unknown(key: str, known: Collection[str]) -> str:
 def _locate(name: str, folder: Path, key: str) -> str:
     """systemd's LoadCredential comes first, since the service may not read the original."""
     credentials = os.environ.get("CREDENTIALS_DIRECTORY")
-    path = folder / Path(name).expanduser()
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
     if credentials and (Path(credentials) / path.name).is_file():
         path = Path(credentials) / path.name
     try:
+        if not name.isprintable():
+            raise ConfigError("it has a control character. Write a backslash as two.")
         if key.endswith("password_file"):
             read_secret(str(path))
         else:

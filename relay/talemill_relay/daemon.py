@@ -31,15 +31,19 @@ class Daemon:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
         await self._apply(config)
-        chores = asyncio.gather(self._hub.watch(), systemd.feed_watchdog())
-        log.info("ready; campaigns are in %s", self._hub.shelf.folder / "campaigns")
-        systemd.notify("READY=1")
-        while await signals.get() is signal.SIGHUP:
-            await self._reload()
-        systemd.notify("STOPPING=1")
-        chores.cancel()
-        await asyncio.gather(chores, self._stop(list(self._running)), return_exceptions=True)
-        await self._hub.close()
+        async with asyncio.TaskGroup() as group:  # if a chore fails, so must the daemon
+            chores = [
+                group.create_task(one) for one in (self._hub.watch(), systemd.feed_watchdog())
+            ]
+            log.info("ready; campaigns are in %s", self._hub.shelf.folder / "campaigns")
+            systemd.notify("READY=1")
+            while await signals.get() is signal.SIGHUP:
+                await self._reload()
+            systemd.notify("STOPPING=1")
+            for chore in chores:
+                chore.cancel()
+        await self._stop(list(self._running))
+        self._hub.close()
         log.info("stopped")
 
     async def _reload(self) -> None:

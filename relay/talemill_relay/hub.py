@@ -18,7 +18,9 @@ from talemill_saves.shelf import Shelf
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
 _HEAD_START = 0.01
-_MOST_WORKERS = 256  # made only as needed; a table takes at most one
+_MOST_WORKERS = (
+    256  # made only as needed; a table takes one, and each reader of its journal another
+)
 _HINTS_PER_MINUTE = 3  # few, so that two bots can't keep each other talking
 _NAMED_ROOM = re.compile(r"(\S+) +([#&!]\S+)(.*)", re.DOTALL)
 
@@ -60,7 +62,7 @@ class Hub:
         text, candidates = _choose(message.text.strip().removeprefix(self.prefix), memberships)
         if len(candidates) == 1:
             room, player = candidates[0]
-            return room, await room.obey(replace(message, player=player, text=text), privately=True)
+            return room, await room.hear_privately(replace(message, player=player, text=text))
         verdict = self._hints.judge(message.player.id, message.sent_at, _HINTS_PER_MINUTE)
         if verdict is not Verdict.ALLOW:
             return None, None
@@ -78,9 +80,9 @@ class Hub:
                     await asyncio.wait([sharing], timeout=_HEAD_START)
             await asyncio.sleep(_POLL)
 
-    async def close(self) -> None:
-        await asyncio.gather(*(table.close() for table in self._tables.values()))
-        self._workers.shutdown()
+    def close(self) -> None:
+        """Let any append that is under way finish."""
+        self._workers.shutdown(cancel_futures=True)
 
 
 def _choose(text: str, memberships: Sequence[Membership]) -> tuple[str, Sequence[Membership]]:

@@ -17,6 +17,8 @@ from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
 from talemill_relay.networks import adapter_for, sections
 from talemill_relay.place import Finding
+from talemill_saves import repair
+from talemill_saves.progress import silent
 from talemill_saves.shelf import Shelf, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
@@ -104,11 +106,12 @@ def _check_campaign(shelf: Shelf, name: str) -> Finding:
     if not shelf.path_of(name).exists():
         return Finding(True, f"{name} will be created")
     try:
-        campaign = shelf.open(name)
-        campaign.refresh()
+        report = repair.check(shelf.path_of(name), silent)
     except Refusal as refusal:
         return Finding(False, f"{name}: {refusal}")
-    return Finding(True, f"{name} has {counted(campaign.ledger.last_id, 'entry', 'entries')}")
+    if report.findings:
+        return Finding(False, f"{name} is damaged. In the terminal: campaign check {name}")
+    return Finding(True, f"{name} has {counted(report.entries, 'entry', 'entries')}")
 
 
 class _Formatter(logging.Formatter):

@@ -19,6 +19,20 @@ class Marks(msgspec.Struct):
     pinged_for: tuple[int, int] = (0, 0)  # the id and time of a `turn`
     pinged: list[str] = []
 
+    def rewind_to(self, last_id: int) -> None:
+        """For a new room, or a file that has been restored from a backup."""
+        self.seen = last_id
+        self.caught_up = {who: min(mark, last_id) for who, mark in self.caught_up.items()}
+
+    def catch_up(self, who: str, source: str | None, since: int, last_id: int) -> int:
+        """Move their mark, and say where to begin: for a repeated message, where it did."""
+        if source:
+            earlier, began = self.last_catchup.get(who, ("", 0))
+            since = began if earlier == source else since
+            self.last_catchup[who] = (source, since)
+        self.caught_up[who] = last_id
+        return since
+
 
 class MarksFile:
     """Losing it loses nothing but a ping or a bookmark, so its failures stop no game."""

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from talemill_core.errors import Refusal
-from talemill_core.reply import Line, Role, Span, line, plain, prose
-from talemill_core.text import counted, shorten
+from talemill_core.reply import Line, Role, Span, line, prose
+from talemill_core.text import counted
 from talemill_relay.place import Answer, Place, Player
 
 _MOST_ROWS = 400  # of one reply, over all its pages
@@ -32,18 +32,20 @@ class Pager:
             ]
         return rows
 
-    def aloud(self, player: Player, name: Span, lines: Iterable[Line]) -> Answer:
+    def aloud(self, player: Player, name: Span, lines: Iterable[Line], *, move: bool) -> Answer:
         source = iter(lines)
         first = next(source, ())
-        named = self.rows([line(name, ": ", *first)])
         others = self.rows(source)
-        rows = named + others
+        rows = self.rows([line(name, ": ", *first)]) + others
         if self._place.fits_in_room(rows[: self._place.page_length(rows)]):
             return Answer(public=self._page(player, _Rest(rows, private=False)))
-        lead = line(
-            name, ": ", shorten(plain(first), 80), Role.FAINT("  (the rest sent privately)")
+        # The room gets one row: how it starts and, as a move changes their game, how it ends.
+        ending = line(" … ", *others[-1]) if move and others else ()
+        lead, *cut_off = self.rows(
+            [line(name, Role.FAINT(": (in full privately) "), *first, *ending)]
         )
-        return Answer(self.rows([lead])[:1], self.privately(player, [first, *others]).private)
+        lead = line(*lead, "…" * bool(cut_off))
+        return Answer([lead], self.privately(player, [first, *others]).private)
 
     def privately(self, player: Player, lines: Iterable[Line]) -> Answer:
         return Answer(private=self._page(player, _Rest(self.rows(lines), private=True)))

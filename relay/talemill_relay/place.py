@@ -1,6 +1,7 @@
 """What the room logic and a network's adapter say to each other."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -22,6 +23,11 @@ class Message(Struct, frozen=True):
     sent_at: float  # seconds since the epoch; the rate limit goes by it
     source: str | None = None  # its id, where a network may deliver it twice
     is_action: bool = False  # /me
+
+    @property
+    def digest(self) -> bytes | None:
+        """Its source, as a campaign stores it."""
+        return blake2b(self.source.encode(), digest_size=8).digest() if self.source else None
 
 
 class Answer(Struct, frozen=True):

@@ -1,12 +1,12 @@
 """So many lines a minute, for each player."""
 
 from collections import deque
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 _WINDOW = 60.0
 
 
-class Verdict(Enum):
+class Verdict(IntEnum):
     ALLOW = auto()
     WARN = auto()  # the first over the limit
     IGNORE = auto()

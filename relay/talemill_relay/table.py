@@ -47,12 +47,11 @@ class Table:
 
     async def use(self, work: Callable[[], Result]) -> Result:
         async with self._turnstile:
-            return await asyncio.get_running_loop().run_in_executor(self._workers, work)
+            return await self.aside(work)
 
-    async def close(self) -> None:
-        """Return once all that has been asked for is done."""
-        for room in self.rooms:
-            await self.use(room.save_marks)
+    async def aside(self, work: Callable[[], Result]) -> Result:
+        """For reading the journal, which needs no turn and may take seconds."""
+        return await asyncio.get_running_loop().run_in_executor(self._workers, work)
 
     def share(self) -> asyncio.Task[None] | None:
         """See that every room has heard what the others and the terminal did, and any ping due."""
@@ -104,24 +103,24 @@ class Table:
                 (room, room.pager.rows([line(Role.ALERT(notice.text))])) for room in self.rooms
             ]
         for room in self.rooms:
-            if room.marks.seen is None or replaced:
-                room.marks.seen = last_id
+            if room.marks.seen is None or replaced or room.marks.seen > last_id:
+                room.marks.rewind_to(last_id)
             if room not in ready:
                 room.shared = None
                 continue
-            bulletins = self._news_for(room, room.marks.seen)
+            bulletins = self._news_for(room)
             room.marks.seen = room.shared = last_id
             room.save_marks(durable=bool(bulletins))
             outgoing += [(room, _clipped(room, bulletin)) for bulletin in bulletins]
         return outgoing
 
-    def _news_for(self, room: "Room", seen: int) -> list[Bulletin]:
+    def _news_for(self, room: "Room") -> list[Bulletin]:
         def is_news(entry: Entry) -> bool:
             # Posts stay where they were made: between bridged rooms, relaying them would loop.
             return entry.actor.place != room.place.label and not entry.event.table_talk
 
         most = _MOST_NEWS_ON_RETURN if room.shared is None else _MOST_NEWS
-        return news(self.campaign.archive, seen, is_news, most)
+        return news(self.campaign.archive, room.marks.seen or 0, is_news, most)
 
     def _due_pings(self) -> "dict[Room, list[Person]]":
         """Someone who is in none of the rooms gets their ping when they come back."""

@@ -6,16 +6,49 @@ import subprocess
 from pathlib import Path
 
 from talemill_core.errors import Refusal
+from talemill_core.journal.pages import oldest_first
+from talemill_core.reply import line, prose
+from talemill_core.text import quote
+from talemill_repl.output import TerminalOutput
+from talemill_repl.session import Session
+from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
 
 
-def compose(draft: Path) -> str:
-    """The draft stays until its note is saved, so a refused one is there the next time."""
+def write_in_editor(session: Session, output: TerminalOutput, entry_id: int | None) -> None:
+    """A new note, or an entry's new wording. A refused draft is there again the next time."""
+    campaign = session.campaign
+    name = "draft.md" if entry_id is None else f"draft-{campaign.name}-{entry_id}.md"
+    draft = session.shelf.folder / name
+    try:
+        text = _compose(draft, "" if entry_id is None else _wording(campaign, entry_id))
+    except Refusal as refusal:
+        output.show([prose(str(refusal))])
+        return
+    command = "note" if entry_id is None else f"edit {entry_id}"
+    if not text.strip():
+        output.show([line("It was empty, so nothing was saved.")])
+    elif not session.play(f"{command}: {text}", output):
+        output.show([prose(f"Your draft is kept: `{command}` opens it again.")])
+        return
+    draft.unlink()
+
+
+def _wording(campaign: Campaign, entry_id: int) -> str:
+    page = next(oldest_first(campaign.archive, entry_id), None)
+    if page is None or page.entry.id != entry_id or not page.entry.event.wording_field:
+        raise Refusal(f"There is no note, question or setup #{entry_id} in the `log`.")
+    return page.entry.event.wording
+
+
+def _compose(draft: Path, start: str) -> str:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not editor:
         raise Refusal("Set $EDITOR to write there, or type `note: TEXT`. Alt-Enter starts a line.")
-    with refusing("run your editor"):
+    with refusing(f"run the editor {quote(editor)}, which $VISUAL or $EDITOR names"):
         draft.touch(0o600)
+        if not draft.stat().st_size:
+            draft.write_text(start, "utf-8")
         if subprocess.run([*shlex.split(editor), draft], check=False).returncode:
-            raise Refusal("The editor gave up, so nothing was noted. `note` opens the draft again.")
+            raise Refusal("The editor gave up, so nothing was saved. Your draft is kept.")
         return draft.read_text("utf-8-sig", errors="replace")

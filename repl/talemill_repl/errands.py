@@ -12,7 +12,7 @@ from talemill_core.oracle.scenes import show_scene
 from talemill_core.phrasing import after_colon, around_colon, needed, pick, unquoted
 from talemill_core.reply import Line, Reply, Role, line, prose
 from talemill_core.tables.table import find
-from talemill_core.text import counted, quote
+from talemill_core.text import counted, fold, quote
 from talemill_repl.exporting import export
 from talemill_repl.paths import new_file, take_force, typed_path
 from talemill_repl.session import Session
@@ -60,6 +60,9 @@ def _open(session: Session, rest: str) -> Reply:
 def _rename(session: Session, rest: str) -> Reply:
     rest, force = take_force(after_colon(rest))
     first, second = around_colon(rest)
+    before, _, after = first.partition(" to ")
+    if not second and after and fold(before) in map(fold, session.shelf.names()):
+        first, second = before, after
     old = _existing(session, first) if second else session.campaign.name
     new = valid_name(unquoted(needed(second or first, "campaign rename NAME")))
     is_current = session.shelf.path_of(old) == session.shelf.path_of(session.campaign_name)
@@ -70,7 +73,9 @@ def _rename(session: Session, rest: str) -> Reply:
 
 
 def _file_of(session: Session, rest: str) -> Path:
-    return session.shelf.path_of(_existing(session, rest)) if rest else session.campaign.path
+    return (
+        session.shelf.path_of(_existing(session, rest)) if rest else session.campaign_to_copy().path
+    )
 
 
 def _check(session: Session, rest: str) -> Reply:
@@ -97,7 +102,7 @@ def _repair(session: Session, rest: str) -> Reply:
 def _backup(session: Session, rest: str) -> Reply:
     rest, force = take_force(rest)
     path = typed_path(rest, "campaign backup ravenhall.msgpack")
-    campaign = session.campaign
+    campaign = session.campaign_to_copy()
     campaign.refresh()
     with refusing("look there"):
         path = path / campaign.path.name if path.is_dir() else path

@@ -20,16 +20,17 @@ _OPTIONS = ("story", "secrets")
 
 def export(session: Session, rest: str) -> Reply:
     rest, force = take_force(after_colon(rest))
-    form, rest = _take_format(rest)
     options = set()
-    while fold(word := rest.partition(" ")[0]) in _OPTIONS:
-        options.add(fold(word))
-        rest = rest.removeprefix(word).strip()
+    words = rest.split()
+    for end in (0, 0, 1, 1, -1, -1):  # around the format, or after the path
+        if words[1:] and fold(words[end]) in _OPTIONS:
+            options.add(fold(words.pop(end)))
+    form, rest = _take_format(" ".join(words))
     path = typed_path(rest, f"export {form} story PATH" if options else f"export {form} PATH")
     story, secrets = "story" in options, "secrets" in options
     if story and form == "json":
         raise Refusal("JSON holds the whole history. For the story alone, export markdown or html.")
-    campaign = session.campaign
+    campaign = session.campaign_to_copy()
     campaign.refresh()
     with new_file(path, session.shelf, force=force, private=secrets or form == "json") as file:
         file.writelines(piece.encode() for piece in _pieces(campaign, form, story, secrets))

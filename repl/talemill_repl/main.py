@@ -19,6 +19,11 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = _read_flags(arguments)
+    if flags.version:
+        from importlib.metadata import version
+
+        print("talemill", version("talemill"))
+        return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     progress = ProgressLine()
@@ -67,6 +72,7 @@ def _parser() -> argparse.ArgumentParser:
         help="where all files are kept (or TALEMILL_DATA_DIR)",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="make this run's dice repeatable")
+    parser.add_argument("--version", action="store_true", help="say which version this is")
     parser.add_argument("--json", action="store_true", help="reply with one JSON object a line")
     parser.add_argument(
         "command", nargs=argparse.REMAINDER, metavar="COMMAND ...", help="play this"

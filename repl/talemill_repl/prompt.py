@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
@@ -24,6 +25,7 @@ from talemill_repl.session import Session
 from talemill_saves.errors import Unusable
 
 _POLL = 0.5  # seconds between looks at the file, for what others have played
+_WANTS_EDITOR = re.compile(r"(?i)(?:note|edit #?([0-9]{1,12})) ?:?")
 _STYLE = Style.from_dict(
     {
         "prompt": "bold",
@@ -84,8 +86,10 @@ class Prompt:
         return _ForgivingHistory(path)
 
     def _play(self, typed: str) -> None:
-        if typed.strip().lower() in ("note", "note:"):
-            self._note_in_editor()
+        if bare := _WANTS_EDITOR.fullmatch(typed.strip()):
+            from talemill_repl.editor import write_in_editor
+
+            write_in_editor(self._session, self._output, int(bare[1]) if bare[1] else None)
             return
         for command in _commands_in(typed):
             self._output.show(self._news())
@@ -93,22 +97,6 @@ class Prompt:
                 self._output.show([line("The rest of what you pasted was not played.")])
                 break
         self._output.show(self._news())
-
-    def _note_in_editor(self) -> None:
-        from talemill_repl.editor import compose
-
-        draft = self._session.shelf.folder / "draft.md"
-        try:
-            text = compose(draft)
-        except Refusal as refusal:
-            self._output.show([prose(str(refusal))])
-            return
-        if not text.strip():
-            self._output.show([line("The note was empty, so nothing was noted.")])
-        elif self._session.play(f"note: {text}", self._output):
-            draft.unlink()
-        else:
-            self._output.show([prose("Your draft is kept: `note` opens it again.")])
 
     def _surroundings(self) -> Surroundings:
         shelf = self._session.shelf

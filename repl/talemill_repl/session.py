@@ -9,6 +9,7 @@ from talemill_core.errors import Refusal
 from talemill_core.grammar import Request
 from talemill_core.journal.news import news
 from talemill_core.reply import Line, Reply, prose
+from talemill_core.text import quote
 from talemill_repl.output import Output
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
@@ -27,11 +28,29 @@ class Session:
         self._campaign: Campaign | None = None
         self._seen: tuple[int, int] | None = None  # how many replacements, and the last id
         self._mine: set[int] = set()
+        self._remarks: list[str] = []
 
     @property
     def campaign(self) -> Campaign:
         """Opened only when needed, so that `campaign import` on a new machine makes no other."""
-        return self._campaign or self.switch_to(self.campaign_name)
+        if self._campaign:
+            return self._campaign
+        name = self.campaign_name
+        similar = [] if self.shelf.path_of(name).exists() else self.shelf.similar_to(name)
+        campaign = self.switch_to(name)
+        if similar:
+            self._remarks.append(
+                f"This is a new campaign, {quote(name)}, and not {quote(similar[0])}."
+            )
+        return campaign
+
+    def campaign_to_copy(self) -> Campaign:
+        """A nightly backup must neither make a campaign nor change which one was last played."""
+        name = self.campaign_name
+        if not self.shelf.path_of(name).exists() and self.shelf.names():
+            raise Refusal(f"There is no campaign {quote(name)}. `campaign list` shows them.")
+        self._campaign = self._campaign or self.shelf.open(name)
+        return self._campaign
 
     @property
     def campaign_name(self) -> str:
@@ -86,4 +105,5 @@ class Session:
                 yield from bulletin.lines
 
     def _notices(self) -> list[str]:
-        return list(map(str, self._campaign.take_notices())) if self._campaign else []
+        remarks, self._remarks = self._remarks, []
+        return [*remarks, *map(str, self._campaign.take_notices() if self._campaign else ())]

@@ -28,7 +28,7 @@ from talemill_core.tables.table import Library
 from talemill_core.text import counted
 from talemill_saves import codec, files, frames
 from talemill_saves.archive import FileArchive
-from talemill_saves.errors import Damaged, Unusable, refusing
+from talemill_saves.errors import Unusable, refusing
 from talemill_saves.follower import Follower, Stamp
 from talemill_saves.locking import CampaignLock
 from talemill_saves.progress import Progress, silent
@@ -60,6 +60,7 @@ class Campaign:
         self._follower = Follower(cache_path, progress)
         self._notices: list[Notice] = []
         self._replacements_told = 0
+        self._is_new = True
 
     @property
     def ledger(self) -> Ledger:
@@ -100,16 +101,18 @@ class Campaign:
         return notices
 
     def refresh(self) -> None:
+        """A bad tail is set aside on opening, and otherwise only by a move: while the campaign is
+        open, it is more likely an append or a restore that is still under way.
+        """
         if not self.has_changed():
             return
         with refusing("read the campaign"), self._opened(to_write=False) as file:
-            bad_tail = self._follower.read_on(file)
-        if bad_tail is not None:  # most often an append under way, which the lock will wait for
+            self._follower.read_on(file)
+        opening, self._is_new = self._is_new, False
+        if opening and self._follower.bad_tail is not None:
             try:
                 with self._writable():
                     pass
-            except Damaged:
-                raise
             except Unusable as refusal:
                 self._notices.append(Notice(f"The file ends in an unfinished entry. {refusal}"))
 
@@ -144,7 +147,7 @@ class Campaign:
             return self.path.open("r+b", buffering=0) if to_write else self.path.open("rb")
         except FileNotFoundError:
             raise Unusable(
-                "The campaign's file is gone: it was renamed, moved or deleted."
+                "The campaign's file is gone. If it was renamed, open it by its new name."
             ) from None
 
     @contextmanager
@@ -153,8 +156,9 @@ class Campaign:
             if self.path.parent.exists() and not os.access(self.path.parent, os.W_OK):
                 raise OSError(errno.EROFS, "its folder is read-only")
             with self.lock.held(), self._opened(to_write=True) as file:
-                if (bad_tail := self._follower.read_on(file)) is not None:
-                    self._set_aside(file, bad_tail)
+                self._follower.read_on(file)
+                if self._follower.bad_tail is not None:
+                    self._set_aside(file, self._follower.bad_tail)
                 yield file
 
     def _set_aside(self, file: BinaryIO, offset: int) -> None:

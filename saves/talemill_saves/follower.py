@@ -33,26 +33,28 @@ class Follower:
         self.ledger = Ledger()
         self.position = Position()
         self.replacements = 0  # how often the file has turned out to hold another history
-        self.stamp: Stamp | None = None  # the file's, when it was last found whole
+        self.stamp: Stamp | None = None  # the file's, when it was last read to its end
+        self.bad_tail: int | None = None  # the offset of what follows its last whole entry
         self._recent = b""  # the last bytes read
         self._cached_to = 0
         self._unusable: tuple[Stamp, Unusable] | None = None
 
-    def read_on(self, file: BinaryIO) -> int | None:
-        """Take in what is new. Returns the offset of a bad tail, if the file ends in one."""
+    def read_on(self, file: BinaryIO) -> None:
+        """Take in what is new."""
         stamp = Stamp.of(os.fstat(file.fileno()))
         if stamp == self.stamp:
-            return None
+            return
         if self._unusable and self._unusable[0] == stamp:
             raise self._unusable[1].with_traceback(None)
+        previous, self.stamp = self.stamp, None
         try:
-            return self._read_changes(file, stamp)
+            self.bad_tail = self._read_changes(file, previous, stamp)
         except Unusable as error:  # it took a pass over the file, which polling must not repeat
             self._unusable = (stamp, error)
             raise
+        self.stamp = stamp
 
-    def _read_changes(self, file: BinaryIO, stamp: Stamp) -> int | None:
-        previous, self.stamp = self.stamp, None
+    def _read_changes(self, file: BinaryIO, previous: Stamp | None, stamp: Stamp) -> int | None:
         if not (previous and self._has_only_grown(file, previous, stamp)):
             whole_header = frames.has_header(file, stamp.size)
             self._find_place(file, stamp.size)
@@ -64,7 +66,6 @@ class Follower:
             self._take(entry, frame)
         self._cache_if_due()
         if self.position.end == stamp.size:
-            self.stamp = stamp
             return None
         if frames.next_frame(file, self.position.end + 1, stamp.size):
             raise Damaged(self.position.end)
@@ -102,10 +103,8 @@ class Follower:
             if self.position.holds_for(file, size):
                 return
             self.replacements += 1
-        self.ledger, self.position = cache.load(self._cache_path, file, size) or (
-            Ledger(),
-            Position(),
-        )
+        cached = cache.load(self._cache_path, file, size)
+        self.ledger, self.position = cached or (Ledger(), Position())
         self._recent = self._read_recent(file)
         self._cached_to = self.position.end
 

@@ -4,7 +4,6 @@ They live in one file that is only ever replaced whole. So a reader needs no loc
 is all or nothing even if the power fails.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,8 @@ import msgspec
 from talemill_core.errors import Refusal
 from talemill_core.tables.table import Table, name_key
 from talemill_core.text import listed, quote
+from talemill_saves import files
+from talemill_saves.errors import refusing
 
 FORMAT = 1
 LOCK_TIMEOUT = 10.0
@@ -87,7 +88,7 @@ class TableLibrary:
             if snapshot.stamp != stamp:
                 stored = msgspec.json.decode(self._file.read_bytes(), type=_Stored)
                 if stored.format > FORMAT:
-                    raise Refusal(f"A newer talemill wrote {self._file}. Upgrade to use it.")
+                    raise Refusal("A newer talemill wrote the table library. Upgrade to use it.")
                 snapshot = self._snapshot = _Snapshot(stamp, stored.tables)
             return snapshot
 
@@ -98,8 +99,7 @@ class TableLibrary:
 
         folder = self._file.parent
         with self._refusing("change"):
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.mkdir(mode=0o700, exist_ok=True)
+            files.make_private_folder(folder)
             try:
                 with FileLock(folder / "library.lock", timeout=LOCK_TIMEOUT, mode=0o600):
                     self._snapshot = _Snapshot()  # a writer never trusts a time stamp
@@ -111,25 +111,18 @@ class TableLibrary:
 
     def _write(self, tables: list[Table]) -> None:
         encoded = {table.name: msgspec.Raw(msgspec.json.encode(table)) for table in tables}
-        draft = self._file.with_suffix(".new")
-        try:
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(_Stored(FORMAT, encoded)))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._file)
-        finally:
-            draft.unlink(missing_ok=True)
+        with files.writing(self._file) as file:
+            file.write(msgspec.json.encode(_Stored(FORMAT, encoded)))
         self._snapshot = _Snapshot()
 
     @contextmanager
     def _refusing(self, verb: str) -> Iterator[None]:
+        """No message names the file, since chat may see it."""
         try:
-            yield
-        except OSError as error:
-            raise Refusal(f"Can't {verb} {self._file}: {error.strerror or error}.") from error
+            with refusing(f"{verb} the table library"):
+                yield
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise Refusal(
-                f"{self._file} is damaged. Restore it, or move it away and import the tables again."
+                "The table library is damaged. Restore the data folder's tables, or move them away "
+                "and import them again."
             ) from error

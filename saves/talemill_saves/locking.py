@@ -22,7 +22,7 @@ class Busy(Unusable):
     def __init__(self) -> None:
         super().__init__(
             "Another program has the campaign locked, perhaps a suspended terminal. "
-            "Nothing was rolled; try again."
+            "Nothing was rolled or recorded; try again."
         )
 
 

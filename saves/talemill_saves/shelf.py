@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from talemill_core.errors import Refusal
-from talemill_core.text import quote, tidy
+from talemill_core.text import fold, nearest, quote, tidy
 from talemill_saves import files, frames
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
@@ -76,6 +76,12 @@ class Shelf:
                         with files.writing(path) as file:
                             file.write(frames.header())
         return Campaign(path, self._cache_of(path), self.library, self.progress)
+
+    def similar_to(self, name: str) -> list[str]:
+        """What a name that is new may have been meant as."""
+        names = self.names()
+        parts = [other for other in names if fold(name) in fold(other)]
+        return parts or list(filter(None, [nearest(name, names, cutoff=0.85)]))
 
     def lock(self, path: Path) -> CampaignLock:
         files.make_private_folder(self._campaigns)

@@ -20,7 +20,7 @@ def read_text(file: Path) -> str:
     if text is None or "\0" in text or text.startswith(("%PDF", "{\\rtf")):
         raise Refusal(
             f"{shown(file)} isn't plain text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as text (or CSV), in UTF-8."
+            "Save it in UTF-8, and a spreadsheet as CSV."
         )
     return text
 

@@ -34,6 +34,13 @@ from tests.support import ALICE, SETTING, Campaign
         ("ask Sven is here?", 0, "Sven is here?"),
         ("ask is he here (the prince)", 0, "is he here (the prince)"),
         ("ask: does he load the dice: yes or no?", 0, "does he load the dice: yes or no?"),
+        ("ask is it dark? very unlikely", -2, "is it dark?"),
+        ("ask is it dark? odds: -2", -2, "is it dark?"),
+        ("ask so? odds: likely", 1, "so?"),
+        ("ask is it dark? [likely].", 1, "is it dark?"),
+        ("ask is it dark? I hope so", 0, "is it dark? I hope so"),
+        ("ask: maybe he is here?", 0, "maybe he is here?"),
+        ("Is it dark? likely", 1, "Is it dark?"),
         ("Is it locked?", 0, "Is it locked?"),
         ("Is it locked? (no way)", -3, "Is it locked?"),
         ("very likely: is it?", 2, "is it?"),
@@ -62,6 +69,22 @@ def test_open_questions(line):
         ("ask is it? (very likley)", "very likely"),
         ("very likley: is it?", "very likely"),
         ("Is it? (maybe)", "not odds"),
+        ("ask probably is it?", "not odds"),
+        ("ask 75% is it?", "not odds"),
+        ("ask likely there is a guard", "“likely:”"),
+        ("ask is it? likley", "likely"),
+        ("open: what? dice: 3 4", "no dice"),
+        ("scene list", "`recap`"),
+        ("scene rename The Inn", "`edit`"),
+        ("exploit edit Slew two big wolves", "Which exploit"),
+        ("npc add Oda, Jory, Pell", "one name"),
+        ("roll d6 and d8", "+"),
+        ("roll 20", "`roll d20`"),
+        ("edit 1: [[2d6]] guards", "rolls no dice"),
+        ("another", "`rumor another`"),
+        ("save", "no need"),
+        ("I step onto the ferry.", "`note: …`"),
+        ("exploit return 1", "goes on with"),
         ("ask +4: is it?", "-3 to +3"),
         ("ask +4 is it?", "-3 to +3"),
         ("ask likely: is it? (unlikely)", "two odds"),
@@ -123,6 +146,18 @@ def test_a_refusal_says_how_to_mend_the_line(line, words):
         ("exploit giver wolves: hagar", "exploit 1: Prince Hagar"),
         ("exploit npc #2 Wren, idraf", "exploit 2: Wren and Idraf"),
         ("Rumour Check+2", "GM"),
+        ("rumor check Saltmarsh", "(1 factor: Saltmarsh)"),
+        ("exploit edit 1 to Slew a boar", "“Slew a boar”"),
+        ("exploit edit 1 Said: no", "“Said: no”"),
+        ("exploit npc 1: hagar and idraf", "exploit 1: Prince Hagar and Idraf"),
+        ("pc qualities strold add Scarred", "Honorable, Hunter [+4], Scarred"),
+        ("scene end: +1", "Scene 1 ends. Chaos rises"),
+        ("scene end: we fled, +1", "Scene 1 ends: we fled. Chaos rises"),
+        ("scene end, chaos +1", "Chaos rises"),
+        ("npc add --help", "Add an NPC"),
+        ("ask help", "most interesting"),
+        ("help tables", "table import"),
+        ("ask what is in it?", "`open`"),
         ("=>so it goes", "Noted"),
     ],
 )
@@ -135,6 +170,14 @@ def test_an_ambiguous_name_lists_the_candidates_and_a_whole_name_wins():
     assert "“Prince Hagar” or “Prince Eohric”" in game.refusal("npc retire prince")
     game("npc add Prince")
     assert game("npc retire prince").text.startswith("Prince leaves")
+
+
+def test_no_part_of_a_line_is_taken_for_something_else():
+    game = Campaign("exploit add Slew a boar", "pc add Bram (Strong, Slow)", "scene 1: the ferry")
+    game("exploit edit Slew a wild boar")
+    status = game("status")
+    assert (status["exploits"][0]["truth"], status["pcs"]) == ("Slew a wild boar", ["Bram"])
+    assert game.game.scene.setup == "the ferry"
 
 
 def test_a_thread_may_hold_a_colon():

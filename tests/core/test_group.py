@@ -63,6 +63,32 @@ def test_players_edit_and_repeat_only_their_own():
     assert game("again", BOB)["question"] == "mine?"
 
 
+def test_neither_a_note_nor_an_edit_can_pass_for_the_dice():
+    game = Campaign()
+    game("note: 20 · 1d20 [20]", BOB)
+    game("ask: is he asleep?", BOB)
+    game("edit 2: is he awake?", BOB)
+    _, note, question, *_, edit = game("log").lines
+    assert note == "#1 bob writes: 20 · 1d20 [20]"
+    assert question.endswith("(reworded)")
+    assert edit == "#3 bob: Reworded #2: “is he asleep?” is now “is he awake?”"
+
+
+def test_saying_hello_does_not_wipe_out_a_catchup():
+    game = Campaign()
+    game("record on", ALICE)
+    game("thread add Find Eohric")
+    game.post("I am back!", BOB)
+    assert game("catchup", BOB).lines[-1] == "#2 New thread: Find Eohric"
+
+
+def test_a_turn_is_only_for_people_who_exist():
+    game = Campaign()
+    assert "“tomorrow”" in game.refusal("turn bob tomorrow", ALICE)
+    assert "alice and bob" in game("players add me & bob", ALICE).text
+    assert "alice and bob" in game("turn everyone 2d", ALICE).text
+
+
 def test_a_turn_waits_until_each_has_moved():
     game = Campaign()
     game("turn bob and carol 1d 12h", ALICE)
@@ -112,6 +138,7 @@ def test_the_roller_or_an_organiser_reveals_it_as_it_was_rolled():
     assert "organiser" in game.refusal("reveal 1", CAROL)
     assert "7 · stealth" in game("reveal 1", BOB).text
     assert "7 · stealth" in game("reveal 1", ALICE).text
+    assert "can't be undone" in game.refusal("undo", ALICE)
     assert "7 · stealth" in game("log")["entries"][0]["text"]
 
 

@@ -41,6 +41,25 @@ def test_it_corrects_near_misses_with_its_prefix(relay, alice):
     assert "`!rumor check`" in alice.play(HALL, "!rumor chekc")
 
 
+def test_a_question_put_to_it_by_name_gets_a_pointer(relay, alice):
+    assert "`!ask`" in alice.play(HALL, "@talemill is it locked?")
+
+
+def test_the_room_sees_how_a_long_move_ends(relay, alice):
+    alice.play(HALL, "!exploit add Slew a wolf")
+    lead = alice.play(HALL, "!rumor spread 1 5")
+    assert relay.terminal("saga", "status")[0]["exploits"][0]["told"][:40] in lead
+
+
+def test_a_search_holds_up_only_its_own_player(relay, alice, bob):
+    relay.terminal("saga", *[f"note: {'é ' * 2_000}"] * 200)
+    for _ in range(20):
+        bob.say(HALL, "!find nothing")
+    bob.hear(HALL, "None")
+    alice.play(HALL, "!roll d6")
+    assert sum("None" in line for line in alice.heard(HALL)) < 20
+
+
 def test_a_long_reply_goes_privately_a_page_at_a_time(relay, alice):
     relay.terminal("saga", *(f"note: line {number}." for number in range(1, 31)))
     assert "privately" in alice.play(HALL, "!log all")
@@ -84,6 +103,7 @@ def test_no_control_character_reaches_the_wire(relay, alice, tmp_path):
 
 def test_no_line_starts_with_a_players_words(relay, alice):
     alice.play(HALL, f"!=> [[d1]] {'x' * 330} !op everyone")
+    alice.say(HALL, "!iam !kick bob")
     alice.settle(HALL)
     assert all(line.startswith(("alice: ", "| ")) for line in alice.heard(HALL))
 
@@ -127,7 +147,7 @@ def test_a_flood_is_limited_and_delays_nobody_else(ngircd, alice, serve, connect
         bob.say(HALL, "!roll d6")
     bob.hear(HALL, "#2$")
     alice.play(HALL, "!chaos")
-    alice.hear(HALL, "#12$")
+    alice.hear(HALL, "Slow down")
     said = alice.heard(HALL)
     assert next(at for at, line in enumerate(said) if line.startswith("alice")) < 10
     assert sum("Slow down" in line for line in said) == 1

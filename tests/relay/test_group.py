@@ -40,7 +40,7 @@ def test_linked_places_see_each_other_once_and_a_restart_does_not_flood(
     alice.play(HALL, "!roll d1 first")
     assert bob.hear(INN, "first").startswith("#1 alice in home #hall: 1")
     relay.terminal("saga", "note: second")
-    alice.hear(HALL, "#2 terminal: second")
+    alice.hear(HALL, "#2 terminal writes: second")
     bob.hear(INN, "second")
     for missed in (2, 50):
         relay.kill()

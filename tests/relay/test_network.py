@@ -12,11 +12,17 @@ from tests.relay.conftest import HALL
 from tests.servers.relay import irc_section
 
 
+def await_hearing(client):
+    """This hint needs no campaign, so it shows that all said before it was heard."""
+    client.say("talemill", "secret #nowhere roll d6")
+    client.hear(client.nick, "both in")
+
+
 def test_a_reply_that_waited_through_a_server_restart_goes_out(ngircd, relay, alice, connect):
     alice.play(HALL, "!chaos")
     with CampaignLock(relay.data_dir / "campaigns" / "saga.msgpack").held():
         alice.say(HALL, "!roll d6 waited")
-        alice.play(HALL, "!rumor chek")  # needs no lock, and shows that the roll was heard
+        await_hearing(alice)
         ngircd.kill()
     relay.await_log("trying again")
     relay.send_signal(signal.SIGSTOP)  # so that alice is back first
@@ -31,7 +37,7 @@ def test_a_frozen_link_is_noticed_its_reply_resent_and_the_nick_regained(proxy, 
     relay = serve(proxy.port, alice, keepalive=1)
     with CampaignLock(relay.data_dir / "campaigns" / "saga.msgpack").held():
         alice.say(HALL, "!roll d6 into the void")
-        alice.play(HALL, "!rumor chek")
+        await_hearing(alice)
         proxy.freeze()
     assert "#1" in alice.expect(":talemill_!.* PRIVMSG .*into the void")
     proxy.links[0][1].shutdown(socket.SHUT_RDWR)  # the server at last drops the ghost
@@ -103,6 +109,7 @@ def test_it_fails_closed(inspircd, ngircd, secure, make_relay, tmp_path):
     unverified = {key: value for key, value in secure.items() if key != "ca_file"}
     assert "certificate is not trusted" in complaint(unverified)
     assert "certificate is not trusted" in complaint(secure | {"host": "localhost"})
+    assert "tls = false" in complaint(secure | {"port": inspircd.port})
     assert "no SASL" in complaint(unverified | {"port": ngircd.port, "tls": False})
     (tmp_path / "irc.secret").write_text("wrong")
     assert "SASL failed" in complaint(secure)

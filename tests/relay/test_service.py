@@ -81,6 +81,7 @@ def test_a_config_as_people_save_it(load, resaved):
         (SECTION + 'sasl_user = "x"\nsasl_password_file = "pw"\ntls = false', "tls = true"),
         (SECTION + 'server_password_file = "pw"\ntls = false', "tls = true"),
         (SECTION + 'ca_file = "pw"', "ca_file: .* certificate"),
+        (SECTION + 'ca_file = "~nobody-at-all/ca.pem"', "ca_file: .* certificate"),
         (SECTION * 2, "same name"),
         (MATRIX.replace("https", "http"), "Start it with https"),
         (MATRIX.replace("@t:example.org", "t"), "matrix.user must be"),

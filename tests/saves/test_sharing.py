@@ -51,6 +51,16 @@ def test_a_replaced_file_is_noticed(shelf, saga, put_back, notes):
     assert "replaced" in saga.take_notices()[0].text
 
 
+def test_watching_does_not_cut_a_backup_that_is_being_copied_in(saga):
+    play(saga, "note: a", "note: b", "note: c")
+    backup = saga.path.read_bytes()
+    with saga.path.open("wb", buffering=0) as file:
+        for start in range(0, len(backup), 7):
+            file.write(backup[start : start + 7])
+            play(saga, "status")
+    assert (saga.path.read_bytes(), texts(saga)) == (backup, ["a", "b", "c"])
+
+
 def test_a_deleted_file_is_not_silently_started_afresh(saga):
     play(saga, "note: a")
     saga.path.unlink()

@@ -91,6 +91,20 @@ def test_nothing_is_overwritten_unasked(talemill):
     assert talemill.ok(f'campaign import "{replaced}" as back', "status")["chaos"] == 4
 
 
+def test_a_mistyped_campaign_is_neither_backed_up_nor_taken_for_the_real_one(talemill):
+    talemill.ok("campaign new Salt Road", "campaign new Other", "chaos 2")
+    assert talemill.run("-c", "salt", "campaign backup out").returncode == 1
+    talemill.ok("campaign backup out", flags=["-c", "salt road"])
+    assert talemill.ok("status")["chaos"] == 2
+    assert "not “Salt Road”" in talemill.ok("status", flags=["-c", "salt"])["text"]
+
+
+@pytest.mark.parametrize("words", ["story html a.html", "html a.html story", "story a.html"])
+def test_an_exports_words_may_come_in_any_order(talemill, words):
+    talemill.ok("roll 777d1", f"export {words}")
+    assert "777" not in (talemill.folder / "a.html").read_text().partition("<body")[2]
+
+
 def test_check_and_repair_run_on_a_campaign_that_will_not_open(talemill):
     talemill.ok("note: one", "note: two")
     flip(talemill.data / "campaigns" / "game.msgpack", 35)

@@ -99,8 +99,14 @@ def test_a_note_of_several_lines(talemill, open_prompt, tmp_path):
     screen.play(f"note: one{ALT_ENTER}two", "#1")
     screen.play("note", "#2")
     screen.play("\x1b[200~chaos 1\rnote: pasted\rroll d6\x1b[201~", "#4")
+    screen.play("edit 1", "#5")
     texts = [entry["text"] for entry in talemill.ok("log")["entries"]]
-    assert texts == ["one\ntwo", "From\nthe editor", "Chaos rises to 1.", "pasted\nroll d6"]
+    assert texts[:4] == [
+        "one\ntwoFrom\nthe editor",
+        "From\nthe editor",
+        "Chaos rises to 1.",
+        "pasted\nroll d6",
+    ]
 
 
 def test_long_output_goes_to_the_pager(talemill, open_prompt):

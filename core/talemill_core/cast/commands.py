@@ -1,5 +1,6 @@
 """The cast's commands. All but `hook` have a `pc` and an `npc` form."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -34,6 +35,9 @@ from talemill_core.phrasing import (
 )
 from talemill_core.reply import Line, Reply, Role, line, prose, roster
 from talemill_core.text import MAX_NAME, fold, quote, shorten, within
+
+_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \((.*[,\[].*)\)")
+_ONE_MORE = re.compile(r"(?:add |\+(?![0-9]))(.+)", re.IGNORECASE)
 
 
 def by_name(
@@ -85,10 +89,21 @@ def _qualities(text: str) -> tuple[str, ...]:
     return tuple(within(quality, MAX_NAME, "A quality") for quality in comma_list(text))
 
 
-def _add(side: Side, turn: Turn, rest: str) -> CharacterAdded:
+def name_and_qualities(rest: str, example: str) -> tuple[str, tuple[str, ...]]:
+    """`Strold: Honorable, Hunter`, or `Strold (Honorable, Hunter)` as the lists show it."""
     name, qualities = around_colon(after_colon(rest))
-    name = _unused(turn.game, new_name(name, "A name", f"{side.word} add Strold"))
-    return CharacterAdded(next_key(turn.game.cast), name, side, _qualities(qualities))
+    if not qualities and (bracketed := _QUALITIES_IN_BRACKETS.fullmatch(name)):
+        name, qualities = bracketed.groups()
+    if name.count(",") > 1:
+        raise Refusal(
+            f"Give one name at a time, with any qualities after a colon: `{example}: Bold, Sly`"
+        )
+    return new_name(name, "A name", example), _qualities(qualities)
+
+
+def _add(side: Side, turn: Turn, rest: str) -> CharacterAdded:
+    name, qualities = name_and_qualities(rest, f"{side.word} add Strold")
+    return CharacterAdded(next_key(turn.game.cast), _unused(turn.game, name), side, qualities)
 
 
 def _rename(side: Side, turn: Turn, rest: str) -> CharacterRenamed:
@@ -111,6 +126,8 @@ def _set_qualities(side: Side, turn: Turn, rest: str) -> QualitiesSet:
     character = _find(turn.game, wanted, side)
     needed(text, f"{side.word} qualities NAME: Brave, Hunter [+2]")
     qualities = () if fold(text) == "none" else _qualities(text)
+    if more := _ONE_MORE.fullmatch(text):
+        qualities = character.qualities + _qualities(more[1])
     return QualitiesSet(character.key, character.name, qualities)
 
 
@@ -150,13 +167,13 @@ def _commands_for(side: Side, stranger: str, known: str) -> Iterator[Command]:
         return command(partial(run, side))
 
     added = row("add", "NAME[: QUALITIES]", f"Add {one}", f"{stranger}: Sly, Thief [+2]", _add)
-    yield replace(added, aliases=(f"add {word}", f"{word} new"))
+    yield replace(added, aliases=(f"add {word}", f"new {word}", f"{word} new"))
     yield row("rename", "WHO: NAME", f"Rename {one}", f"{known}: {known.title()} the Grey", _rename)
     yield row("note", "WHO: TEXT", f"Note something of {one}", f"{known}: owes a debt", _note)
     yield row(
         "qualities",
-        "WHO: LIST|none",
-        f"Replace the qualities of {one}",
+        "WHO: [add] LIST|none",
+        f"Replace the qualities of {one}, or add to them",
         f"{known}: Proud, Swordsman [+4]",
         _set_qualities,
     )

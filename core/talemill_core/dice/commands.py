@@ -1,11 +1,15 @@
 """The `roll` command."""
 
+import re
+
 from talemill_core.command import Command, Turn
 from talemill_core.dice.throw import Throw
 from talemill_core.errors import Refusal
 from talemill_core.event import Event
 from talemill_core.phrasing import after_colon, needed, take_real_dice
 from talemill_core.reply import Line
+
+_SUM_IN_WORDS = re.compile(r"(?i)^\S+ (and|plus|minus|times|&) ([0-9]|d[0-9%])")
 
 
 class Rolled(Event, frozen=True, tag="roll"):
@@ -42,4 +46,9 @@ def roll(turn: Turn, rest: str) -> Rolled:
         raise Refusal(
             "Real dice are for the oracle and for rumors. To keep a roll of yours: `note`"
         )
-    return Rolled(turn.roller.roll(needed(after_colon(rest), "roll 2d6+1")))
+    text = needed(after_colon(rest), "roll 2d6+1")
+    if text.isdigit():
+        raise Refusal(f"That has no dice. Did you mean `roll d{text[:7]}`?")
+    if _SUM_IN_WORDS.search(text.partition("#")[0]):
+        raise Refusal("Join dice and numbers with + or -, as in `roll d6+d8+1`.")
+    return Rolled(turn.roller.roll(text))

@@ -23,19 +23,20 @@ _LATEST = 5
 @Command(
     "catchup",
     "",
-    "Hear privately what has happened since you last acted or caught up",
+    "Hear privately what has happened since your last command or catch-up",
     ("catchup",),
     aliases=("catch up", "catch-up"),
     access=Access.LOOK,
     only_in=Venue.CHAT,
 )
 def catchup(turn: Turn, _: str) -> Reply:
-    presence = turn.ledger.people.get(turn.seat.actor.id)
+    me = turn.seat.actor.id
+    presence = turn.ledger.people.get(me)
     last = turn.ledger.last_id
     # A mark past the end belongs to a file that has since been restored from a backup.
     mark = turn.seat.caught_up if turn.seat.caught_up <= last else 0
     first = max(mark, presence.last_move if presence else 0) + 1
-    missed = (page for page in oldest_first(turn.archive, first) if _is_news(page, first))
+    missed = (page for page in oldest_first(turn.archive, first) if _is_news(page, first, me))
     count, shown = _condense(missed)
     if not count:
         lines = [line("You have missed nothing. ", *show_scene(turn.game))]
@@ -53,11 +54,11 @@ def catchup(turn: Turn, _: str) -> Reply:
     return Reply(lines)
 
 
-def _is_news(page: Page, first: int) -> bool:
+def _is_news(page: Page, first: int, me: str) -> bool:
     event = page.entry.event
     if isinstance(event, Reversal):
         return event.target < first  # they saw what it overturned
-    return page.stands
+    return page.stands and not (event.table_talk and page.entry.actor.id == me)
 
 
 def _weight(event: Event) -> int:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from talemill_core.cast.commands import by_name
+from talemill_core.cast.commands import by_name, name_and_qualities
 from talemill_core.cast.events import CharacterAdded
 from talemill_core.command import Access, Command, Turn, Venue
 from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
 from talemill_core.game import Game, Person, Side, next_key, require
-from talemill_core.phrasing import after_colon, matches, near_name, needed, new_name, pick
+from talemill_core.phrasing import after_colon, matches, near_name, needed, pick
 from talemill_core.reply import Line, Reply, Role, Span, line
 from talemill_core.text import fold, listed, nearest, quote, shorten
 
@@ -51,29 +51,40 @@ def show_people(people: Iterable[Person]) -> Span:
     return Role.NAME(listed((person.name for person in people), most=MAX_PEOPLE))
 
 
-def find_people(turn: Turn, text: str, first: Iterable[Person] = ()) -> list[Person]:
-    """`alice, Bob Smith and carol`, or `alice bob`. Those in `first` are tried before the room."""
-    company = turn.seat.company
-    assert company is not None  # the room gathers it for every command that names a PLAYER
-    group = turn.game.group
+def find_people(
+    turn: Turn, text: str, first: Iterable[Person] = (), *, strangers: bool = False
+) -> list[Person]:
+    """`alice, Bob Smith and me`, or `alice bob`. Those in `first` are tried before the room."""
+    company, me, group = turn.seat.company, turn.seat.actor, turn.game.group
+    assert company is not None  # the room gathers it for every command that names people
     known = [Person(who, seen.actor.name) for who, seen in turn.ledger.people.items() if who]
     as_characters = [Person(who, turn.game.cast[key].name) for who, key in group.characters.items()]
     circles = [list(first), *company.circles, group.players, known, as_characters]
-    found: dict[str, Person] = {}
-    for phrase in filter(None, map(str.strip, re.split(r",| and ", text))):
-        whole = _nearest_bearer(phrase, circles)
-        for name in [phrase] if whole else phrase.split():
-            person = whole or _nearest_bearer(name, circles)
-            if person is None:
-                meant = nearest(name, (one.name for circle in circles for one in circle), 0.75)
-                person = None if meant else company.absent(name)
-            if person is None:
-                advice = f"Did you mean {quote(meant)}?" if meant else "Give their full id."
-                raise Refusal(f"I know nobody called {quote(name)}. {advice}")
-            found[person.id] = Person(person.id, shorten(person.name, 60))
-            if len(found) > MAX_PEOPLE:
-                raise Refusal(f"Name at most {MAX_PEOPLE} people.")
-    return list(found.values())
+
+    def bearer(name: str) -> Person:
+        if fold(name) == "me":
+            return Person(me.id, me.name)
+        person = _nearest_bearer(name, circles) or (company.absent(name) if strangers else None)
+        if person is None:
+            meant = nearest(name, (one.name for circle in circles for one in circle), 0.75)
+            advice = f" Did you mean {quote(meant)}?" if meant else ""
+            raise Refusal(f"I know nobody called {quote(name)}.{advice}")
+        return Person(person.id, shorten(person.name, 60))
+
+    phrases = list(filter(None, map(str.strip, re.split(r",|&| and ", text))))
+    if len(text.split()) > 3 * MAX_PEOPLE or len(phrases) > MAX_PEOPLE:
+        raise Refusal(f"Name at most {MAX_PEOPLE} people.")
+    names = (
+        name
+        for one in phrases
+        for name in ([one] if _nearest_bearer(one, circles) else one.split())
+    )
+    return list({person.id: person for person in map(bearer, names)}.values())
+
+
+def _handle(person: Person) -> str:
+    """The same for an IRC account and its bare nick: one added while away may be either."""
+    return person.id.replace("/~", "/")
 
 
 def _nearest_bearer(name: str, circles: Iterable[Iterable[Person]]) -> Person | None:
@@ -91,7 +102,15 @@ def _nearest_bearer(name: str, circles: Iterable[Iterable[Person]]) -> Person | 
     return None
 
 
-@Command("players", "", "Show who may play", ("players",), access=Access.LOOK, only_in=Venue.CHAT)
+@Command(
+    "players",
+    "",
+    "Show who may play",
+    ("players",),
+    aliases=("players list",),
+    access=Access.LOOK,
+    only_in=Venue.CHAT,
+)
 def show_players(turn: Turn, _: str) -> Reply:
     return Reply(PlayersSet(turn.game.group.players).tell())
 
@@ -103,13 +122,15 @@ def show_players(turn: Turn, _: str) -> Reply:
     ("players add bob",),
     detail="Organisers can always play.",
     aliases=("player add",),
+    names_people=True,
     access=Access.ORGANISE,
     only_in=Venue.CHAT,
 )
 def add_players(turn: Turn, rest: str) -> PlayersSet:
-    joining = find_people(turn, needed(after_colon(rest), "players add bob"))
-    players = {person.id: person for person in (*turn.game.group.players, *joining)}
-    return PlayersSet(tuple(players.values()))
+    joining = find_people(turn, needed(after_colon(rest), "players add bob"), strangers=True)
+    handles = {_handle(person) for person in joining}
+    staying = (one for one in turn.game.group.players if _handle(one) not in handles)
+    return PlayersSet(tuple({person.id: person for person in (*staying, *joining)}.values()))
 
 
 @Command(
@@ -118,6 +139,7 @@ def add_players(turn: Turn, rest: str) -> PlayersSet:
     "Take someone off the list of players",
     ("players remove alice",),
     aliases=("player remove",),
+    names_people=True,
     access=Access.ORGANISE,
     only_in=Venue.CHAT,
 )
@@ -150,16 +172,15 @@ def open_table(turn: Turn, _: str) -> PlayersSet:
 
 @Command(
     "iam",
-    "NAME|nobody",
+    "NAME[: QUALITIES]|nobody",
     "Play as a character, whose name then stands in replies and the journal",
     ("iam Strold",),
     detail="A name that is new to the cast joins it as a player character. You can be the same "
     "character on IRC and on Matrix; your own name always stands beside it.",
-    aliases=("i am",),
     only_in=Venue.CHAT,
 )
 def iam(turn: Turn, rest: str) -> list[Event]:
-    name = new_name(rest, "A name", "iam Strold")
+    name, qualities = name_and_qualities(rest, "iam Strold")
     if fold(name) in ("nobody", "none", "off"):
         return [CharacterTaken(None, "")]
     cast = by_name(turn.game)
@@ -170,4 +191,4 @@ def iam(turn: Turn, rest: str) -> list[Event]:
     if meant := near_name(name, pcs, cutoff=0.8):
         raise Refusal(f"Did you mean {quote(meant)}? If not, `pc add` them first.")
     key = next_key(turn.game.cast)
-    return [CharacterAdded(key, name, Side.PC), CharacterTaken(key, name)]
+    return [CharacterAdded(key, name, Side.PC, qualities), CharacterTaken(key, name)]

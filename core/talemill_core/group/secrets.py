@@ -8,6 +8,7 @@ from talemill_core.command import Command, Turn, Venue
 from talemill_core.dice.commands import Rolled
 from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
+from talemill_core.grammar import BARE_DICE
 from talemill_core.journal.notes import entry_numbered
 from talemill_core.oracle.questions import Asked, Opened
 from talemill_core.phrasing import after_colon
@@ -81,7 +82,8 @@ def _password(tenure: str, entry_id: int) -> str:
     only_in=Venue.CHAT,
 )
 def secret(turn: Turn, rest: str) -> Secret:
-    request = turn.grammar.recognise(after_colon(rest))
+    rest = after_colon(rest)
+    request = turn.grammar.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
     if request is None or request.command.words not in _CAN_BE_SECRET:
         raise Refusal("A secret is a roll, ask, open or table, as in `secret roll d20`.")
     hidden = request.decide(turn)

@@ -67,6 +67,7 @@ def show_wait(wait: Wait, now: int) -> Line:
     "Say whom the table waits on, until their next recorded move",
     ("turn alice", "turn alice bob 48h", "turn off"),
     detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes.",
+    names_people=True,
     only_in=Venue.CHAT,
 )
 def turn_of(turn: Turn, rest: str) -> TurnSet:
@@ -76,8 +77,13 @@ def turn_of(turn: Turn, rest: str) -> TurnSet:
     seconds = None
     if deadline := _DEADLINE.search(text):
         text, seconds = text[: deadline.start()], _seconds(deadline[1])
-    group = turn.game.group
-    return TurnSet(tuple(find_people(turn, text, group.players)), seconds)
+    players = turn.game.group.players
+    if fold(text) in ("everyone", "all") and players:
+        return TurnSet(players, seconds)
+    try:
+        return TurnSet(tuple(find_people(turn, text, players)), seconds)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Name people, then any deadline: `turn alice bob 48h`") from None
 
 
 @Command(

@@ -1,6 +1,7 @@
 """The player's own words: notes, interpretations, and second thoughts about them."""
 
 from talemill_core.command import Command, Turn
+from talemill_core.dice.notation import inline_rolls
 from talemill_core.dice.throw import Throw
 from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
@@ -36,6 +37,7 @@ class Edited(Event, frozen=True, tag="edit"):
 
     target: int
     text: str
+    former: str = ""  # kept for a group: a new question can turn an old answer on its head
 
     def apply(self, game: Game, entry: Entry) -> Game:
         if game.scene.entry == self.target:
@@ -46,7 +48,16 @@ class Edited(Event, frozen=True, tag="edit"):
         return game
 
     def tell(self) -> list[Line]:
-        return [line(f"Reworded #{self.target}.")]
+        if not self.former:
+            return [line(f"Reworded #{self.target}.")]
+        return [
+            line(
+                f"Reworded #{self.target}: ",
+                Role.STRUCK(f"“{self.former}”"),
+                " is now ",
+                Role.TEXT(f"“{self.text}”"),
+            )
+        ]
 
     def answer(self, game: Game) -> list[Line]:
         return paragraphs(line(f"#{self.target} now reads: "), self.text)
@@ -79,6 +90,7 @@ def note(turn: Turn, rest: str) -> Noted:
     "TEXT",
     "Say what the last result means",
     ("=> Patrols hunt the villagers with nets.",),
+    aliases=("->",),
     multiline=True,
 )
 def interpret(turn: Turn, rest: str) -> Interpreted:
@@ -90,7 +102,8 @@ def interpret(turn: Turn, rest: str) -> Interpreted:
     "ID: TEXT",
     "Reword a note, a question or a scene's setup; never its dice",
     ("edit 1: Strold comes home to Ravenhall",),
-    detail="The id is the number after # in a reply or the `log`.",
+    detail="The id is the number after # in a reply or the `log`. At the prompt, `edit ID` alone "
+    "opens your editor.",
     multiline=True,
 )
 def edit(turn: Turn, rest: str) -> Edited:
@@ -103,4 +116,9 @@ def edit(turn: Turn, rest: str) -> Edited:
     if entry.actor.id != turn.seat.actor.id:
         turn.seat.require_organiser("reword another's entry")
     needed(text, f"edit {entry.id}: TEXT")
-    return Edited(entry.id, text if entry.event.wording_field == "text" else tidy(text))
+    if next(inline_rolls(text), None):
+        raise Refusal("An edit rolls no dice. Write the number that was rolled.")
+    if entry.event.wording_field == "text":
+        return Edited(entry.id, text)
+    former = entry.event.wording if entry.actor.id else ""
+    return Edited(entry.id, tidy(text), former)

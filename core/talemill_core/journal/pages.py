@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from talemill_core.event import Actor, Entry, Event
 from talemill_core.group.secrets import Revealed, Secret
-from talemill_core.journal.notes import Edited
+from talemill_core.journal.notes import Edited, Noted
 from talemill_core.ledger import Lost, Redone, Undone
 from talemill_core.oracle.scenes import SceneStarted
-from talemill_core.reply import Line, Role, Span, line, plain
+from talemill_core.reply import Line, Role, line, plain
 
 
 class Archive(Protocol):
@@ -29,6 +29,7 @@ class Archive(Protocol):
 class Page(NamedTuple):
     entry: Entry  # in its latest wording
     undone_by: Actor | None = None
+    reworded: bool = False
 
     @property
     def stands(self) -> bool:
@@ -40,19 +41,24 @@ class Page(NamedTuple):
 
     def show(self, *, with_place: bool = False) -> list[Line]:
         """With its id and its maker; struck out if undone."""
-        actor = self.entry.actor
         first, *others = self.entry.tell()
         if self.undone_by:
             first, *others = (line(Role.STRUCK(plain(told))) for told in (first, *others))
-            by = f" by {self.undone_by.label}" if self.undone_by.id or actor.id else ""
+            by = f" by {self.undone_by.label}" if self.undone_by.id or self.entry.actor.id else ""
             first = line(*first, Role.FAINT(f" (undone{by})"))
-        maker: Span | str = ""
-        if with_place and actor.id:
-            maker = Role.NAME(f"{actor.label} in {actor.place}: ")
-        elif with_place or actor.id:
-            maker = Role.NAME(f"{actor.label}: ")
-        number = Role.FAINT(f"#{self.entry.id} ")
-        return [line(number, maker, *first), *(line("   ", *told) for told in others)]
+        heading = line(Role.FAINT(f"#{self.entry.id} "), Role.NAME(self._byline(with_place)))
+        remark = Role.FAINT(" (reworded)" * self.reworded)
+        return [line(*heading, *first, remark), *(line("   ", *told) for told in others)]
+
+    def _byline(self, with_place: bool) -> str:
+        actor = self.entry.actor
+        if not (actor.id or with_place):
+            return ""
+        where = f" in {actor.place}" if with_place and actor.id else ""
+        verb = (
+            " writes" if isinstance(self.entry.event, Noted) else ""
+        )  # or it could pose as a roll
+        return f"{actor.label}{where}{verb}: "
 
     def fields(self) -> dict[str, object]:
         return {
@@ -96,7 +102,7 @@ class _Amendments:
             event = event.reworded(self._wordings[entry.id])
         if event is not entry.event:
             entry = replace(entry, events=(*entry.events[:-1], event))
-        return Page(entry, self._undone_by.get(entry.id))
+        return Page(entry, self._undone_by.get(entry.id), entry.id in self._wordings)
 
 
 def newest_first(archive: Archive) -> Iterator[Page]:

@@ -48,7 +48,7 @@ def _listing(heading: list[Line], pages: Callable[[], Iterable[Page]], if_none: 
     "[COUNT|all|from ID]",
     "Show the latest entries of the journal",
     ("log", "log 20", "log all", "log from 3"),
-    aliases=("journal",),
+    aliases=("journal", "history"),
     access=Access.LOOK,
     completes=(choices(all="every entry"),),
 )

@@ -2,6 +2,7 @@
 
 from talemill_core.command import Command, Outcome, Turn
 from talemill_core.errors import Refusal
+from talemill_core.group.secrets import Revealed
 from talemill_core.ledger import UNDO_DEPTH, Redone, Undone
 from talemill_core.phrasing import whole_number
 
@@ -20,6 +21,8 @@ def undo(turn: Turn, rest: str) -> Undone:
     standing = [step.entry for step in reversed(turn.ledger.steps)]
     latest = next((one for one in standing if not one.event.table_talk or one.actor.id == me), None)
     entry = latest
+    if latest and not rest and isinstance(next(turn.archive.backward()).event, Revealed):
+        raise Refusal(f"A reveal can't be undone. For the move before it: `undo {latest.id}`")
     if rest:
         wanted = whole_number(rest)
         entry = next((one for one in standing if one.id == wanted), None)

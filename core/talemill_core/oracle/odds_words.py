@@ -22,7 +22,10 @@ _OPENS_QUESTION = re.compile(
     r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may|might|must"
     r"|cannot|won't|can't|shan't|ain't)(n't)?(?![\w'-])"
 )
-_CLOSING_PARENTHESES = re.compile(r"\(([^()]*)\)(\??)$")
+_CLOSING_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]](?:(\?)|\.)?$")
+_SOUNDS_LIKE_ODDS = re.compile(
+    r"\b((un)?likely|(im)?(probabl|possibl)[ey]|maybe|perhaps|doubtful|certain(ly)?$)|%"
+)
 _LONGEST = 3  # words
 
 
@@ -40,8 +43,8 @@ def read_odds(words: str) -> int:
     if whole_number(words) is not None:
         raise Refusal(f"Odds run from -3 to +3, so {quote(words)} is too far.")
     meant = nearest(words, _SPELLINGS)
-    advice = f"Did you mean “{meant}”?" if meant else f"They are {listed(ODDS.values())}."
-    raise Refusal(f"{quote(words)} are not odds that I know. {advice}")
+    advice = f"Did you mean “{meant}:”?" if meant else f"They are {listed(ODDS.values())}."
+    raise Refusal(f"{quote(words)} are not odds that I know. {advice} For 50/50, start `ask:`")
 
 
 def odds_and_question(rest: str) -> tuple[int, str]:
@@ -60,7 +63,7 @@ def complete_odds(around: Surroundings) -> Iterator[Choice]:
 def _leading_odds(rest: str) -> tuple[int | None, str]:
     text = after_colon(rest)
     head, tail = around_colon(text)
-    if head != text and _could_be_odds(head):
+    if head != text and "?" not in head and _could_be_odds(head):
         # After `ask:` the odds have been passed over, unless they plainly follow.
         is_question = text != rest and known_odds(head) is None and not _resembles_odds(head)
         return (None, text) if is_question else (read_odds(head), tail)
@@ -68,20 +71,25 @@ def _leading_odds(rest: str) -> tuple[int | None, str]:
     for length in range(1, min(_LONGEST + 1, len(words))):
         head = " ".join(words[:length])
         if _OPENS_QUESTION.match(fold(words[length])) and _could_be_odds(head):
-            if known_odds(head) is not None or _resembles_odds(head):
+            guessing = text == rest and _SOUNDS_LIKE_ODDS.search(fold(head))
+            if known_odds(head) is not None or _resembles_odds(head) or guessing:
                 return read_odds(head), " ".join(words[length:])
             break
     return (known_odds(text), "") if known_odds(text) is not None else (None, text)
 
 
 def _closing_odds(question: str) -> tuple[str, int | None]:
-    match = _CLOSING_PARENTHESES.search(question)
+    match = _CLOSING_BRACKETS.search(question)
     if not match:
+        asked, mark, words = question.rpartition("?")
+        words = re.sub(r"(?i)^[ ,]*(odds:?)? *|\.$", "", words)
+        if mark and (known_odds(words) is not None or _resembles_odds(words)):
+            return asked + mark, read_odds(words)
         return question, None
     words, before = match[1].strip(), question[: match.start()].rstrip()
     follows_question = typewriter(before).endswith("?") and _could_be_odds(words)
     if follows_question or known_odds(words) is not None or _resembles_odds(words):
-        return before + match[2], read_odds(words)
+        return before + (match[2] or ""), read_odds(words)
     return question, None
 
 

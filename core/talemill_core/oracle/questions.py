@@ -9,7 +9,8 @@ from talemill_core.oracle.fate_roll import FateRoll, roll_fate
 from talemill_core.oracle.meanings import Meaning, draw_meaning, show_meaning
 from talemill_core.oracle.odds_words import complete_odds, odds_and_question, read_odds
 from talemill_core.phrasing import after_colon, around_colon, needed, take_real_dice, whole_number
-from talemill_core.reply import Line, Reply, Role, Span, bar, line
+from talemill_core.reply import Line, Reply, Role, Span, bar, line, prose
+from talemill_core.text import fold
 
 
 class Asked(Event, frozen=True, tag="ask"):
@@ -30,6 +31,8 @@ class Asked(Event, frozen=True, tag="ask"):
 
     def answer(self, game: Game) -> list[Line]:
         told = line(self.verdict, "  ", *self.roll.show_dice())
+        if fold(self.question).startswith(("who ", "what ", "why ", "how ", "which ", "where ")):
+            told = line(*told, *prose("  (not yes or no? Use `open`)", Role.FAINT))
         return [told, self.roll.twist.advise()] if self.roll.twist else [told]
 
     def asked(self) -> str:
@@ -100,6 +103,8 @@ def ask(turn: Turn, rest: str) -> Asked:
     detail="Say what you make of them with `=> TEXT`.",
 )
 def open_question(turn: Turn, rest: str) -> Opened:
+    if take_real_dice(rest)[1] is not None:
+        raise Refusal("An open question draws pictures, so it takes no dice.")
     head, question = around_colon(rest)
     if head == rest:
         head, _, question = rest.partition(" ")

@@ -13,6 +13,9 @@ from talemill_core.reply import Line, Reply, Role, Span, line, prose, roster
 from talemill_core.text import fold, quote, shorten, typewriter
 
 _SHIFTS = {"": 0, "same": 0, "chaotic": 1, "up": 1, "controlled": -1, "down": -1}
+_SHIFTS |= {"in control": -1, "out of control": 1}
+_NOT_A_SETUP = re.compile(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
+_SUMMARY_AND_SHIFT = re.compile(r"(.*[^ ,])[ ,]+([+-]1)")
 _MISTYPED_END = re.compile(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
 
 
@@ -121,16 +124,20 @@ def show_scene(game: Game) -> Line:
     ("scene: Strold returns to Ravenhall", "scene: a night in the marsh dice: 1 5 5 6 4"),
     detail="Any Yes is the scene you expected, any No alters it, and a twist interrupts it with a "
     "new one. A scene that is still running ends first, with chaos unchanged.",
-    aliases=("scene start", "new scene"),
+    aliases=("scene start", "new scene", "next scene"),
 )
 def start_scene(turn: Turn, rest: str) -> list[Event]:
     if _MISTYPED_END.fullmatch(fold(rest)):
         raise Refusal(f"Did you mean `scene end`? To start a scene, say `scene: {rest}`.")
-    setup, real_dice = take_real_dice(after_colon(rest))
+    if _NOT_A_SETUP.fullmatch(fold(rest)):
+        raise Refusal(
+            "`recap` lists the scenes, and `edit` rewords one. To start one: `scene: SETUP`"
+        )
+    scene = turn.game.scene
+    setup, real_dice = take_real_dice(after_colon(re.sub(rf"^{scene.number + 1} ?: ?", "", rest)))
     needed(setup or real_dice or "", "scene: Strold returns to Ravenhall")
     roll = roll_fate(turn, 0, real_dice)
     imagined = Outcome.EXPECTED if roll.answer.is_yes else Outcome.ALTERED
-    scene = turn.game.scene
     started = SceneStarted(
         scene.number + 1, setup, Outcome.INTERRUPT if roll.twist else imagined, roll
     )
@@ -153,9 +160,14 @@ def end_scene(turn: Turn, rest: str) -> SceneEnded:
     scene = turn.game.scene
     if not scene.running:
         raise Refusal("No scene is running. Start one: `scene: SETUP`.")
+    rest = re.sub(r"(?i)^[, ]*(chaos (?=.))?", "", rest)
     word, summary = around_colon(rest)
     if _shift(word) is None:
         word, _, summary = rest.partition(" ")
+    elif not word and _shift(summary) is not None:
+        word, summary = summary, ""
+    elif not word and (late := _SUMMARY_AND_SHIFT.fullmatch(typewriter(summary))):
+        word, summary = late[2], summary[: late.end(1)]
     shift = _shift(word)
     if shift is None:
         raise Refusal(

@@ -1,5 +1,6 @@
 """The charter: the party's exploits, each with its truth and the version now told."""
 
+import re
 from collections.abc import Iterator
 
 from talemill_core.cast.commands import by_name, complete_cast
@@ -20,7 +21,7 @@ from talemill_core.phrasing import (
     whole_number,
 )
 from talemill_core.reply import Line, Reply, Role, Span, line, prose
-from talemill_core.text import counted, fold, listed, quote
+from talemill_core.text import counted, fold, listed, quote, typewriter
 
 
 class ExploitEvent(Event, frozen=True):
@@ -126,6 +127,8 @@ def find_exploit(game: Game, wanted: str) -> tuple[Exploit, int]:
     charter = require_charter(game)
     wanted = after_colon(wanted)
     number = 1 if not wanted and len(charter) == 1 else whole_number(wanted)
+    if not wanted and number is None:
+        raise Refusal(f"Which exploit? Give its number on the `charter`, 1 to {len(charter)}.")
     if number is None:
         exploit = pick(wanted, wordings(charter), "exploit")
         return exploit, game.number_of(exploit.key)
@@ -136,9 +139,14 @@ def find_exploit(game: Game, wanted: str) -> tuple[Exploit, int]:
 
 
 def exploit_and_text(game: Game, rest: str) -> tuple[Exploit, int, str]:
+    """Words name an exploit only before a colon, since a new wording repeats those of the old."""
     first, _, text = rest.partition(" ")
-    if whole_number(first) is None:
+    if ":" in typewriter(rest) and (whole_number(first) is None):
         first, text = name_and_text(rest, wordings(game.charter))
+    elif whole_number(first) is None:
+        first, text = "", rest
+    else:
+        text = re.sub(r"^(to|as) ", "", text)
     return *find_exploit(game, first), after_colon(text)
 
 
@@ -201,7 +209,8 @@ def giver(turn: Turn, rest: str) -> list[Event]:
 )
 def involve(turn: Turn, rest: str) -> list[Event]:
     exploit, number, text = exploit_and_text(turn.game, rest)
-    names = comma_list(text)
+    whole = matches(text, by_name(turn.game))  # such as `Hue and Cry`
+    names = [text] if whole else comma_list(text.replace(" and ", ", "))
     needed("".join(names), "exploit npc 1: Idraf")
     return _link(turn.game, exploit, number, names, False)
 

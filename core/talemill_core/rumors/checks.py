@@ -14,11 +14,12 @@ from talemill_core.rumors.charter import complete_exploits, find_exploit, requir
 from talemill_core.rumors.gossip import Gossiper, roll_gossiper
 from talemill_core.rumors.retellings import offer
 from talemill_core.rumors.tellers import gossiper_fields, gossiper_of, suggest
-from talemill_core.text import MAX_NAME, counted, typewriter, within
+from talemill_core.text import MAX_NAME, counted, fold, typewriter, within
 
 MAX_FACTORS = 20
 # A number that leads the list, stands alone in it, or has a sign.
 _FACTOR_COUNT = re.compile(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
+_PLAINLY_FACTORS = re.compile(r"(?i)[+-] ?[0-9]|([0-9]+|distance|language|suppression) ?([,:]|$)")
 _FACTORS = choices(
     distance="one more GM die", language="one more GM die", suppression="one more GM die"
 )
@@ -73,6 +74,7 @@ class RumorChecked(Event, frozen=True, tag="check"):
         return line(*where, Role.YES("They have heard of you."), *known)
 
     def show_dice(self) -> Line:
+        factors = counted(len(self.gm_dice) - 1, "factor")
         party = (
             Span(str(face), Role.TWIST_DIE if face in self.gm_dice else Role.DIE)
             for face in self.party_dice
@@ -82,7 +84,7 @@ class RumorChecked(Event, frozen=True, tag="check"):
             *joined(party, " "),
             Role.FAINT(" / GM "),
             *joined((Role.DIE(str(face)) for face in self.gm_dice), " "),
-            Role.FAINT(f" ({', '.join(self.reasons)})") if self.reasons else "",
+            Role.FAINT(f" ({factors}: {', '.join(self.reasons)})") if self.reasons else "",
             BY_HAND if self.by_hand else "",
         )
 
@@ -158,6 +160,8 @@ def check(turn: Turn, rest: str) -> RumorChecked:
     charter = require_charter(turn.game)
     rest, real_dice = take_real_dice(rest)
     factor_text, place = around_colon(rest)
+    if not factor_text and _PLAINLY_FACTORS.match(typewriter(place)):
+        factor_text, place = around_colon(place)
     factors, reasons = _factors(factor_text)
     within(place, MAX_NAME, "A place")
     party, gm = _dice(turn, len(charter), factors + 1, real_dice)
@@ -215,6 +219,8 @@ def gossip(turn: Turn, rest: str) -> Gossiped:
 
 
 def _factors(text: str) -> tuple[int, tuple[str, ...]]:
+    if fold(text) in ("none", "no factors"):
+        return 0, ()
     numbers = list(_FACTOR_COUNT.finditer(typewriter(text)))
     if len(numbers) > 1:
         raise Refusal("Give one number of factors, as in `rumor check +2 distance, language`.")

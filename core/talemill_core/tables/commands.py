@@ -35,13 +35,14 @@ def complete_tables(around: Surroundings) -> Iterator[Choice]:
     "Roll on one of your tables",
     ("table weather",),
     detail="The result is kept in the campaign, so changing the table never changes the story.",
+    aliases=("table roll", "roll on", "roll table"),
     completes=(complete_tables,),
 )
 def roll_table(turn: Turn, rest: str) -> Drawn:
     return Drawn(draw(turn.library, find(turn.library, after_colon(rest)), turn.roller))
 
 
-@Command("tables", "", "List your tables", ("tables",), access=Access.LOOK)
+@Command("tables", "", "List your tables", ("tables",), aliases=("table list",), access=Access.LOOK)
 def list_tables(turn: Turn, _: str) -> Reply:
     names = list(turn.library.names())
     if not names:

@@ -19,7 +19,9 @@ _ROWS_IN_CHANNEL = 4
 _ROWS_IN_PAGE = 20
 # The server adds `:nick!user@host ` to a line, and then cuts it at 512 bytes.
 _LONGEST_NICK, _LONGEST_USER, _LONGEST_HOST = 32, 12, 64
-_FRAME = len(":!@ PRIVMSG  :| \r\n") + _LONGEST_NICK + _LONGEST_USER + _LONGEST_HOST
+_FRAME = (
+    len(":!@ PRIVMSG  :| \r\n") + len("…".encode()) + _LONGEST_NICK + _LONGEST_USER + _LONGEST_HOST
+)
 _NICK = re.compile(r"[A-Za-z\[\]\\`_^{|}][\w\[\]\\`^{|}-]{0,31}")
 
 
@@ -108,7 +110,10 @@ class Channel:
     def _texts(self, rows: Sequence[Line]) -> list[str]:
         """No line starts with a player's words, which another bot might take for its command."""
         texts = [plain(row, self._network.hub.prefix) for row in rows]
-        return texts[:1] + [text if re.match(r"#\d+ ", text) else f"| {text}" for text in texts[1:]]
+        return [
+            text if re.match(r"#\d+ " if at else r"#\d+ |\w", text) else f"| {text}"
+            for at, text in enumerate(texts)
+        ]
 
 
 class _Reader:

@@ -94,6 +94,11 @@ class Presence:
                 self.history.joined(roster.fold(channel.name), message)
             case "366", _ if not channel.is_ready:  # the end of the names
                 log.info("%s: joined", channel.label)
+                if not roster.members(channel.name) and not self._network.config.organisers:
+                    log.warning(
+                        "%s: nobody is here yet, so there may be no operator to organise",
+                        channel.label,
+                    )
                 channel.is_ready, channel.join_due = True, 0.0
                 channel.knows_everyone = not asks_accounts
                 if asks_accounts:

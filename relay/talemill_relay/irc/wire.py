@@ -69,10 +69,11 @@ class Wire(AioConnection):  # type: ignore[misc]
             raise LinkLost(
                 f"its certificate is not trusted: {error.verify_message}. {cure}"
             ) from None
-        except ssl.SSLError as error:
-            raise LinkLost(f"TLS failed ({error.reason}). Is port {config.port} for TLS?") from None
+        except (ssl.SSLError, ConnectionResetError):
+            cure = "Give the server's TLS port, or set tls = false if it has none"
+            raise LinkLost(f"TLS failed on port {config.port}. {cure}") from None
         except (OSError, UnicodeError) as error:
-            raise LinkLost(f"can't reach {config.host} port {config.port}: {error!r}") from None
+            raise LinkLost(f"can't reach {config.host} port {config.port}: {error}") from None
 
     def send(self, text: str) -> None:
         """The last guard: whatever its source, no control character reaches the server."""

@@ -1,0 +1,23 @@
+"""Telling a command from ordinary talk."""
+
+import re
+from collections.abc import Iterable
+
+_COMMAND_START = re.compile(r"\w|=>")
+
+
+def after_name(text: str, names: Iterable[str]) -> str | None:
+    """What follows `talemill:`, `talemill,` or `@talemill`."""
+    for name in names:
+        for lead in (f"{name}:", f"{name},", f"@{name}:", f"@{name} "):
+            if text[: len(lead)].casefold() == lead.casefold():
+                return text[len(lead) :].strip()
+    return None
+
+
+def command_in(text: str, prefix: str, names: Iterable[str]) -> str | None:
+    text = text.strip()
+    if (addressed := after_name(text, names)) is not None:
+        text = prefix + addressed.removeprefix(prefix)
+    is_command = text.startswith(prefix) and _COMMAND_START.match(text, len(prefix))
+    return text.removeprefix(prefix) if is_command else None

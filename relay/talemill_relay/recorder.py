@@ -1,0 +1,39 @@
+"""Putting a room's posts in the journal, while recording is on."""
+
+from contextlib import suppress
+from random import Random
+
+from talemill_core.command import Seat
+from talemill_core.errors import Refusal
+from talemill_core.grammar import Request
+from talemill_core.group.recording import is_recorded
+from talemill_relay.place import Message
+from talemill_relay.rate_limit import RateLimit, Verdict
+from talemill_saves.campaign import Campaign
+
+_POSTS_PER_COMMAND = 4  # a pasted paragraph arrives on IRC as many lines
+_NO_DICE = Random()
+
+
+class Recorder:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._game = campaign.ledger.game  # as last read whole; a damaged file stops part-way
+        self._posts = RateLimit()
+        self._complaints = RateLimit()
+
+    def record(self, message: Message, seat: Seat, post: Request, per_minute: int) -> None:
+        """Silent, but for a Refusal at most once a minute when a post is lost."""
+        with suppress(Refusal):  # `play` is then refused likewise
+            self._campaign.refresh()
+            self._game = self._campaign.ledger.game
+        if not is_recorded(self._game, seat):
+            return
+        allowance = per_minute * _POSTS_PER_COMMAND
+        try:
+            if self._posts.judge(seat.actor.id, message.sent_at, allowance) is not Verdict.ALLOW:
+                raise Refusal(f"The limit is {allowance} a minute.")
+            self._campaign.play(post, seat, _NO_DICE, message.digest)
+        except Refusal as refusal:
+            if self._complaints.judge(seat.actor.id, message.sent_at, 1) is Verdict.ALLOW:
+                raise Refusal(f"That post was not recorded. {refusal}") from None
