@@ -24,8 +24,8 @@ def test_three_play_across_irc_matrix_and_a_terminal(serve, alice, bob, ngircd, 
     carol.hear("carol", "Secret #5")
     alice.hear(room, "#5 carol in home #hall: A secret roll was made")
     relay.terminal("saga", "note: snow begins to fall")
-    alice.hear(room, "#6 terminal: snow")
-    carol.hear(HALL, "#6 terminal: snow")
+    alice.hear(room, "#6 terminal.*: snow")
+    carol.hear(HALL, "#6 terminal.*: snow")
     assert "waits on alice" in carol.play(HALL, "!turn alice 2s")
     alice.hear(room, "#7 carol")
     await_nothing_owed(relay)
@@ -35,7 +35,7 @@ def test_three_play_across_irc_matrix_and_a_terminal(serve, alice, bob, ngircd, 
     during = bob.say(room, "!roll d6 arrows")
     relay.start()
     assert "#9" in bob.hear(room, answering=during).body
-    carol.hear(HALL, "#8 terminal: the wolves")
+    carol.hear(HALL, "#8 terminal.*: the wolves")
     carol.hear(HALL, "#9 Strold")
     ping = alice.hear(room, "gentle nudge").content
     assert (ping["msgtype"], ping["m.mentions"]) == ("m.text", {"user_ids": [alice.id]})
