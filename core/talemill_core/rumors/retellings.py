@@ -141,7 +141,7 @@ def _on_offer(game: Game, rest: str) -> tuple[OpenRumor, Gossiper, Exploit]:
 def _retold(turn: Turn, exploit: Exploit, told: str, rumor: OpenRumor | None) -> Retold:
     number, is_truth = turn.game.number_of(exploit.key), told == exploit.truth
     if rumor is None:
-        turn.seat.require_organiser("override a rumor, and no distortion allows that now")
+        turn.seat.require_organiser("change a story when no distortion is open")
         return Retold(exploit.key, number, Cause.OVERRIDE, told, is_truth)
     return Retold(
         exploit.key, number, Cause(rumor.kind), told, is_truth, rumor.gossiper, rumor.place
