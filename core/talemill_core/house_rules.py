@@ -9,7 +9,7 @@ from talemill_core.event import Entry, Event
 from talemill_core.game import Game, Rules
 from talemill_core.phrasing import after_colon, comma_list, needed, switch, whole_number
 from talemill_core.reply import Line, Reply, Role, line
-from talemill_core.rumors.charter import beyond_the_die
+from talemill_core.rumors.exploits import beyond_the_die
 from talemill_core.tables.commands import complete_tables
 from talemill_core.tables.table import find
 from talemill_core.text import counted, fold, nearest
@@ -46,7 +46,7 @@ def _describe(rules: Rules) -> dict[str, Line]:
 
     meaning = ", ".join(rules.meaning_tables) or rules.meaning
     return {
-        "die": rule(f"die d{rules.die}", f"each exploit is worth {1 / rules.die:.0%} fame"),
+        "die": rule(f"die d{rules.die}", f"each exploit is worth {100 / rules.die:.3g}% fame"),
         "cap": rule(f"cap {rules.cap}", "a full charter; only the highest GM die counts")
         if rules.cap
         else rule("cap off", "the charter has no limit"),

@@ -18,8 +18,8 @@ from talemill_core.oracle.fate import Answer
 from talemill_core.oracle.fate_roll import FateRoll
 from talemill_core.oracle.questions import Asked, Opened
 from talemill_core.oracle.scenes import ChaosSet, Outcome, SceneEnded, SceneStarted
-from talemill_core.rumors.charter import ExploitAdded, ExploitLinked
 from talemill_core.rumors.checks import RumorChecked
+from talemill_core.rumors.exploits import ExploitAdded, ExploitLinked
 from talemill_core.rumors.retellings import Cause, Retold
 from talemill_core.tables.commands import Drawn
 from talemill_core.tables.drawing import Draw

@@ -12,7 +12,7 @@ from talemill_core.ledger import Reversal
 from talemill_core.oracle.questions import Asked
 from talemill_core.oracle.scenes import SceneEnded, SceneStarted, show_scene
 from talemill_core.reply import Line, Reply, Role, line, plain, prose
-from talemill_core.rumors.charter import ExploitEvent
+from talemill_core.rumors.exploits import ExploitEvent
 from talemill_core.text import counted, shorten
 from talemill_core.threads import ThreadEvent
 

@@ -11,7 +11,8 @@ from talemill_core.journal.notes import Noted
 from talemill_core.journal.pages import Page, newest_first
 from talemill_core.oracle.scenes import SceneEnded, SceneStarted, show_scene
 from talemill_core.reply import Line, Reply, Role, line, prose, roster
-from talemill_core.rumors.charter import charter_fields, story
+from talemill_core.rumors.charter import charter_fields
+from talemill_core.rumors.exploits import story
 from talemill_core.rumors.retellings import show_open
 from talemill_core.text import counted, fold, shorten, tidy
 from talemill_core.threads import ThreadEvent

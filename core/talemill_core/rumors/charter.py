@@ -1,4 +1,4 @@
-"""The charter: the party's exploits, each with its truth and the version now told."""
+"""Keeping the charter, and finding an exploit on it."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from talemill_core.cast.commands import by_name, complete_cast
 from talemill_core.cast.events import CharacterAdded
 from talemill_core.command import Access, Choice, Command, Surroundings, Turn
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
-from talemill_core.game import Exploit, Game, Side, amended, next_key, require
+from talemill_core.event import Event
+from talemill_core.game import Exploit, Game, Side, next_key
 from talemill_core.phrasing import (
     after_colon,
     comma_list,
@@ -20,91 +20,14 @@ from talemill_core.phrasing import (
     pick,
     whole_number,
 )
-from talemill_core.reply import Line, Reply, Role, Span, line, prose
+from talemill_core.reply import Line, Reply, Role, line, prose
+from talemill_core.rumors.exploits import (
+    ExploitAdded,
+    ExploitEdited,
+    ExploitLinked,
+    ExploitRetired,
+)
 from talemill_core.text import counted, fold, listed, quote, typewriter
-
-
-class ExploitEvent(Event, frozen=True):
-    key: int
-    number: int  # on the charter of the day
-
-
-class ExploitAdded(ExploitEvent, frozen=True, tag="exploit"):
-    truth: str
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        exploit = Exploit(self.key, self.truth, self.truth)
-        return game.but(exploits={**game.exploits, self.key: exploit})
-
-    def tell(self) -> list[Line]:
-        return [line(f"Exploit {self.number} goes on the charter: ", story(self.truth))]
-
-    def answer(self, game: Game) -> list[Line]:
-        return self.tell() + beyond_the_die(game)
-
-
-class ExploitEdited(ExploitEvent, frozen=True, tag="exploit.edit"):
-    truth: str
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        old = require(game.exploits, self.key)
-        told = self.truth if old.told == old.truth else old.told
-        return game.but(exploits=amended(game.exploits, self.key, truth=self.truth, told=told))
-
-    def tell(self) -> list[Line]:
-        return [line(f"The truth of exploit {self.number} now reads ", story(self.truth))]
-
-
-class ExploitLinked(ExploitEvent, frozen=True, tag="exploit.cast"):
-    as_giver: bool
-    characters: tuple[int, ...]  # none: the link is cleared
-    names: tuple[str, ...]
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        keys = tuple(require(game.cast, key).key for key in self.characters)
-        if self.as_giver:
-            giver = keys[0] if keys else None
-            return game.but(exploits=amended(game.exploits, self.key, giver=giver))
-        before = require(game.exploits, self.key).involved if keys else ()
-        involved = tuple(dict.fromkeys(before + keys))
-        return game.but(exploits=amended(game.exploits, self.key, involved=involved))
-
-    def tell(self) -> list[Line]:
-        part = "Quest giver for" if self.as_giver else "Involved in"
-        return [line(f"{part} exploit {self.number}: ", Role.NAME(listed(self.names) or "nobody"))]
-
-
-class ExploitRetired(ExploitEvent, frozen=True, tag="exploit.retire"):
-    told: str
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        return game.but(
-            exploits=amended(game.exploits, self.key, retired=True),
-            open_rumors=tuple(rumor for rumor in game.open_rumors if rumor.exploit != self.key),
-        )
-
-    def tell(self) -> list[Line]:
-        return [line(f"Exploit {self.number} passes out of memory: ", story(self.told))]
-
-    def answer(self, game: Game) -> list[Line]:
-        moved = len(game.charter) >= self.number
-        return self.tell() + ([prose("The later ones move up a number.")] if moved else [])
-
-
-def story(text: str) -> Span:
-    return Role.TEXT(f"“{text}”")
-
-
-def beyond_the_die(game: Game) -> list[Line]:
-    sides = game.rules.die
-    if len(game.charter) <= sides:
-        return []
-    return [
-        prose(
-            f"On a d{sides}, you can never be known for an exploit numbered above {sides}. Take a "
-            "larger die (`rules die`, up to d20), or retire one (`exploit retire NUMBER`)."
-        )
-    ]
 
 
 def require_charter(game: Game) -> list[Exploit]:

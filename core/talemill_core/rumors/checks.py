@@ -10,7 +10,8 @@ from talemill_core.phrasing import around_colon, comma_list, real_faces, take_re
 from talemill_core.record import Record
 from talemill_core.reply import BY_HAND, Line, Reply, Role, Span, bar, joined, line, prose
 from talemill_core.rumors import reputation
-from talemill_core.rumors.charter import complete_exploits, find_exploit, require_charter, story
+from talemill_core.rumors.charter import complete_exploits, find_exploit, require_charter
+from talemill_core.rumors.exploits import story
 from talemill_core.rumors.gossip import Gossiper, roll_gossiper
 from talemill_core.rumors.retellings import offer
 from talemill_core.rumors.tellers import gossiper_fields, gossiper_of, suggest

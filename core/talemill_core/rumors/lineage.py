@@ -10,7 +10,8 @@ from talemill_core.journal.pages import Archive, standing_with_scenes
 from talemill_core.phrasing import matches, pick, whole_number
 from talemill_core.reply import Line, Reply, Role, line
 from talemill_core.rumors.boast import Spread
-from talemill_core.rumors.charter import complete_exploits, find_exploit, story, wordings
+from talemill_core.rumors.charter import complete_exploits, find_exploit, wordings
+from talemill_core.rumors.exploits import story
 from talemill_core.rumors.retellings import Cause, Retold
 
 

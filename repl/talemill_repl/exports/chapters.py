@@ -11,8 +11,8 @@ from talemill_core.oracle.questions import Asked, Opened
 from talemill_core.oracle.scenes import SceneEnded, SceneStarted
 from talemill_core.reply import Line, line, paragraphs
 from talemill_core.rumors.boast import Spread, Summoned
-from talemill_core.rumors.charter import ExploitAdded, ExploitRetired
 from talemill_core.rumors.checks import RumorChecked
+from talemill_core.rumors.exploits import ExploitAdded, ExploitRetired
 from talemill_core.rumors.retellings import Retold
 from talemill_repl.exports import story
 from talemill_repl.exports.book import Book, Chapter, Kind, Passage, overflow

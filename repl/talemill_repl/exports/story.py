@@ -17,14 +17,14 @@ from talemill_core.oracle.scenes import ChaosSet, Outcome, SceneEnded, SceneStar
 from talemill_core.oracle.twists import Twisted
 from talemill_core.reply import Line, Role, line, paragraphs
 from talemill_core.rumors.boast import Spread, Summoned
-from talemill_core.rumors.charter import (
+from talemill_core.rumors.checks import Gossiped, RumorChecked
+from talemill_core.rumors.exploits import (
     ExploitAdded,
     ExploitEdited,
     ExploitLinked,
     ExploitRetired,
     story,
 )
-from talemill_core.rumors.checks import Gossiped, RumorChecked
 from talemill_core.rumors.retellings import Cause, Resuggested, Retold, RumorDropped
 from talemill_core.tables.commands import Drawn
 from talemill_core.threads import ThreadPicked, ThreadRenamed
