@@ -74,11 +74,14 @@ class Hub:
 
     async def watch(self) -> None:
         while True:
-            for table in list(self._tables.values()):
-                # One at a time unless it is slow, or a start would make a thread for every table.
-                if sharing := table.share():
-                    await asyncio.wait([sharing], timeout=_HEAD_START)
+            await self.share_all()
             await asyncio.sleep(_POLL)
+
+    async def share_all(self) -> None:
+        """One at a time unless it is slow, or a start would make a thread for every table."""
+        for table in list(self._tables.values()):
+            if sharing := table.share():
+                await asyncio.wait([sharing], timeout=_HEAD_START)
 
     def close(self) -> None:
         """Let any append that is under way finish."""
