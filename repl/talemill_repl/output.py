@@ -61,6 +61,7 @@ class TerminalOutput:
         for row in rows:
             self._progress.clear()
             sys.stdout.write(row)
+        self._progress.clear()
         sys.stdout.flush()
 
 

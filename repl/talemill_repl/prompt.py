@@ -58,7 +58,7 @@ class Prompt:
                 typed = reader.prompt(pre_run=self._start_watching)
                 self._play(typed)
             except KeyboardInterrupt:
-                continue
+                self._output.show([])  # which wipes any progress bar
             except EOFError:
                 break
         return int(bool(self._trouble))

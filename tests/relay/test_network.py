@@ -47,6 +47,21 @@ def test_a_frozen_link_is_noticed_its_reply_resent_and_the_nick_regained(proxy, 
     assert "has not answered" in relay.log
 
 
+def test_nonsense_from_the_server_is_ignored_and_an_endless_line_is_not_kept(proxy, alice, serve):
+    relay = serve(proxy.port, alice)
+    to_daemon = proxy.links[0][0]
+    to_daemon.sendall(b" \r\n:x NICK\r\n:x QUIT\r\n:x MODE #hall +ooo\r\n@ :x PRIVMSG\r\n")
+    assert "#1" in alice.play(HALL, "!roll d6")
+    assert relay.log.count("connected as") == 1
+    to_daemon.sendall(b"x" * 70_000)
+    relay.await_log("endless line")
+
+
+def test_a_nick_that_is_no_valid_username_still_connects(ngircd, alice, serve):
+    serve(ngircd.port, alice, nick="talemill|gm")
+    assert "#1" in alice.play(HALL, "talemill|gm: roll d6")
+
+
 def test_it_rejoins_after_a_kick_more_slowly_each_time(relay, alice):
     alice.send(f"KICK {HALL} talemill")
     alice.expect("KICK")

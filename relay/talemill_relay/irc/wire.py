@@ -103,8 +103,8 @@ class Wire(AioConnection):  # type: ignore[misc]
                 super()._process_line(line)
         except LinkLost as lost:
             self.end(str(lost))
-        except Exception:  # which would otherwise drop the link
-            log.exception("ignored a line that could not be handled")
+        except Exception as error:  # which would otherwise drop the link
+            log.warning("ignored a line that could not be handled: %r", error)
 
     def _handle_other(self, arguments: list[str], command: Any, source: Any, tags: Any) -> None:
         name = command.code.lower()
