@@ -1,5 +1,7 @@
 """Private replies, and commands in a direct chat."""
 
+import pytest
+
 from tests.matrix.support import campaign_in, settle
 from tests.servers.process import wait_for
 
@@ -113,3 +115,32 @@ def test_a_player_in_two_rooms_of_one_name_says_which(serve, alice, bot):
     for name in ("#RavenHall", first, "#ravenhall-2", f"#{bot[1:]}", f"#{bot[1:-10]}"):
         assert "Secret #" in alice.play(direct, f"secret {name} roll d6")
     assert (len(relay.entries("saga")), len(relay.entries(campaign))) == (2, 3)
+
+
+@pytest.mark.parametrize("change", ["upgraded", "muted"])
+def test_a_chat_that_can_take_no_more_is_passed_over(serve, bob, change):
+    _, room = serve(bob)
+    preset = "trusted_private_chat" if change == "upgraded" else "private_chat"
+    old = bob.create_room(encrypted=True, is_direct=True, preset=preset, invite=[bob.bot])
+    bob.hear(old, "no campaign")
+    if change == "upgraded":
+        bob.call("POST", f"rooms/{old}/upgrade", {"new_version": "12"})
+    else:
+        bob.set_power(old, bob.bot, -1)
+    bob.play(room, "!secret roll d6")
+    bob.hear(bob.accept_direct(), "Secret #1")
+    assert len(bob.heard(old)) == 1
+
+
+def test_a_catch_up_that_is_played_late_tells_a_banned_player_nothing(serve, alice, bob):
+    relay, room = serve(bob)
+    direct = start_chat(bob)
+    bob.hear(direct, "no campaign")
+    relay.stop()
+    bob.say(room, "!catchup")
+    bob.say(room, "!secret roll d6")
+    alice.call("POST", f"rooms/{room}/ban", {"user_id": bob.id})
+    relay.terminal("saga", "note: the password is swordfish")
+    relay.start()
+    bob.hear(direct, "Secret #2")
+    assert not any("swordfish" in event.body for event in bob.heard(direct))

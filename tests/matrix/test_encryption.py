@@ -1,7 +1,9 @@
 """Encrypted rooms: signing, late keys, and who can read what."""
 
+import json
 import sqlite3
 import stat
+import time
 from contextlib import closing
 
 from tests.matrix.support import account_folder, answers, settle
@@ -116,3 +118,38 @@ def test_broken_key_messages_cost_neither_the_device_nor_a_log_line(serve, alice
     assert "#2" in alice.play(room, "!roll d6")
     assert relay.log.count("new device") == 1
     assert all(" info: " in line for line in relay.log.splitlines())
+
+
+def test_a_late_key_that_comes_during_a_long_downtime_still_counts(serve, alice, bob):
+    relay, room = serve(bob, encrypted=True)
+    late = alice.say(room, "!roll d6", share_key=False)
+    settle(bob, room)
+    relay.stop()
+    (path,) = (account_folder(relay) / "rooms").iterdir()
+    record = json.loads(path.read_text())
+    record["sealed"][0] |= {"reported": True, "since": time.time() - 2 * 86_400}
+    path.write_text(json.dumps(record))
+    alice.keys.share(room)
+    relay.start()
+    assert "#1" in alice.hear(room, answering=late, timeout=10).body
+
+
+def test_old_room_keys_are_deleted_but_none_that_a_backlog_needs(serve, alice, bob):
+    relay, room = serve(bob, encrypted=True)
+    settle(bob, room)
+    relay.stop()
+    for _ in range(30):
+        alice.keys.discard(room)
+        last = alice.say(room, "!roll d6")
+    relay.start()
+    assert "#30" in alice.hear(room, answering=last).body
+    assert "#31" in bob.play(room, "!roll d6")  # with the oldest key in the room
+    for _ in range(11):  # the bot makes a new key whenever its audience changes
+        bob.leave(room)
+        settle(alice, room)
+        alice.invite(room, bob.id)
+        settle(alice, room)
+    relay.stop()
+    with closing(sqlite3.connect(account_folder(relay) / "device" / "keys.db")) as store:
+        counts = store.execute("SELECT count(*) FROM megolminboundsessions GROUP BY sender_key")
+        assert sorted(counts) == [(1,), (21,), (21,)]

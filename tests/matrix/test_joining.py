@@ -1,8 +1,11 @@
 """Which rooms the bot enters, and which campaign each one gets."""
 
+import pytest
+
 from talemill_saves.shelf import valid_name
-from tests.matrix.support import answers, campaign_in, login, reload, settle
+from tests.matrix.support import account_folder, answers, campaign_in, login, reload, settle
 from tests.servers.matrix import Person
+from tests.servers.process import wait_for
 
 
 def test_invite_and_play(make_relay, section, alice, bot, encrypted):
@@ -109,3 +112,25 @@ def test_a_reload_adds_moves_and_drops_rooms(serve, section, alice):
     assert "#3" in alice.play(first, "!roll d6")
     assert answers(alice, first, unheard) == []
     assert relay.log.count("connected as") == 1
+
+
+def test_a_space_is_joined_for_its_rooms_and_gets_no_campaign(serve, alice, bot):
+    relay, room = serve()
+    space = alice.create_room(invite=[bot], creation_content={"type": "m.space"})
+    wait_for(lambda: alice.members(space)[bot] == "join", "the bot to join")
+    settle(alice, room)
+    assert alice.heard(space) == []
+    assert [path.stem for path in relay.data_dir.rglob("*.msgpack")] == ["saga"]
+    assert relay.check().returncode == 0
+
+
+@pytest.mark.parametrize("is_direct", [False, True])
+def test_an_invitation_to_a_room_that_all_have_left_is_dropped(serve, alice, bot, is_direct):
+    relay, room = serve()
+    relay.stop()
+    alice.leave(alice.create_room(invite=[bot], is_direct=is_direct))
+    relay.start()
+    relay.await_log("nobody is left")
+    settle(alice, room)
+    assert len(list((account_folder(relay) / "rooms").iterdir())) == 1
+    assert "warning" not in relay.log

@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import quote
 
 from tests.matrix.support import answers, settle
 
@@ -109,3 +110,11 @@ def test_a_question_costs_under_100_bytes_beyond_its_text(serve, alice):
     before = path.stat().st_size
     alice.play(room, "!ask: is it so? dice: 5 3 4 4 2")
     assert path.stat().st_size - before - len("is it so?") <= 100
+
+
+def test_a_mention_works_however_an_app_writes_it(serve, alice, bob, bot):
+    _, room = serve(bob)
+    link = "[{}](https://matrix.to/#/{})".format
+    for mention in (bot, f"{bot}:", f"{bot},", link(bot, bot), link("GM", quote(bot)) + ":"):
+        assert "1d6" in alice.play(room, f"{mention} roll d6")
+    assert "waits on bob," in alice.play(room, f"!turn {link('Bob', bob.id)} 48h")

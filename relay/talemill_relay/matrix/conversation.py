@@ -50,7 +50,7 @@ class Conversation(ABC):
         self.is_caught_up = False
         self._feed = Feed(session.server, record.room_id, session.view.token)
         self._authority: RoomState | None = None  # as of the message in hand
-        self._deliveries_tried = -1
+        self._deliveries_tried: int | None = None
         self._stirred = asyncio.Event()
         self._playing = asyncio.Lock()
         self._task = asyncio.create_task(self._listen())
@@ -198,12 +198,14 @@ class Conversation(ABC):
     async def _retry_sealed(self) -> None:
         if self._deliveries_tried == self.session.crypto.deliveries:
             return
+        was_away = self._deliveries_tried is None  # so a key that is here may have come in time
         self._deliveries_tried = self.session.crypto.deliveries
         for sealed in list(self.record.sealed):
-            if sealed.reported and time.time() > sealed.since + _KEY_LOST:
-                self.record.sealed.remove(sealed)
-            elif (content := await self._decrypt(sealed)) is not None:
+            is_stale = sealed.reported and time.time() > sealed.since + _KEY_LOST
+            if (was_away or not is_stale) and (content := await self._decrypt(sealed)) is not None:
                 await self._play(sealed.origin, content)
+            elif is_stale:
+                self.record.sealed.remove(sealed)
 
     async def _report_sealed(self, *, at_once: bool = False) -> None:
         """One notice covers all that is waiting from a sender."""

@@ -97,7 +97,7 @@ class Courier:
         return room_id
 
     async def _make_ready(self, room_id: str, reader: str) -> bool:
-        """Whether it is encrypted, and holds the reader and the bot and nobody else."""
+        """Whether it is encrypted and in use, and holds the reader, the bot and nobody else."""
         try:
             state = RoomState(events_in(await self._server.get("rooms", room_id, "state")))
         except Trouble as trouble:
@@ -105,10 +105,12 @@ class Courier:
                 raise
             return False
         present, me = set(state.users("join", "invite")), self._session.view.user
-        if state.is_encrypted and present == {me} and state.membership(reader) is None:
+        if not state.is_encrypted or state.successor or not state.may_speak(me):
+            return False
+        if present == {me} and state.membership(reader) is None:
             await self._invite(room_id, reader)
             return True
-        return state.is_encrypted and present == {me, reader}
+        return present == {me, reader}
 
     async def _invite(self, room_id: str, reader: str) -> None:
         """Apart from making the room, so that each try at a failing invitation makes no other."""

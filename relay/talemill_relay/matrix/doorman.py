@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from talemill_core.errors import Refusal
-from talemill_relay.matrix.api import Homeserver
+from talemill_relay.matrix.api import Homeserver, Trouble
 from talemill_relay.matrix.errands import Errands
 from talemill_relay.matrix.records import Record
 from talemill_relay.matrix.state import TOMBSTONE, server_of
@@ -120,9 +120,9 @@ class Doorman:
             is_welcome |= any(game.player(sender) for game in self._session.games())
             theirs = [one for one in self._records.all() if one.partner == sender and one != known]
             is_welcome &= len(theirs) < _MOST_DIRECT_ROOMS
-            accept = partial(self._enter, room_id, [], partner=sender)
+            accept = partial(self._accept, room_id, partner=sender)
         else:
-            accept = partial(self._enter, room_id, [], invited=True)
+            accept = partial(self._accept, room_id)
         if is_welcome:
             self.errands.ask(f"accept {sender}'s invitation to {room_id}", accept)
         elif room_id not in self._ignored:
@@ -130,6 +130,17 @@ class Doorman:
                 "matrix: ignored an invitation from %s to %s; see invite_from", sender, room_id
             )
         self._ignored = (self._ignored | {room_id}) & self._view.invitations.keys()
+
+    async def _accept(self, room_id: str, partner: str = "") -> None:
+        try:
+            await self._enter(room_id, [], invited=not partner, partner=partner)
+        except Trouble as trouble:
+            if trouble.may_pass or trouble.status != 404:
+                raise
+            await self._session.server.post("rooms", room_id, "leave", body={})
+            if (record := self._records.by_room.get(room_id)) and not record.label:
+                await self._records.forget(record)
+            log.info("matrix: declined the invitation to %s, as nobody is left in it", room_id)
 
     async def _enter_configured(self, setting: str) -> None:
         """While the bot is in a room, its setting stays with it: moving an alias moves nothing."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import unquote
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -12,6 +13,7 @@ from talemill_relay.matrix.api import Json
 
 EventId = Annotated[str, Meta(pattern=r"^\$[!-~]{1,254}\Z")]
 _QUOTED_LINES = re.compile(r"\A(>( .*)?\n)+")
+_MENTION = re.compile(r"\[[^\[\]]+\]\(https://matrix\.to/#/((?:@|%40)[^\s()?]+)\)")
 
 
 class Event(Struct, frozen=True):
@@ -72,5 +74,6 @@ def said_in(content: Json, *, is_reply: bool) -> Said | None:
         return None
     if is_afterthought(content):
         return None
-    is_action = message.msgtype == "m.emote"
-    return Said(_QUOTED_LINES.sub("", message.body) if is_reply else message.body, is_action)
+    text = _QUOTED_LINES.sub("", message.body) if is_reply else message.body
+    text = _MENTION.sub(lambda link: unquote(link[1]), text)  # some apps write one in Markdown
+    return Said(text, is_action=message.msgtype == "m.emote")

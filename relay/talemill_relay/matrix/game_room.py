@@ -51,7 +51,9 @@ class GameRoom(Conversation):
         message = Message(player, said.text, origin.sent_at, origin.event_id, said.is_action)
         if answer := await self.room.hear(message):
             self.outbox.reply(origin, answer.public)
-            self.outbox.reply_privately(origin, answer.private)
+            # They may have left since they asked, and a catch-up tells of the game as it is now.
+            if answer.secret or self.state.membership(origin.sender) == "join":
+                self.outbox.reply_privately(origin, answer.private)
 
     def player(self, user: str) -> Player | None:
         """As they stand now, if they are in the room."""
@@ -65,8 +67,9 @@ class GameRoom(Conversation):
         return self.session.view.is_live and self.record.has_arrived and not self.outbox.is_full
 
     def bot_names(self) -> Iterable[str]:
+        """The id comes first, or `@talemill:` would match and leave the server's name behind."""
         me = self.session.view.user
-        return me, self.state.display_name(me), localpart(me), f"@{localpart(me)}"
+        return me, me[1:], self.state.display_name(me), localpart(me), f"@{localpart(me)}"
 
     def is_called(self, word: str) -> bool:
         """A label means one room alone, so that two of the same name can be told apart."""

@@ -25,6 +25,13 @@ MEGOLM = "m.megolm.v1.aes-sha2"
 ONE_TIME = "signed_curve25519"
 # What nio and vodozemac raise at a malformed key or message, which anyone can send.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, AssertionError, RecursionError)
+# A device only ever moves on to a newer room key. The spares are for keys that come out of order.
+_SUPERSEDED = """
+    SELECT old.session_id, old.sender_key
+    FROM megolminboundsessions AS old JOIN megolminboundsessions AS used USING (room_id, sender_key)
+    WHERE used.session_id = ? AND old.rowid < used.rowid
+    ORDER BY old.rowid DESC LIMIT -1 OFFSET 20
+"""
 
 
 class KeysLost(Exception):
@@ -156,6 +163,7 @@ class Keyring:
             return None
         self._audiences[room_id] = audience
         self._olm.create_outbound_group_session(room_id)
+        self._forget_keys_before(room_id, self._olm.outbound_group_sessions[room_id].id)
         shares = self._olm.share_group_session_parallel(
             room_id, list(users), ignore_unverified_devices=True
         )
@@ -174,12 +182,20 @@ class Keyring:
                 plaintext, _ = sessions[session_id].decrypt(ciphertext)
             except _MALFORMED:
                 continue
+            self._forget_keys_before(room_id, session_id)
             with suppress(*_MALFORMED):
                 event = json.loads(plaintext)
                 if (event["type"], event["room_id"]) == ("m.room.message", room_id):
                     return dict(event["content"])
             return {}
         return None
+
+    def _forget_keys_before(self, room_id: str, session_id: str) -> None:
+        """nio keeps every room key for ever, on disk and in memory. The bot reads no history."""
+        execute = self._olm.store.database.execute_sql
+        for old, sender_key in execute(_SUPERSEDED, [session_id]).fetchall():
+            execute("DELETE FROM megolminboundsessions WHERE session_id = ?", [old])
+            self._olm.inbound_group_store[room_id][sender_key].pop(old, None)
 
     def _offered(self, keys: dict[str, Any], **marks: bool) -> Json:
         return {

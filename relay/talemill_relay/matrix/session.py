@@ -73,7 +73,7 @@ class Session:
         """Have a conversation in every room that calls for one, and in no other."""
         for record in self.records.all():
             state = self.view.rooms.get(record.room_id)
-            if state and record.is_game:
+            if state and (record.setting or (record.invited and not state.is_space)):
                 await self._name(record, state.name or localpart(state.alias))
             if (seated := self.conversations.get(record.room_id)) and (
                 seated.state is not state

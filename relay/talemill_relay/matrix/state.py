@@ -40,6 +40,10 @@ class RoomState:
         return ENCRYPTION in self.settings
 
     @property
+    def is_space(self) -> bool:
+        return self._text(CREATE, "type") == "m.space"
+
+    @property
     def name(self) -> str:
         return self._text(NAME, "name")
 
