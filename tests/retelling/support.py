@@ -6,6 +6,7 @@ from talemill_core.retelling import Names, retell
 from talemill_core.rumors.gossip import Gossiper, Who, Why, roll_gossiper
 
 DEEDS = (Path(__file__).parent / "deeds.txt").read_text(encoding="utf-8").splitlines()
+PANEL = (Path(__file__).parent / "panel.txt").read_text(encoding="utf-8").splitlines()
 CAST = Names(pcs=("Strold", "Brenna"), npcs=("Hagar", "Wolf", "Two Rivers", "Dr. Vey"))
 NOBODY = Names()
 

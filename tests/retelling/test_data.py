@@ -8,11 +8,12 @@ from talemill_core.retelling import slots
 from talemill_core.retelling.english import entries
 from talemill_core.retelling.feats import Tone, feats, senses
 from talemill_core.retelling.genres import genres
+from talemill_core.retelling.legends import flourishes
 from talemill_core.retelling.nouns import kinds, nouns
 from talemill_core.retelling.patrons import offers
 from talemill_core.retelling.tales import read_tale
-from talemill_core.retelling.twists import Spin, take_apart, twists
-from talemill_core.retelling.voices import voices
+from talemill_core.retelling.twists import take_apart, twists
+from talemill_core.retelling.voices import Spin, voices
 from tests.retelling.support import CAST
 
 STORY = "Strold slew the ogre"
@@ -41,8 +42,18 @@ def test_every_twist_is_recognised_once_told():
         assert (heard.twist.spin is Spin.USURPED) == (twist.spin is Spin.USURPED), told
 
 
+def test_every_flourish_is_recognised_once_told():
+    choices, dice = CHOICES | {"teller": ["Dr. Vey"]}, Random(0)
+    for flourish in flourishes():
+        assert flourish.slant in SLANTS
+        said = slots.fill(flourish.template, slots.draw(choices, dice, flourish.template))
+        preface = f"The {said} " if flourish.topic == "epithet" else f"{said}, "
+        heard = take_apart(preface + STORY, STORY, CAST)
+        assert (heard.legend.text, heard.story) == (preface, STORY)
+
+
 def test_every_twist_can_be_reached():
-    general = {"any", "act", "doings", "mention", "grown", "moved", "disputed"}
+    general = {"any", "act", "doings", "grown", "moved", "disputed", "solemn", "grief", "dread"}
     for twist in twists():
         assert twist.topic in PAIRS or (twist.topic in TOPICS | general and twist.slant in SLANTS)
 
@@ -54,7 +65,7 @@ def test_every_teller_has_a_twist_for_every_motive():
 def test_feats_and_ladders_name_things_that_exist():
     for feat in feats().values():
         assert {*entries(feat.objects)} <= {*kinds(), "none", "anything"}
-        assert {*entries(feat.bends)} <= {"climb", "many", "describe", "owner", "move"}
+        assert {*entries(feat.bends)} <= {"climb", "many", "owner", "move"}
         assert {*feat.swaps} <= SLANTS
         assert {*entries(",".join(feat.swaps.values()))} <= {*senses()}
     for kind in kinds().values():
@@ -63,17 +74,19 @@ def test_feats_and_ladders_name_things_that_exist():
 
 
 def test_every_job_can_be_reached_and_filled():
-    assert {*offers().jobs} <= TOPICS | SLANTS | {"usurped", "accused", "doubted"}
+    assert {*offers().jobs} <= TOPICS | {
+        *("usurped", "accused", "doubted", "grief", "dread", "doings", "any")
+    }
     for jobs in offers().jobs.values():
         for job, thread in jobs:
             assert "{name}" in job
-            assert slots.slots_of(job) <= {*CHOICES, "name", "affair", "claimant"}, job
+            assert slots.slots_of(job) <= {*CHOICES, "name", "claimant"}, job
             assert slots.slots_of(thread) <= slots.slots_of(job), thread
 
 
 def test_no_verb_has_to_agree_with_a_slot_that_may_be_one_or_many():
     agreeing = re.compile(
-        r"\{(Rival|Claimant|Law|Hero)\}( [^.;:]*, and)? (is|was|has|are|were|have)\b"
+        r"\{(Rival|Claimant|Law|Hero|They)\}( [^.;:]*, and)? (is|was|has|are|were|have)\b"
     )
     assert [twist.template for twist in twists() if agreeing.search(twist.template)] == []
 

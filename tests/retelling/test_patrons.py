@@ -56,7 +56,23 @@ def test_only_something_shameful_brings_blackmail(told, shameful):
 
 def test_a_failure_gets_a_job_for_a_failure():
     threads = {patron.thread.split()[0] for patron in patrons("Zed failed to slay the troll")}
-    assert threads == {"Bring", "Bungle", "Spy"}
+    assert threads == {"Bring", "Bungle"}
+
+
+@pytest.mark.parametrize(
+    ("told", "job"),
+    [
+        ("Grunk ate the sacred goose", "food taster"),
+        ("The party forgot to pay the stable boy", "relied on to forget"),
+        ("Vex lost the ship in a card game", "lose convincingly"),
+        ("Kade hacked the computer and left a note", "crack the computer"),
+        ("Fen licked the obelisk", "licked the obelisk"),
+        ("Oona died holding the bridge", "lost someone too|had to end that way"),
+        ("We dug up the coffin and found teeth", "same signs|diary|renew the locks"),
+    ],
+)
+def test_the_job_follows_from_the_deed(told, job):
+    assert all(re.search(job, patron.demand) for patron in patrons(told))
 
 
 def test_a_story_that_credits_someone_else_gets_no_hero_s_job():

@@ -9,9 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from talemill_core.retelling import Names, draw_patron, retell
+from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import take_apart
 from talemill_core.rumors.gossip import Who, Why, roll_gossiper
-from tests.retelling.support import CAST, DEEDS, NOBODY, chain, gossiper
+from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper
 
 BAD_ENGLISH = re.compile(
     r"\ba (?!uni|one)[aeiou]|\ban (?!h)[^aeiou\W]|\b(the|a|an) (the|a|an)\b|[{}~]|  | [,.]|[,.]{2}"
@@ -29,17 +30,18 @@ def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
         assert not BAD_ENGLISH.search(wording), wording
         assert re.search("[.?]’?$", wording), wording
         heard = take_apart(wording, deed, CAST)
-        assert heard.twist, wording
+        assert heard.twist or heard.legend.opening, wording
         assert take_apart(heard.story, deed, CAST).twist is None, wording
         assert len(heard.story) < len(deed) + 70, wording
         assert "‘" in wording or not re.search(r"(?i)\b(i|we|my|our|me|us)\b", wording), wording
 
 
-@pytest.mark.parametrize("deed", DEEDS[::6])
+@pytest.mark.parametrize("deed", PANEL)
 def test_ten_spreads_give_ten_stories(deed):
     spreads = {tuple(chain(deed, seed, length=3)) for seed in range(10)}
     assert len(spreads) == 10
-    assert len({spread[-1] for spread in spreads}) >= 8
+    repeats = read_tale(deed, CAST).is_solemn  # it has far fewer lines to draw on
+    assert len({spread[-1] for spread in spreads}) >= (9 if repeats else 10)
 
 
 def test_spreads_go_in_different_directions():

@@ -9,8 +9,8 @@ from talemill_core.retelling import Names
 from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.gist import gist
 from talemill_core.retelling.tales import read_tale
-from talemill_core.retelling.twists import Spin, take_apart
-from talemill_core.retelling.voices import Mood
+from talemill_core.retelling.twists import take_apart
+from talemill_core.retelling.voices import Mood, Spin
 from talemill_core.retelling.wording import as_gossip
 from tests.retelling.support import CAST, NOBODY, by_everyone
 
@@ -18,7 +18,8 @@ ALONE = Names(pcs=("Strold",))
 
 
 def twists_of(deed):
-    return [take_apart(told, deed, NOBODY) for told in by_everyone(deed)]
+    heard = [take_apart(told, deed, NOBODY) for told in by_everyone(deed)]
+    return [each for each in heard if each.twist]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,12 @@ def test_gossip_is_in_the_third_person(typed, names, told):
         ("Strold slew the orc but betrayed the king", Mood.DOWN, "Strold betrayed the king"),
         ("Strold slew the orc but betrayed the king", Mood.EITHER, None),
         ("Strold fought the dragon and lost", Mood.UP, None),
+        ("Strold robbed the bank and left a duck on the desk", Mood.DOWN, None),
+        (
+            "Strold robbed the bank, read the ledger and left a duck on the desk",
+            Mood.EITHER,
+            "Strold robbed the bank and left a duck on the desk",
+        ),
         ("Strold met the orc who sang and stole the crown", Mood.DOWN, None),
     ],
 )

@@ -16,7 +16,8 @@ def share(pattern, told):
 
 
 def slants(told):
-    return {take_apart(text, WOLVES, NOBODY).twist.slant for text in told}
+    heard = [take_apart(text, WOLVES, NOBODY) for text in told]
+    return {(each.twist or each.legend.opening).slant for each in heard}
 
 
 def test_a_bard_inflates():
@@ -60,7 +61,7 @@ def test_a_named_teller_gets_into_the_story():
 
 def test_names_are_never_altered():
     for told in by_everyone("Two Rivers rescued Wolf", CAST):
-        assert re.match(r"Two Rivers .*(rescued|kidnapped|abducted) Wolf\b", told), told
+        assert re.search(r"Two Rivers .*(rescued|kidnapped|abducted) Wolf\b", told), told
 
 
 def test_an_office_has_no_dragons():

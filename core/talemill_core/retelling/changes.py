@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from talemill_core.retelling.deeds import Deed
 from talemill_core.retelling.english import counts, entries, plural, words
-from talemill_core.retelling.genres import every_filler, rungs_in
+from talemill_core.retelling.genres import ANY, every_filler, fillers, rungs_in
 from talemill_core.retelling.noun_phrases import NounPhrase, greater_counts
 from talemill_core.retelling.nouns import Rung, epithets, kinds
 
@@ -112,6 +112,7 @@ def climb(deed: Deed, genre: str, dice: Random) -> Change | None:
         for phrase in candidates
         if _is_free(deed, phrase) and not (phrase.owner and phrase.is_alive)
         if not (phrase.is_plural and phrase.kinds == ("person",))  # ranks are held by one at a time
+        if genre != ANY or phrase.worded not in fillers(ANY, "ruler")  # of no period, so no king
         for rung in rungs_of(deed, phrase, genre)
         for noun in rung.above[:1] * 2 + rung.above[1:2]
         if noun.rpartition(" ")[2] not in deed.text or noun.endswith(phrase.head.rpartition(" ")[2])
@@ -147,17 +148,24 @@ def rungs_of(deed: Deed, phrase: NounPhrase, genre: str) -> list[Rung]:
 def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
     """Wolves become demon wolves."""
     target = deed.target
-    if not (target and _bends(deed, "describe") and _is_free(deed, target)) or target.owner:
+    if not (target and target.is_common and _is_marked(target)) or _is_echoed(deed, target):
         return None
+    own = tuple(word for word in target.modifiers if word not in epithets())
+    if " " in target.head or (target.is_alive and not _is_plainly_described(target)):
+        return None
+    if target.head in words("uncountables") and not target.is_alive:
+        return None
+    if len(own) > 1 or any(w in words("unique") or not w.islower() for w in own):
+        return None
+    sorts = deed.kinds_of(target)
     options = [
         epithet
-        for kind in deed.kinds_of(target)[:1]
+        for kind in (sorts[:1] if deed.feat or len(sorts) == 1 else ())
         for epithet in entries(kinds()[kind].epithets.get(slant, ""))
-        if epithet not in deed.text
     ]
-    if not options or " " in target.head or not epithets().issuperset(target.modifiers):
+    if not options or not {*options}.isdisjoint(target.modifiers):
         return None
-    return Change(_with(deed, replace(target, modifiers=(dice.choice(options),))))
+    return Change(_with(deed, replace(target, modifiers=(dice.choice(options), *own))))
 
 
 def reassign(deed: Deed, owners: Sequence[str], dice: Random) -> Change | None:
@@ -223,16 +231,24 @@ def _is_free(deed: Deed, phrase: NounPhrase) -> bool:
     """Whether another noun could take its place."""
     if not phrase.is_common or _is_echoed(deed, phrase):
         return False
-    if not (phrase.count or phrase.owner or phrase.is_plural or phrase.determiner):
-        return False  # "escaped from prison", "cried wolf"
-    plain = words("adjectives", "states") | epithets()
-    return phrase.determiner in ("", "a", "an", "the") and plain.issuperset(phrase.modifiers)
+    articled = phrase.determiner in ("", "a", "an", "the")
+    return articled and _is_marked(phrase) and _is_plainly_described(phrase)
+
+
+def _is_marked(phrase: NounPhrase) -> bool:
+    """A bare noun may be part of a set phrase: “escaped from prison”, “cried wolf”."""
+    return bool(phrase.count or phrase.owner or phrase.is_plural or phrase.determiner)
+
+
+def _is_plainly_described(phrase: NounPhrase) -> bool:
+    return (words("adjectives", "states") | epithets()).issuperset(phrase.modifiers)
 
 
 def _grown(deed: Deed, old: NounPhrase, new: NounPhrase) -> Change:
     before = replace(old, determiner="a") if old.determiner == "the" and not old.is_plural else old
-    if old.owner or (deed.target and old is deed.target.owner) or old.complement:
+    if old.owner or old.complement or (old is not deed.target and not old.count):
         return Change(_with(deed, new))
+    before = replace(before, modifiers=tuple(w for w in before.modifiers if w not in epithets()))
     if before.determiner == "the":
         before = replace(before, determiner="")
     counted = (

@@ -37,7 +37,7 @@ class Deed(Struct, frozen=True):
 
     def kinds_of(self, phrase: NounPhrase) -> list[str]:
         """The phrase's kinds; for the object, only those that the verb can be done to."""
-        if phrase is not self.target or not self.feat:
+        if phrase is not self.target or not self.feat or self.feat.objects == "anything":
             return list(phrase.kinds)
         return [kind for kind in phrase.kinds if kind in entries(self.feat.objects)]
 
@@ -144,7 +144,7 @@ def _read_predicate(tokens: Tokens, at: int) -> tuple[int, NounPhrase | None, Se
         if target and not target.determiner and target.head in words("particles", "settings"):
             target = None
         after = target.stop if target else at + length
-        if sense := sense_of(verb, target, tokens.phrase(after, after + 2)):
+        if sense := sense_of(verb, target, tokens.phrase(after, after + 3)):
             return length, target, sense
     if tokens[at + 1].word in ("up", "down", "out", "off", "over", "with", "on", "at", "to"):
         return 2, read_noun_phrase(tokens, at + 2), None

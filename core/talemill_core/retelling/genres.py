@@ -11,7 +11,7 @@ from talemill_core.retelling.english import entries, plural
 from talemill_core.retelling.nouns import Noun, Rung, kinds, nouns
 from talemill_core.wordlists import load
 
-ANY = "any"
+ANY, HORROR = "any", "horror"
 
 
 class Genre(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,4 +1,4 @@
-"""Which clause of a long story gets repeated."""
+"""Which clauses of a long story get repeated."""
 
 import re
 from random import Random
@@ -9,35 +9,51 @@ from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.tales import Tale, tone_of
 from talemill_core.retelling.voices import Mood
 
-_LONGEST_WHOLE = 120  # a longer story always loses clauses
-_KEPT_WHOLE = 0.25
+_LONGEST_WHOLE = 130  # a longer story loses clauses if it can
+_KEPT_WHOLE = 0.5
 
 
 def gist(tale: Tale, mood: Mood, dice: Random) -> str:
-    """Gossip keeps the one clause worth repeating, if that can stand alone."""
-    if len(tale.clauses) == 1:
-        return tale.text
-    feats = [deed for at, deed in enumerate(tale.clauses) if deed and _stands_alone(deed, at)]
+    """Players end on the best part, so gossip drops that only to take sides or for lack of room."""
     is_long = len(tale.text) > _LONGEST_WHOLE
-    went_wrong = " but " in tale.text or Tone.BLUNDER in map(tone_of, tale.clauses)
+    if len(tale.clauses) == 1 or (not is_long and (tale.is_solemn or dice.random() < _KEPT_WHOLE)):
+        return tale.text
+    first, *middle, last = tale.clauses
+    feats = [deed for at, deed in enumerate(tale.clauses) if deed and _stands_alone(deed, at)]
     wanted = {Mood.UP: {Tone.TRIUMPH}, Mood.DOWN: {Tone.CRIME, Tone.BLUNDER}}.get(mood, set())
     suited = [deed for deed in feats if tone_of(deed) in wanted]
     notable = [deed for deed in feats if tone_of(deed) in (Tone.TRIUMPH, Tone.CRIME)]
-    notable = notable or [deed for deed in feats if tone_of(deed) is not Tone.SMALL][:1]
-    if is_long:
-        options = (
-            suited or notable or feats or [deed for deed in tale.clauses[:1] if deed and deed.rest]
-        )
-    elif dice.random() < _KEPT_WHOLE:
-        options = []
-    else:
-        options = suited or ([] if went_wrong else notable)
-    return capitalised(dice.choice(options).text) if options else tale.text
+    if " but " in tale.text:
+        if suited:
+            return capitalised(dice.choice(suited).text)
+    elif last and last in notable and all(map(_is_preamble, [first, *middle])):
+        return capitalised(last.text)
+    elif first and middle and last and last.subject == first.subject and _needs_no_middle(tale):
+        return f"{first.text} and {last.text[last.start :]}"
+    options = suited or notable or feats or ([first] if first and first.rest else [])
+    return capitalised(dice.choice(options).text) if is_long and options else tale.text
+
+
+def _is_preamble(deed: Deed | None) -> bool:
+    if deed is None:
+        return False
+    is_bare = not (deed.target or deed.rest)
+    return is_bare or tone_of(deed) is Tone.SMALL or deed.feat_name == "track"
+
+
+def _needs_no_middle(tale: Tale) -> bool:
+    """Whether the ending still makes sense, and the middle held no more of the story than it."""
+    _, *middle, last = tale.clauses
+    weighty = any(not deed or tone_of(deed) is Tone.TRIUMPH for deed in middle)
+    return bool(last and last.target and last.rest and not weighty and not _looks_back(last))
 
 
 def _stands_alone(deed: Deed, position: int) -> bool:
     if not (deed.feat and deed.target):
         return False
-    said = re.findall(r"\w+", deed.text[deed.start :].lower())
     known = (deed.target.kinds or deed.target.is_name) and deed.target.can_be_recalled(True)
-    return not position or bool(known and words("backward").isdisjoint(said))
+    return not position or bool(known and not _looks_back(deed))
+
+
+def _looks_back(deed: Deed) -> bool:
+    return not words("backward").isdisjoint(re.findall(r"\w+", deed.text[deed.start :].lower()))

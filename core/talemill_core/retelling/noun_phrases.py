@@ -66,7 +66,7 @@ class NounPhrase(Struct, frozen=True):
         if self.count and self.head in words("money"):
             return False
         if self.noun or self.is_name:
-            return len(self.recalled) < _LONGEST_RECALLED
+            return len(self.brief) < _LONGEST_RECALLED
         if self.head.endswith(("ing", "ed")) or self.is_doubtful:
             return False
         marked = (
@@ -85,19 +85,30 @@ class NounPhrase(Struct, frozen=True):
 
     @property
     def recalled(self) -> str:
-        """How a later sentence refers to it: “the wolves”."""
+        """How a stranger to the story refers to it: “the duke's wolves”."""
         if self.owner:
             mark = "'" if self.owner.is_plural and self.owner.head.endswith("s") else "'s"
             return f"{self.owner.recalled}{mark} {self.worded}"
         if self.is_name:
             return self.worded + self.complement
-        brief = replace(
-            self,
-            determiner="the",
-            count="",
-            modifiers=() if self._sheds_modifiers else self.modifiers,
-        )
+        kept = () if self._sheds_modifiers else self.modifiers
+        kept = tuple(word for word in kept if word not in words("unique") | epithets())
+        brief = replace(self, determiner="the", count="", modifiers=kept)
         return brief.worded + ("" if self.noun and self.is_alive else self.complement)
+
+    @property
+    def brief(self) -> str:
+        """How the very next sentence refers to it: “the wolves”."""
+        if self.is_name and not self.determiner and not self.owner:
+            return short_name(self.worded)
+        if self.complement and not self.is_name and not self.noun:
+            return self.recalled  # "the cup of tea"
+        if self.noun or self.owner or self.complement:
+            last = self.head.partition(" of ")[0].split()[-1]
+            plain = nouns().get(last)
+            is_a_sort = plain and not self.is_alive and {*plain.kinds} & {*self.kinds}
+            return f"the {last if is_a_sort else self.head}"
+        return self.recalled
 
     @property
     def _sheds_modifiers(self) -> bool:
@@ -114,6 +125,18 @@ class NounPhrase(Struct, frozen=True):
         if self.kinds and not any(kinds()[kind].people for kind in self.kinds):
             return "it"
         return None
+
+
+def short_name(name: str) -> str:
+    """Ruiz for Detective Ruiz, Thistle for Thistle the druid, and Bram for Bram Ironfist."""
+    first, *rest = name.split() or [name]
+    word = first.lower().rstrip(".")
+    if not rest or not first[0].isupper():
+        return name
+    if word in words("titles"):
+        return rest[-1] if len(rest) < 3 and rest[0][0].isupper() else name
+    is_a_word = word in nouns() or word in counts() or word in words("adjectives", "states")
+    return first if not is_a_word and (len(rest) == 1 or rest[0] in ("the", "of")) else name
 
 
 def read_noun_phrase(tokens: Tokens, at: int, owner: NounPhrase | None = None) -> NounPhrase | None:

@@ -1,5 +1,6 @@
 """Someone important hears the story, believes it, and has a job to match."""
 
+from collections.abc import Iterator
 from functools import cache
 from random import Random
 
@@ -7,13 +8,11 @@ from msgspec import Struct
 
 from talemill_core.retelling import slots
 from talemill_core.retelling.feats import Tone
-from talemill_core.retelling.genres import ANY, fillers, genre_of, genre_that_offers
+from talemill_core.retelling.genres import ANY, HORROR, fillers, genre_of, genre_that_offers
 from talemill_core.retelling.names import Names
-from talemill_core.retelling.noun_phrases import read_noun_phrase
-from talemill_core.retelling.nouns import kinds
-from talemill_core.retelling.tales import Tale, read_tale
-from talemill_core.retelling.tokens import Tokens
-from talemill_core.retelling.twists import Heard, Spin, take_apart
+from talemill_core.retelling.tales import Tale, read_tale, tone_of
+from talemill_core.retelling.twists import Heard, take_apart
+from talemill_core.retelling.voices import Spin
 from talemill_core.retelling.wording import as_gossip
 from talemill_core.text import fold, shorten, tidy
 from talemill_core.wordlists import load
@@ -43,16 +42,24 @@ def draw_patron(told: str, names: Names, dice: Random) -> Patron:
     heard = take_apart(tidy(told), "", names)
     tale = read_tale(as_gossip(heard.story, names, "the party"), names)
     genre = genre_of(tale.text)
-    if genre == ANY:
+    if heard.twist and heard.twist.topic == "dread":
+        genre = HORROR
+    elif genre == ANY:
         genre = genre_that_offers(heard.values.values())
     title = dice.choice(fillers(genre, "title"))
     # With the title counted as part of the story, no job is aimed at the patron.
-    choices = slots.world_choices(genre, names, f"{told} {title}") | slots.tale_choices(tale, genre)
+    choices = slots.world_choices(genre, names, f"{told} {title}")
     choices["name"] = [name := _new_name(genre, names, dice)]
-    choices["affair"] = [_affair(tale, names)]
     choices["claimant"] = [heard.values["rival"]] if "rival" in heard.values else []
-    topics, terms = _appeal(heard, tale)
-    job, thread = dice.choice(_jobs(topics, choices))
+    terms = _terms(heard, tale)
+    for topic, part in _appeals(heard, tale, genre):
+        told_of = slots.tale_choices(part, genre)
+        told_of["thing"] = [part.thing.recalled] if part.thing else []
+        jobs = [j for j in offers().jobs.get(topic, ()) if slots.can_fill(j[0], choices | told_of)]
+        if jobs:
+            break
+    choices |= told_of
+    job, thread = dice.choice(jobs)
     stake = dice.choice([s for s in offers().stakes[terms] if slots.can_fill(s, choices)])
     values = slots.draw(choices, dice, job, thread, stake)
     return Patron(
@@ -64,55 +71,39 @@ def draw_patron(told: str, names: Names, dice: Random) -> Patron:
     )
 
 
-def _affair(tale: Tale, names: Names) -> str:
-    """What to call the story: by its object, or else by the first thing that it mentions."""
-    tokens = Tokens(tale.text, names)
-    after_subject = tale.deed.start if tale.deed else 0
-    mentioned = (
-        phrase
-        for at in range(len(tokens))
-        if tokens[at].word in ("the", "a", "an") and tokens[at].start >= after_subject
-        if (phrase := read_noun_phrase(tokens, at)) and phrase.noun
-        if phrase.can_be_recalled(verb_is_known=False)
-    )
-    thing = tale.thing or next(mentioned, None)
-    return f"the business with {thing.recalled}" if thing else "that episode"
-
-
-def _appeal(heard: Heard, tale: Tale) -> tuple[list[str], str]:
-    """What draws a patron to the story as now told, most particular first, and on what terms."""
-    spin = heard.twist.spin if heard.twist else Spin.NEUTRAL
-    if spin is Spin.USURPED:
-        return ["usurped"], "chance"
+def _appeals(heard: Heard, tale: Tale, genre: str) -> Iterator[tuple[str, Tale]]:
+    """What might draw a patron, most particular first, each with the part of the story it is in."""
+    if heard.spin is Spin.USURPED:
+        yield "usurped", tale
     if tale.is_quoted:
-        return ["quoted"], "reward"
-    if tale.tone is Tone.CRIME:
-        return [*tale.feat_topics, "crime"], "reward" if spin is Spin.PRAISE else "blackmail"
-    if spin is Spin.ACCUSATION:
-        return ["accused"], "blackmail"
-    if tale.tone is Tone.BLUNDER:
-        return [*tale.feat_topics, "blunder"], "reward"
-    if spin is Spin.SCORN and tale.tone is Tone.TRIUMPH:
-        return ["doubted"], "chance"
-    topics = [*tale.feat_topics]
-    if tale.thing and " but " not in tale.text:
-        topics += [deed.feat_name for deed in tale.clauses if deed and deed.target is tale.thing]
-    if heard.twist:
-        topics.append(heard.twist.slant)
-    if tale.tone is not Tone.UNKNOWN:
-        topics.append(tale.tone)
-    if tale.thing:
-        topics += [kinds()[kind].topic for kind in tale.thing.kinds]
-    return topics, "reward"
+        yield "quoted", tale
+    if genre == HORROR or tale.is_solemn:
+        yield "dread" if genre == HORROR else "grief", tale
+    if heard.spin is Spin.SCORN and tale.tone is Tone.TRIUMPH and _is_about_the_deed(heard, tale):
+        yield "doubted", tale
+    shameful = tale.tone in (Tone.CRIME, Tone.BLUNDER)
+    for deed in filter(None, tale.clauses):
+        if tone_of(deed) is tale.tone or not shameful:
+            part = Tale(deed.text, (deed,))
+            yield from ((topic, part) for topic in part.feat_topics)
+    if shameful:
+        yield tale.tone, tale
+    yield "doings" if {"act", "doings"} & {*tale.general_topics} else tale.tone, tale
+    yield "accused" if heard.spin is Spin.ACCUSATION else "any", tale
 
 
-def _jobs(topics: list[str], choices: slots.Choices) -> list[tuple[str, str]]:
-    """The jobs of the first topic that has any."""
-    by_topic = (
-        [job for job in offers().jobs.get(topic, ()) if slots.can_fill("".join(job), choices)]
-        for topic in (*topics, "unknown")
-    )
-    return next(filter(None, by_topic))
+def _is_about_the_deed(heard: Heard, tale: Tale) -> bool:
+    return heard.twist is not None and heard.twist.topic in (*tale.feat_topics, tale.tone)
+
+
+def _terms(heard: Heard, tale: Tale) -> str:
+    if tale.is_solemn:
+        return "solemn"
+    if heard.spin is Spin.USURPED or (heard.spin is Spin.SCORN and tale.tone is Tone.TRIUMPH):
+        return "chance"
+    if heard.spin is Spin.ACCUSATION or (tale.tone is Tone.CRIME and heard.spin is not Spin.PRAISE):
+        return "blackmail"
+    return "reward"
 
 
 def _new_name(genre: str, names: Names, dice: Random) -> str:

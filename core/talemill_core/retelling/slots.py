@@ -9,6 +9,7 @@ from talemill_core.retelling.changes import rungs_of
 from talemill_core.retelling.english import article, capitalised, plural, uncapitalised, words
 from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
 from talemill_core.retelling.names import Names
+from talemill_core.retelling.noun_phrases import short_name
 from talemill_core.retelling.tales import Tale
 from talemill_core.retelling.tokens import TITLE
 
@@ -24,6 +25,12 @@ _ANY_NAME = r"[^\W\d_a-z][\w'’-]*?(?: (?:the |of )?[^\W\d_a-z][\w'’-]*?)*"
 @cache
 def slots_of(template: str) -> frozenset[str]:
     return frozenset(slot.lower() for slot in SLOT.findall(template))
+
+
+@cache
+def landmark(template: str) -> str:
+    """Its longest fixed wording: quick to look for."""
+    return max(SLOT.split(template)[::2], key=len).strip(". ")
 
 
 def world_choices(genre: str, names: Names, story: str) -> Choices:
@@ -45,15 +52,11 @@ def tale_choices(tale: Tale, genre: str) -> Choices:
         if deed.subject not in ("He", "She", "You"):
             hero = re.sub(r"^One of |(?<=^The )\w+'s | and a friend$", "", deed.subject)
             hero = uncapitalised(hero) if hero.startswith("The ") else hero
-            choices["hero"] = [hero]
-            choices["one"] = (
-                [f"one of {hero}"] if hero in words("subjects") else hero.split(" and ")
-            )
-            choices["heros"] = [hero + ("'" if re.fullmatch("the .*s", hero) else "'s")]
+            choices |= _hero_choices(hero, deed.text[deed.start :] if tale.is_single else "others")
     if thing := tale.thing:
         choices |= {slot: [forms[thing.is_plural]] for slot, forms in _AGREEMENT.items()}
         counted = thing.count and not thing.owner and not thing.determiner
-        choices["thing"] = [thing.recalled]
+        choices["thing"] = [thing.brief]
         choices["tally"] = [thing.worded + thing.complement if counted else thing.recalled]
         choices["it"] = [thing.pronoun] if thing.pronoun else []
     if deed and thing and thing is deed.target and thing.is_common:
@@ -62,6 +65,20 @@ def tale_choices(tale: Tale, genre: str) -> Choices:
         choices["lesser"] = [plural(n) if thing.is_plural else f"{article(n)} {n}" for n in lowest]
         choices["bigger"] = [noun for rung in rungs for noun in rung.above[-2:]]
     return choices
+
+
+def _hero_choices(hero: str, predicate: str) -> Choices:
+    """The heroes as a speaker would mention them for the second time."""
+    members = [short_name(member) for member in re.split(",? and |, | & ", hero)]
+    is_group = hero in words("subjects")
+    brief = members[0] if len(members) == 1 else "the pair" if len(members) == 2 else "the group"
+    are_the_only_plural = (is_group or len(members) > 1) and not re.search(r"s\b|men\b", predicate)
+    return {
+        "hero": [brief],
+        "they": ["they" if are_the_only_plural else brief],
+        "one": [f"one of {hero}"] if is_group else members,
+        "heros": [brief + ("'" if re.fullmatch("the .*s", brief) else "'s")],
+    }
 
 
 def can_fill(template: str, choices: Choices) -> bool:

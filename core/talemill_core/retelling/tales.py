@@ -8,13 +8,17 @@ from msgspec import Struct
 from talemill_core.retelling.deeds import Deed, find_verb, read_deed
 from talemill_core.retelling.english import capitalised, entries, uncapitalised, words
 from talemill_core.retelling.feats import Tone, is_past
+from talemill_core.retelling.genres import HORROR, genre_of
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.noun_phrases import NounPhrase
 from talemill_core.retelling.nouns import kinds
 from talemill_core.retelling.tokens import Tokens
+from talemill_core.retelling.voices import voices
 from talemill_core.retelling.wording import QUOTATION
 
 ACCIDENT = re.compile(r"(?i)\b(accidentally|by accident|by mistake|the wrong)\b")
+_LONGEST_SUBJECT = 5
+_LONGEST_OPENED = 110
 _LINKS = {",", ";", ".", "!", ":", "-", "–", "—", "&", "and", "then", "but", "so"}
 
 
@@ -33,6 +37,26 @@ class Tale(Struct, frozen=True):
     @property
     def is_single(self) -> bool:
         return len(self.clauses) == 1 and self.deed is not None
+
+    @property
+    def takes_an_opening(self) -> bool:
+        """Whether it is a short sentence in the past tense that starts with its subject."""
+        tokens = Tokens(self.text, Names())
+        if self.is_quoted or len(self.text) > _LONGEST_OPENED:
+            return False
+        if tokens[0].word in words("openers", "denials", "subordinators"):
+            return False
+        return bool(self.deed) or any(is_past(tokens[at]) for at in range(1, _LONGEST_SUBJECT))
+
+    @property
+    def is_sad(self) -> bool:
+        grieves = any(deed and deed.feat_name in ("die", "mourn") for deed in self.clauses)
+        return bool(grieves or re.search(voices().grief, self.text.lower()))
+
+    @property
+    def is_solemn(self) -> bool:
+        """Whether farce would jar."""
+        return self.is_sad or genre_of(self.text) == HORROR
 
     @property
     def tone(self) -> Tone:
@@ -55,11 +79,9 @@ class Tale(Struct, frozen=True):
     def feat_topics(self) -> tuple[str, ...]:
         """The feat and its groups, unless the rest of the story may say otherwise."""
         deed = self.deed
-        if not (deed and deed.feat):
+        if not (deed and deed.feat and self.is_single):
             return ()
         topics = (deed.feat_name, *entries(deed.feat.groups))
-        if not self.is_single:
-            return topics if "event" in topics and " but " not in self.text else ()
         return topics if self.tone is deed.feat.tone else ("accident",)
 
     @property
@@ -69,10 +91,8 @@ class Tale(Struct, frozen=True):
         if self.deed and deliberate:
             is_short = self.is_single and self.deed.is_plain and self.thing
             topics.append("act" if is_short else "doings")
-        if (thing := self.thing) and thing.head not in words("uncountables"):
-            sorts = [kinds()[kind].topic for kind in thing.kinds if kinds()[kind].topic]
-            if sorts:
-                topics += ["mention", sorts[0]] if self.is_single and deliberate else ["mention"]
+            if self.is_single and self.thing and self.thing.head not in words("uncountables"):
+                topics += filter(None, (kinds()[kind].topic for kind in self.thing.kinds[:1]))
         return tuple(topics)
 
 

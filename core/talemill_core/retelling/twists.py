@@ -3,39 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from random import Random
 
 from msgspec import Struct
 
 from talemill_core.retelling import slots
 from talemill_core.retelling.feats import Tone
+from talemill_core.retelling.legends import Flourish, Legend, peel
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale
-from talemill_core.retelling.voices import Bias, Mood, voices
+from talemill_core.retelling.voices import Bias, Mood, Spin, clash
 from talemill_core.wordlists import load
 
 _STOPPED = re.compile(r"[.!?…。！？؟।]’?$")
-_GETS_PERSONAL = 0.5
+_GETS_PERSONAL = 0.65
+_VOICED = ("any", "quoted", "solemn", "grief", "dread")
 _LOOKS_BACK = re.compile(r"\b(had|was|were|took)\b|\{was\}")
-
-
-class Spin(StrEnum):
-    """What a twist does to the heroes' name. Its value is its mark in the data."""
-
-    PRAISE = "+"
-    NEUTRAL = "."
-    SCORN = "-"
-    ACCUSATION = "!"
-    USURPED = "="
-
-
-_SPINS = {
-    Mood.UP: {Spin.PRAISE, Spin.NEUTRAL},
-    Mood.DOWN: {Spin.SCORN, Spin.ACCUSATION, Spin.USURPED},
-    Mood.EITHER: set(Spin),
-}
 
 
 class Twist(Struct, frozen=True):
@@ -58,8 +42,14 @@ class Heard(Struct, frozen=True):
     """A telling, taken apart."""
 
     story: str
+    legend: Legend
     twist: Twist | None = None
     values: dict[str, str] = {}
+
+    @property
+    def spin(self) -> Spin:
+        said = self.twist or self.legend.opening
+        return said.spin if said else Spin.NEUTRAL
 
 
 @cache
@@ -77,12 +67,12 @@ def twists() -> list[Twist]:
 
 def _twist(line: str, topic: str, slant: str) -> Twist:
     template = line[2:].replace("~", "{story}") + ("" if _STOPPED.search(line) else ".")
-    landmark = max(slots.SLOT.split(template)[::2], key=len).strip(". ")
-    return Twist(template, topic, slant, Spin(line[0]), landmark)
+    return Twist(template, topic, slant, Spin(line[0]), slots.landmark(template))
 
 
 def take_apart(told: str, truth: str, names: Names) -> Heard:
     """Recognise our own twist. Words that are in the truth belong to the deed."""
+    legend, told = peel(told, truth, names)
     present = [t for t in twists() if t.landmark in told and t.landmark not in truth]
     for twist in sorted(present, key=lambda twist: -len(twist.landmark)):
         pattern = slots.pattern(twist.template, names.pattern(told))
@@ -90,12 +80,14 @@ def take_apart(told: str, truth: str, names: Names) -> Heard:
             pattern = pattern.replace(r")\.", r")(?:\.|(?<=[!?…’]))", 1)
         if match := re.fullmatch(pattern, told):
             found = match.groupdict()
-            return Heard(found.get("story") or f"{found['who']} {found['did']}", twist, found)
-    return Heard(told)
+            story = found.get("story") or f"{found['who']} {found['did']}"
+            return Heard(story, legend, twist, found)
+    return Heard(told, legend)
 
 
 def choose(
     tale: Tale,
+    opening: Flourish | None,
     topics: Mapping[str, float],
     bias: Bias,
     choices: slots.Choices,
@@ -106,15 +98,16 @@ def choose(
     suited = defaultdict(list)
     for twist in twists():
         # A twist that owes nothing to the deed must plainly be this teller's or this motive's.
-        slants = bias.leading if twist.topic in ("any", "quoted") else bias.slants
-        voiced = twist.slant in slants and twist.spin in _SPINS[bias.mood]
+        slants = bias.leading if twist.topic in _VOICED else bias.slants
+        voiced = twist.slant in slants and twist.spin in bias.spins
         if (
             twist.topic in topics
             and (voiced or twist.topic == bias.pair)
             and twist.landmark not in stale
-            and not _praises_blindly(twist, tale, bias)
+            and not _judges_blindly(twist, tale, bias)
             and slots.can_fill(twist.template, choices)
             and _has_room(tale, twist)
+            and (not opening or _can_follow(opening, twist, tale))
         ):
             suited[twist.topic].append(twist)
     if not suited:
@@ -132,16 +125,26 @@ def _is_personal(twist: Twist, bias: Bias) -> bool:
     return usurps or "teller" in slots.slots_of(twist.template)
 
 
-def _praises_blindly(twist: Twist, tale: Tale, bias: Bias) -> bool:
-    """A disgrace is praised only by a twist that was written for one."""
-    generic = twist.topic in ("any", "doings", bias.pair)
-    return generic and twist.spin is Spin.PRAISE and tale.tone in (Tone.CRIME, Tone.BLUNDER)
+def _judges_blindly(twist: Twist, tale: Tale, bias: Bias) -> bool:
+    """No stock praise for a disgrace, and no stock blame for what others did to the heroes."""
+    if twist.spin is Spin.PRAISE:
+        generic = twist.topic in ("any", "doings", bias.pair)
+        return generic and tale.tone in (Tone.CRIME, Tone.BLUNDER)
+    return twist.topic == bias.pair and twist.spin is not Spin.NEUTRAL and tale.deed is None
+
+
+def _can_follow(opening: Flourish, twist: Twist, tale: Tale) -> bool:
+    """An opening that says how or why leaves no room for another account of that."""
+    accounts = twist.topic in (*tale.feat_topics, tale.tone) and _LOOKS_BACK.search(twist.template)
+    if twist.spin is Spin.USURPED or (accounts and opening.topic != "any"):
+        return False
+    return twist.is_sentence and not clash(twist.template, opening.template)
 
 
 def _has_room(tale: Tale, twist: Twist) -> bool:
     """Whether the twist can neither attach to the wrong words nor argue with them."""
     deed = tale.deed
-    if twist.topic != "quoted" and _themes(twist.template) & _themes(tale.text):
+    if twist.topic != "quoted" and clash(twist.template, tale.text):
         return False
     if not twist.is_sentence:
         if "event" in tale.feat_topics and twist.topic not in tale.feat_topics:
@@ -151,11 +154,3 @@ def _has_room(tale: Tale, twist: Twist) -> bool:
     # The story may already say how it happened.
     explained = deed is not None and deed.aside is not None and twist.topic in tale.feat_topics
     return not (explained and _LOOKS_BACK.search(twist.template))
-
-
-@lru_cache(maxsize=2048)
-def _themes(text: str) -> frozenset[str]:
-    """Two texts that share a theme might contradict each other; a long word would only echo."""
-    bare = slots.SLOT.sub("", text).lower()
-    shared = [theme for theme in voices().themes if re.search(theme, bare)]
-    return frozenset(shared + re.findall(r"[a-z]{7,}", bare))

@@ -1,7 +1,8 @@
 """How a teller and a motive bend a story."""
 
+import re
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -18,6 +19,23 @@ class Mood(StrEnum):
     EITHER = "either"
 
 
+class Spin(StrEnum):
+    """What a line does to the heroes' name. Its value is its mark in the data."""
+
+    PRAISE = "+"
+    NEUTRAL = "."
+    SCORN = "-"
+    ACCUSATION = "!"
+    USURPED = "="
+
+
+_SPINS = {
+    Mood.UP: {Spin.PRAISE, Spin.NEUTRAL},
+    Mood.DOWN: {Spin.SCORN, Spin.ACCUSATION, Spin.USURPED},
+    Mood.EITHER: set(Spin),
+}
+
+
 class Voice(Struct, frozen=True, forbid_unknown_fields=True):
     slants: str
     lean: int = 0
@@ -25,6 +43,7 @@ class Voice(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Voices(Struct, frozen=True, forbid_unknown_fields=True):
     themes: tuple[str, ...]
+    grief: str
     who: dict[str, Voice]
     why: dict[str, Voice]
 
@@ -37,10 +56,26 @@ class Bias(Struct, frozen=True):
     pair: str  # the topic of the twists written for just these two
     mood: Mood
 
+    @property
+    def spins(self) -> set[Spin]:
+        return _SPINS[self.mood]
+
 
 @cache
 def voices() -> Voices:
     return load("retelling/voices", Voices)
+
+
+def clash(line: str, story: str) -> bool:
+    """Two texts that share a theme might contradict each other; a long word would only echo."""
+    return bool(_themes(line) & _themes(story))
+
+
+@lru_cache(maxsize=2048)
+def _themes(text: str) -> frozenset[str]:
+    bare = re.sub(r"\{\w+\}", "", text).lower()
+    shared = [theme for theme in voices().themes if re.search(theme, bare)]
+    return frozenset(shared + re.findall(r"[a-z]{7,}", bare))
 
 
 def bias_of(gossiper: Gossiper) -> Bias:

@@ -5,6 +5,7 @@ import re
 from talemill_core.retelling.deeds import find_verb, read_deed
 from talemill_core.retelling.english import capitalised, grammar, uncapitalised, words
 from talemill_core.retelling.feats import is_past, senses
+from talemill_core.retelling.language import looks_english
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.pronouns import in_third_person
 from talemill_core.retelling.tokens import Tokens
@@ -22,8 +23,9 @@ def as_gossip(text: str, names: Names, party: str) -> str:
     """A third-person sentence without its full stop, or else a quotation."""
     if text.startswith(QUOTATION):
         return text
-    said = _in_past_tense(_SIGN_OFF.sub("", text.lower() if text.isupper() else text), names)
-    if "?" in text or not _is_english(Tokens(said, names)):
+    typed = _SIGN_OFF.sub("", text.lower() if text.isupper() else text)
+    said = _in_past_tense(typed, names) if looks_english(Tokens(typed, names)) else ""
+    if "?" in text or not _can_be_told(Tokens(said, names)):
         return f"{QUOTATION}{text}’"
     said = _without_scene_setting(_without_remarks(names.spelled_in(said), names), names)
     if (deed := read_deed(said, names)) and not deed.subject:
@@ -61,7 +63,7 @@ def _run_on(start: re.Match[str], names: Names) -> str:
     return f". {capitalised(start[1])}"
 
 
-def _is_english(tokens: Tokens) -> bool:
+def _can_be_told(tokens: Tokens) -> bool:
     every = tokens.between(0, len(tokens))
     if find_verb(tokens, 0) and any(token.word in senses() for token in every):
         return True
@@ -76,10 +78,11 @@ def _in_past_tense(text: str, names: Names) -> str:
     headline = _HEADLINE.match(text)
     if not headline or Tokens(text, names)[0].is_name or re.search(r",| and | then ", text):
         return text
-    word = headline[1].lower()
+    if (word := headline[1].lower()) in words("false_friends"):
+        return text
     verb = grammar().headlines.get(word) if headline[2] and word[-3:] != "ing" else _past_of(word)
     deed = read_deed(f"{verb} {text[headline.end() :]}", names) if verb else None
-    return deed.text if deed and deed.feat and deed.is_plain else text
+    return deed.text if deed and deed.feat and deed.target and deed.is_plain else text
 
 
 def _past_of(verb: str) -> str | None:

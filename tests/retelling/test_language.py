@@ -1,0 +1,64 @@
+"""A deed is altered only if it is in English."""
+
+import pytest
+
+from talemill_core.retelling.wording import QUOTATION, as_gossip
+from tests.retelling.support import NOBODY
+
+FOREIGN = {
+    "German": [
+        "Die Gruppe hat den Drachen erschlagen",
+        "Sie fanden Gold in Bremen",
+        "Hat den Troll besiegt",
+        "Die Burg brannte",
+        "Die Party in Berlin",
+        "Was für ein Kampf",
+    ],
+    "Dutch": [
+        "Met Jan naar het kasteel",
+        "Won de race in Gent",
+        "We hebben de draak gedood",
+        "Van Dijk had een zwaard",
+    ],
+    "French": [
+        "Pose la bombe sur le pont",
+        "Sale temps pour les orcs",
+        "On a tué le dragon",
+        "Pose Marie au lit",
+    ],
+    "Spanish": [
+        "Mate al dragón",
+        "Sale de la cueva",
+        "Come Pedro manzanas",
+        "Van a Madrid con el oro",
+    ],
+    "Italian": ["Come abbiamo ucciso il drago", "Sale in cima alla torre", "Ho rubato a Marco"],
+    "Portuguese": ["Mate o dragão", "Come a torta do rei", "Matamos o ogro no rio"],
+    "Swedish": ["Den stora draken dog", "Vi slog trollet i skogen", "Sang i kyrkan hela natten"],
+    "Danish": ["Vi fandt guld ved floden", "Bad kongen om at give os guld"],
+    "Polish": ["Zabili smoka i to w nocy", "My ukradli konia"],
+    "Czech": ["Ten drak a my jsme utekli", "Let do Prahy byl zrušen"],
+    "Finnish": ["Me tapoimme lohikäärmeen", "He sang on kaunis laulu ja tanssi"],
+    "Turkish": ["Ejderhayı öldürdük", "On at ve bir kılıç bulduk"],
+}
+ENGLISH = [
+    "Won a hat",
+    "Met Van Helsing at a sale",
+    "Died",
+    "Stole Cruella de Vil's coat",
+    "Ate a jalapeño soufflé at the café",
+    "grom yeeted a grung",
+    "Killed The Dragon Of Der Wald",
+    "Zoë defenestrated Björn and fled",
+]
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+def test_false_friends_do_not_make_a_deed_english(language):
+    for deed in FOREIGN[language]:
+        assert as_gossip(deed, NOBODY, "the party") == f"{QUOTATION}{deed}’"
+
+
+@pytest.mark.parametrize("deed", ENGLISH)
+def test_odd_words_and_foreign_names_do_not_make_it_foreign(deed):
+    assert not as_gossip(deed, NOBODY, "the party").startswith(QUOTATION)
