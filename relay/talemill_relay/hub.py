@@ -68,8 +68,11 @@ class Hub:
             return None, None
         hint = "I can only play in a room that we are both in."
         if candidates:
+            example = (
+                "secret #room roll d20" if text.lower().startswith("secret") else "catchup #room"
+            )
             rooms = listed((room.place.label for room, _ in candidates), "or", most=4)
-            hint = f"In {rooms}? Name it after the first word, as in `secret #room roll d20`."
+            hint = f"In {rooms}? Name it after the first word, as in `{example}`."
         return None, Answer(private=[prose(hint)])
 
     async def watch(self) -> None:

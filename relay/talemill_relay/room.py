@@ -72,6 +72,8 @@ class Room:
             if not (typed.endswith("?") and after_name(message.text, self.place.bot_names())):
                 return None
             request = Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")
+        elif any(command_in(one, self._hub.prefix, ()) for one in typed.splitlines()[1:]):
+            request = Refusal("Send one command in each message. None of those was played.")
         return await self._attempt(message, request, privately=False)
 
     async def hear_privately(self, message: Message) -> Answer | None:
