@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from talemill_core.retelling import changes
+from talemill_core.retelling import changes, places
 from talemill_core.retelling.deeds import read_deed
 from talemill_core.retelling.english import article, plural
 from talemill_core.retelling.genres import genre_of
@@ -100,7 +100,7 @@ def test_other_numbers_stay(text):
 @pytest.mark.parametrize(
     ("text", "climbed"),
     [
-        ("Slew two wolves", {"Slew two dire wolves", "Slew two werewolves"}),
+        ("Slew two dire wolves", {"Slew two werewolves", "Slew two hellhounds"}),
         ("Slew a hobgoblin", {"Slew an orc", "Slew an ogre"}),
         ("Saved the duke's son", {"Saved the prince's son", "Saved the king's son"}),
         ("Found a lost relic", {"Found a lost holy relic"}),
@@ -153,7 +153,7 @@ def test_a_verb_stays_when_later_words_lean_on_it(text):
     ],
 )
 def test_only_a_setting_moves(text, moved):
-    assert outcomes(changes.move, text, ["the fair"]) == {moved}
+    assert outcomes(places.move, text, ["the fair"]) == {moved}
 
 
 def test_articles_and_plurals():
@@ -179,6 +179,8 @@ def test_articles_and_plurals():
         ("Ran to the police station", "modern"),
         ("Staked a vampire", "horror"),
         ("Baked a pie", "any"),
+        ("Threw up on the judge", "any"),
+        ("Fixed the boss's cart on Friday", "any"),
     ],
 )
 def test_genres(text, genre):

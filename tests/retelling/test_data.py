@@ -8,7 +8,6 @@ from talemill_core.retelling import slots
 from talemill_core.retelling.english import entries
 from talemill_core.retelling.feats import Tone, feats, senses
 from talemill_core.retelling.genres import genres
-from talemill_core.retelling.legends import flourishes
 from talemill_core.retelling.nouns import kinds, nouns
 from talemill_core.retelling.patrons import offers
 from talemill_core.retelling.tales import read_tale
@@ -33,7 +32,13 @@ CHOICES = slots.world_choices("fantasy", CAST, "") | slots.tale_choices(
 
 
 def test_every_twist_is_recognised_once_told():
-    extras = {"story": STORY, "teller": "Dr. Vey", "claimant": "Hagar", "before": "two orcs"}
+    extras = {
+        "story": STORY,
+        "clause": STORY,
+        "teller": "Dr. Vey",
+        "claimant": "Hagar",
+        "before": "two orcs",
+    }
     choices, dice = CHOICES | {slot: [value] for slot, value in extras.items()}, Random(0)
     for twist in twists():
         told = twist.told(slots.draw(choices, dice, twist.template))
@@ -42,18 +47,8 @@ def test_every_twist_is_recognised_once_told():
         assert (heard.twist.spin is Spin.USURPED) == (twist.spin is Spin.USURPED), told
 
 
-def test_every_flourish_is_recognised_once_told():
-    choices, dice = CHOICES | {"teller": ["Dr. Vey"]}, Random(0)
-    for flourish in flourishes():
-        assert flourish.slant in SLANTS
-        said = slots.fill(flourish.template, slots.draw(choices, dice, flourish.template))
-        preface = f"The {said} " if flourish.topic == "epithet" else f"{said}, "
-        heard = take_apart(preface + STORY, STORY, CAST)
-        assert (heard.legend.text, heard.story) == (preface, STORY)
-
-
 def test_every_twist_can_be_reached():
-    general = {"any", "act", "doings", "grown", "moved", "disputed", "solemn", "grief", "dread"}
+    general = {"any", "doings", "grown", "moved", "disputed", "solemn", "grief", "dread"}
     for twist in twists():
         assert twist.topic in PAIRS or (twist.topic in TOPICS | general and twist.slant in SLANTS)
 
@@ -74,12 +69,12 @@ def test_feats_and_ladders_name_things_that_exist():
 
 
 def test_every_job_can_be_reached_and_filled():
-    assert {*offers().jobs} <= TOPICS | {
-        *("usurped", "accused", "doubted", "grief", "dread", "doings", "any")
-    }
+    assert {*offers().jobs} <= TOPICS | {"usurped", "doubted", "grief", "dread"}
+    assert {*Tone} <= {*offers().jobs}
     for jobs in offers().jobs.values():
         for job, thread in jobs:
             assert "{name}" in job
+            assert "{did}" not in job
             assert slots.slots_of(job) <= {*CHOICES, "name", "claimant"}, job
             assert slots.slots_of(thread) <= slots.slots_of(job), thread
 

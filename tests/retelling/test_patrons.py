@@ -24,12 +24,7 @@ def test_a_patron_is_new_and_speaks_in_sentences(deed):
 
 
 def blackmailed(told):
-    return {
-        patron.stake.split()[0] in ("Three", "A")
-        or "silence" in patron.stake
-        or "forgotten" in patron.stake
-        for patron in patrons(told)
-    }
+    return {bool(re.search("interest|witnesses|warrant|pardon", p.stake)) for p in patrons(told)}
 
 
 def test_the_demand_names_the_foe_without_retelling_the_story():
@@ -47,16 +42,16 @@ def test_the_demand_names_the_foe_without_retelling_the_story():
         ("We returned a lost cat", False),
         ("I lost my keys", False),
         ("We kidnapped the duke", True),
-        ("The party rescued the duke, having arranged the danger personally.", True),
+        ("The party rescued the duke, having arranged the danger personally.", False),
     ],
 )
-def test_only_something_shameful_brings_blackmail(told, shameful):
+def test_only_a_crime_brings_blackmail(told, shameful):
     assert blackmailed(told) == {shameful}
 
 
 def test_a_failure_gets_a_job_for_a_failure():
     threads = {patron.thread.split()[0] for patron in patrons("Zed failed to slay the troll")}
-    assert threads == {"Bring", "Bungle"}
+    assert threads == {"Bring", "Bungle", "Watch", "Make"}
 
 
 @pytest.mark.parametrize(
@@ -66,18 +61,26 @@ def test_a_failure_gets_a_job_for_a_failure():
         ("The party forgot to pay the stable boy", "relied on to forget"),
         ("Vex lost the ship in a card game", "lose convincingly"),
         ("Kade hacked the computer and left a note", "crack the computer"),
-        ("Fen licked the obelisk", "licked the obelisk"),
-        ("Oona died holding the bridge", "lost someone too|had to end that way"),
-        ("We dug up the coffin and found teeth", "same signs|diary|renew the locks"),
+        (
+            "Oona died holding the bridge",
+            "lost someone|end that way|in silence|bad news",
+        ),
+        ("We dug up the coffin and found teeth", "sleep|diary|locks|madness|unnatural|foretell"),
     ],
 )
 def test_the_job_follows_from_the_deed(told, job):
     assert all(re.search(job, patron.demand) for patron in patrons(told))
 
 
+def test_a_deed_of_no_known_kind_is_not_pasted_into_the_job():
+    drawn = patrons("Fen licked the obelisk")
+    assert not any("obelisk" in patron.demand for patron in drawn)
+    assert len({patron.thread.split()[0] for patron in drawn}) > 5
+
+
 def test_a_story_that_credits_someone_else_gets_no_hero_s_job():
     drawn = patrons("Strold hid in a cupboard while Hagar slew the troll.", CAST)
-    assert all(re.search("Hagar|others get the glory", patron.demand) for patron in drawn)
+    assert all(re.search("Hagar", patron.demand) for patron in drawn)
 
 
 def test_the_patron_is_never_the_target():

@@ -9,7 +9,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from talemill_core.retelling import Names, draw_patron, retell
-from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import take_apart
 from talemill_core.rumors.gossip import Who, Why, roll_gossiper
 from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper
@@ -30,7 +29,7 @@ def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
         assert not BAD_ENGLISH.search(wording), wording
         assert re.search("[.?]’?$", wording), wording
         heard = take_apart(wording, deed, CAST)
-        assert heard.twist or heard.legend.opening, wording
+        assert heard.twist, wording
         assert take_apart(heard.story, deed, CAST).twist is None, wording
         assert len(heard.story) < len(deed) + 70, wording
         assert "‘" in wording or not re.search(r"(?i)\b(i|we|my|our|me|us)\b", wording), wording
@@ -40,16 +39,26 @@ def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
 def test_ten_spreads_give_ten_stories(deed):
     spreads = {tuple(chain(deed, seed, length=3)) for seed in range(10)}
     assert len(spreads) == 10
-    repeats = read_tale(deed, CAST).is_solemn  # it has far fewer lines to draw on
-    assert len({spread[-1] for spread in spreads}) >= (9 if repeats else 10)
+    endings = {spread[-1] for spread in spreads}
+    stories = {take_apart(ending, deed, CAST).story for ending in endings}
+    assert len(endings) >= (10 if len(stories) > 1 else 8)  # else only the twist can differ
 
 
 def test_spreads_go_in_different_directions():
     deed = "Strold killed the troll under Greywater Bridge"
     stories = [take_apart(chain(deed, seed, 3)[-1], deed, CAST).story for seed in range(40)]
     assert len(set(stories)) > 30
-    for feature in ("troll", "giant", "Greywater", " at the ", "killed", "murdered|butchered"):
+    for feature in (
+        "trolls",
+        "giant",
+        "troll (chieftain|king)",
+        "Greywater",
+        " at the ",
+        "killed",
+        "murdered|butchered",
+    ):
         assert 3 <= sum(bool(re.search(feature, story)) for story in stories) <= 32, feature
+    assert sum("giant" in story for story in stories) < 20
 
 
 def test_the_same_dice_give_the_same_story():
@@ -77,9 +86,7 @@ def test_asking_for_another_never_runs_out():
 )
 def test_what_cannot_be_read_is_quoted_whole_with_one_sentence_after_it(deed):
     for told in chain(deed, seed=1, length=30):
-        assert re.fullmatch(rf"The old tale goes: ‘{re.escape(deed)}’\.? [A-Z][^“”‘]+\.", told), (
-            told
-        )
+        assert re.fullmatch(rf"The story goes: ‘{re.escape(deed)}’\.? [A-Z][^“”‘]+\.", told), told
 
 
 def test_a_long_deed_is_cut_at_a_clause():

@@ -10,9 +10,9 @@ from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.gist import gist
 from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import take_apart
-from talemill_core.retelling.voices import Mood, Spin
+from talemill_core.retelling.voices import Mood
 from talemill_core.retelling.wording import as_gossip
-from tests.retelling.support import CAST, NOBODY, by_everyone
+from tests.retelling.support import CAST, NOBODY, by_everyone, chain
 
 ALONE = Names(pcs=("Strold",))
 
@@ -101,8 +101,9 @@ def test_tone(story, tone):
 )
 def test_no_phrase_trails_after_a_second_verb(deed):
     for heard in twists_of(deed):
+        trails = heard.twist.template.startswith("{story}") and not heard.twist.is_sentence
         is_cut_short = heard.story.endswith(" go")
-        assert heard.twist.is_sentence or heard.twist.spin is Spin.USURPED or is_cut_short, heard
+        assert not trails or is_cut_short, heard
 
 
 @pytest.mark.parametrize(
@@ -122,3 +123,12 @@ def test_no_medals_for_a_failure_or_a_disgrace(deed):
 )
 def test_a_story_stays_in_its_genre(deed, foreign):
     assert [told for told in by_everyone(deed) if re.search(foreign, told)] == []
+
+
+@pytest.mark.parametrize(
+    "deed", ["Pip punched the mayor", "Pip bribed the judge", "Pip killed a rat", "Pip sank a boat"]
+)
+def test_a_deed_of_no_period_climbs_into_none(deed):
+    dated = re.compile(r"president|senator|admiral|\b(king|queen|duke|baron)\b|dragon|wererat")
+    told = [told for seed in range(12) for told in chain(deed, seed, length=8)]
+    assert [wording for wording in told if dated.search(wording)] == []

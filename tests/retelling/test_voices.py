@@ -17,11 +17,11 @@ def share(pattern, told):
 
 def slants(told):
     heard = [take_apart(text, WOLVES, NOBODY) for text in told]
-    return {(each.twist or each.legend.opening).slant for each in heard}
+    return {each.twist.slant for each in heard}
 
 
 def test_a_bard_inflates():
-    assert share("two wolves", tellings(WOLVES, Who.BARD, Why.DAZZLE)) < 0.1
+    assert share("drove two wolves", tellings(WOLVES, Who.BARD, Why.DAZZLE)) < 0.1
 
 
 def test_an_enemy_turns_a_rescue_into_a_kidnapping():

@@ -1,4 +1,4 @@
-"""Changes to the deed itself. Each gives the new wording, or None where it would not be safe."""
+"""Changes to a deed's verb and nouns. Each gives the new wording, or None if it is not safe."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,12 @@ from msgspec.structs import replace
 
 from talemill_core.retelling.deeds import Deed
 from talemill_core.retelling.english import counts, entries, plural, words
-from talemill_core.retelling.genres import ANY, every_filler, fillers, rungs_in
+from talemill_core.retelling.feats import Tone
+from talemill_core.retelling.genres import rungs_in
 from talemill_core.retelling.noun_phrases import NounPhrase, greater_counts
 from talemill_core.retelling.nouns import Rung, epithets, kinds
 
-_WITHIN = ("in", "under", "beneath", "inside", "aboard", "near", "outside", "behind")
 _LONG_TIME = 20  # beyond this, "weeks" would want another unit
-_PLACE_KINDS = {"terrain", "building", "settlement"}
 
 
 class Change(Struct, frozen=True):
@@ -85,9 +84,7 @@ def _headcount(deed: Deed, phrase: NounPhrase) -> int | None:
         possible = phrase.head not in words("body") and phrase.determiner not in ("a", "an")
         return phrase.number if possible else None
     multiplies = any(kinds()[kind].multiplies for kind in deed.kinds_of(phrase))
-    if not (
-        multiplies and _bends(deed, "many") and phrase is deed.target and _is_free(deed, phrase)
-    ):
+    if not (multiplies and deed.bends("many") and phrase is deed.target and _is_free(deed, phrase)):
         return None
     if phrase.owner or not deed.is_plain or phrase.head in words("uncountables"):
         return None
@@ -104,15 +101,15 @@ def climb(deed: Deed, genre: str, dice: Random) -> Change | None:
     candidates = [
         phrase
         for phrase in filter(None, phrases)
-        if (phrase is target and _bends(deed, "climb"))
+        if (phrase is target and deed.bends("climb"))
         or (phrase.is_alive and phrase.head not in words("collectives"))
     ]
     climbs = [
         (phrase, noun)
         for phrase in candidates
         if _is_free(deed, phrase) and not (phrase.owner and phrase.is_alive)
+        if epithets().isdisjoint(phrase.modifiers)  # it has grown another way, so spreads diverge
         if not (phrase.is_plural and phrase.kinds == ("person",))  # ranks are held by one at a time
-        if genre != ANY or phrase.worded not in fillers(ANY, "ruler")  # of no period, so no king
         for rung in rungs_of(deed, phrase, genre)
         for noun in rung.above[:1] * 2 + rung.above[1:2]
         if noun.rpartition(" ")[2] not in deed.text or noun.endswith(phrase.head.rpartition(" ")[2])
@@ -134,15 +131,8 @@ def _gender(noun: str) -> list[bool]:
 
 def rungs_of(deed: Deed, phrase: NounPhrase, genre: str) -> list[Rung]:
     """Where the noun stands on the ladders that suit the deed."""
-    return rungs_in(
-        genre,
-        [
-            rung
-            for rung in (phrase.noun.rungs if phrase.noun else ())
-            # A menace's lowest rung is only ever a sneer: a pilgrim is not a small bandit.
-            if rung.kind in deed.kinds_of(phrase) and (rung.below or not kinds()[rung.kind].menace)
-        ],
-    )
+    rungs = phrase.noun.rungs if phrase.noun else ()
+    return rungs_in(genre, [rung for rung in rungs if rung.kind in deed.kinds_of(phrase)])
 
 
 def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
@@ -155,6 +145,10 @@ def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
         return None
     if target.head in words("uncountables") and not target.is_alive:
         return None
+    if slant == "grand" and own != target.modifiers:
+        return None  # only a teller with ends of their own swaps one epithet for another
+    if slant == "sour" and not (deed.feat and deed.feat.tone in (Tone.TRIUMPH, Tone.CRIME)):
+        return None  # a harmless foe shames a victor or a bully, but excuses anyone else
     if len(own) > 1 or any(w in words("unique") or not w.islower() for w in own):
         return None
     sorts = deed.kinds_of(target)
@@ -163,7 +157,7 @@ def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
         for kind in (sorts[:1] if deed.feat or len(sorts) == 1 else ())
         for epithet in entries(kinds()[kind].epithets.get(slant, ""))
     ]
-    if not options or not {*options}.isdisjoint(target.modifiers):
+    if not options or any(option in deed.text for option in options):
         return None
     return Change(_with(deed, replace(target, modifiers=(dice.choice(options), *own))))
 
@@ -171,7 +165,7 @@ def describe(deed: Deed, slant: str, dice: Random) -> Change | None:
 def reassign(deed: Deed, owners: Sequence[str], dice: Random) -> Change | None:
     """A necklace becomes Hagar's necklace."""
     target = deed.target
-    if not (owners and target and _bends(deed, "owner") and target.noun and deed.is_plain):
+    if not (owners and target and deed.bends("owner") and target.noun and deed.is_plain):
         return None
     if deed.rest or target.complement or target.count or target.is_name:
         return None
@@ -179,46 +173,6 @@ def reassign(deed: Deed, owners: Sequence[str], dice: Random) -> Change | None:
         return None
     owned = replace(target, determiner=f"{dice.choice(owners)}'s")
     return Change(deed.spliced(deed.verb_end + 1, target.end, owned.worded))
-
-
-def move(deed: Deed, places: Sequence[str], dice: Random) -> Change | None:
-    """The ford becomes the old mill."""
-    if not places or {"it", "there", "that", "which", "where"} & {*deed.rest}:
-        return None
-    place, movable = dice.choice(places), _bends(deed, "move")
-    if movable and deed.target and not (deed.rest or deed.target.complement or deed.target.owner):
-        return Change(f"{deed.text} at {place}", "moved")
-    settings = [(word, phrase) for word, phrase in deed.others if _is_place(phrase)]
-    if len(settings) != 1 or (deed.target and _PLACE_KINDS & {*deed.target.kinds}):
-        return None
-    [(word, phrase)] = settings
-    if word == "from" and movable and deed.target and deed.target.is_alive and not phrase.is_name:
-        return Change(deed.spliced(phrase.start, phrase.end, place), "moved")
-    # "Shouted at Dave" and "landed on the roof" are not settings.
-    if word in _WITHIN or (
-        word in ("at", "on") and (movable or phrase.worded in every_filler("place"))
-    ):
-        start = phrase.start - len(word) - 1
-        if deed.target and start > deed.verb_end:
-            return Change(
-                deed.spliced(start, phrase.end, f"at {place}"),
-                "moved",
-                deed.text[start : phrase.end],
-            )
-    return None
-
-
-def _is_place(phrase: NounPhrase) -> bool:
-    if phrase.owner or phrase.complement or phrase.head.lower() in words("calendar"):
-        return False
-    known = _PLACE_KINDS & {*phrase.kinds} and (phrase.determiner or phrase.is_name)
-    return bool(known or (phrase.is_name and not phrase.kinds)) or phrase.worded in every_filler(
-        "place"
-    )
-
-
-def _bends(deed: Deed, way: str) -> bool:
-    return deed.feat is not None and way in entries(deed.feat.bends)
 
 
 def _is_echoed(deed: Deed, phrase: NounPhrase) -> bool:

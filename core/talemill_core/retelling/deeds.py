@@ -35,6 +35,9 @@ class Deed(Struct, frozen=True):
     def feat(self) -> Feat | None:
         return feats().get(self.feat_name)
 
+    def bends(self, way: str) -> bool:
+        return self.feat is not None and way in entries(self.feat.bends)
+
     def kinds_of(self, phrase: NounPhrase) -> list[str]:
         """The phrase's kinds; for the object, only those that the verb can be done to."""
         if phrase is not self.target or not self.feat or self.feat.objects == "anything":

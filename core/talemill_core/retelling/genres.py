@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from talemill_core.retelling.english import entries, plural
-from talemill_core.retelling.nouns import Noun, Rung, kinds, nouns
+from talemill_core.retelling.nouns import Rung, nouns
 from talemill_core.wordlists import load
 
 ANY, HORROR = "any", "horror"
@@ -18,7 +18,6 @@ class Genre(Struct, frozen=True, forbid_unknown_fields=True):
     slots: dict[str, str]
     cues: str = ""
     borrows: str = ""
-    familiar: bool = False
 
 
 @cache
@@ -28,30 +27,23 @@ def genres() -> dict[str, Genre]:
 
 @cache
 def _cues(genre: str) -> dict[str, int]:
-    """What each word counts for: a listed cue outweighs a ladder's noun, a longer one a shorter."""
-    own = [form for form, noun in nouns().items() if genre != ANY and _belongs_only_to(genre, noun)]
-    weights = {form: 3 for form in own if " " in form}
-    if genres()[genre].familiar:
-        weights = dict.fromkeys(own, 1) | weights
+    """What each term counts for. Of a ladder's nouns, only monsters and compounds are firm cues."""
+    weights = {
+        form: 3 if " " in form else 1
+        for form, noun in nouns().items()
+        if (" " in form or noun.kinds == ("monster",))
+        if genre != ANY and {rung.genre for rung in noun.rungs} == {genre}
+    }
     for cue in entries(genres()[genre].cues):
         weights[cue] = weights[plural(cue)] = 2 * len(cue.split())
     return weights
 
 
-def _belongs_only_to(genre: str, noun: Noun) -> bool:
-    rungs = [rung for rung in noun.rungs if rung.below or not kinds()[rung.kind].menace]
-    return {rung.genre for rung in rungs} == {genre}
-
-
-def genre_of(*texts: str) -> str:
-    """The genre of the first of these texts to show one."""
-    for text in texts:
-        singles = re.findall(r"\w+", text.lower())
-        terms = {*singles, *map(" ".join, pairwise(singles))}
-        scores = {name: sum(_cues(name).get(term, 0) for term in terms) for name in genres()}
-        if any(scores.values()):
-            return max(scores, key=scores.__getitem__)
-    return ANY
+def genre_of(text: str) -> str:
+    singles = re.findall(r"\w+", text.lower())
+    terms = {*singles, *map(" ".join, pairwise(singles))}
+    scores = {name: sum(_cues(name).get(term, 0) for term in terms) for name in genres()}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ANY
 
 
 def genre_that_offers(fillings: Collection[str]) -> str:
@@ -74,8 +66,7 @@ def every_filler(slot: str) -> list[str]:
 
 def rungs_in(genre: str, rungs: list[Rung]) -> list[Rung]:
     """Of a noun's rungs, those on the ladders that best suit the genre."""
-    familiar = [name for name in genres() if genre == ANY and genres()[name].familiar]
-    for wanted in ([genre], [ANY], [genres()[genre].borrows, *familiar]):
-        if suited := [rung for rung in rungs if rung.genre in wanted]:
+    for wanted in (genre, ANY, genres()[genre].borrows):
+        if suited := [rung for rung in rungs if rung.genre == wanted]:
             return suited
     return []

@@ -16,14 +16,12 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     topic: str = ""
     alive: bool = False
     people: bool = False
-    menace: bool = False
     multiplies: bool = False
 
 
 class Rung(Struct, frozen=True):
     kind: str
     genre: str
-    below: tuple[str, ...]
     above: tuple[str, ...]
 
 
@@ -51,7 +49,7 @@ def nouns() -> dict[str, Noun]:
                 steps = [entries(step) for step in ladder.split(">")]
                 arrivals = tuple(step[0] for step in steps)
                 for height, step in enumerate(steps):
-                    rung = Rung(name, genre, arrivals[:height], arrivals[height + 1 :])
+                    rung = Rung(name, genre, arrivals[height + 1 :])
                     for word in step:
                         kinds_of[word][name] = None
                         rungs_of[word].append(rung)

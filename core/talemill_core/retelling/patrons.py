@@ -7,11 +7,12 @@ from random import Random
 from msgspec import Struct
 
 from talemill_core.retelling import slots
+from talemill_core.retelling.echoes import echo
 from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.genres import ANY, HORROR, fillers, genre_of, genre_that_offers
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale, read_tale, tone_of
-from talemill_core.retelling.twists import Heard, take_apart
+from talemill_core.retelling.twists import Heard, Twist, take_apart
 from talemill_core.retelling.voices import Spin
 from talemill_core.retelling.wording import as_gossip
 from talemill_core.text import fold, shorten, tidy
@@ -51,7 +52,6 @@ def draw_patron(told: str, names: Names, dice: Random) -> Patron:
     choices = slots.world_choices(genre, names, f"{told} {title}")
     choices["name"] = [name := _new_name(genre, names, dice)]
     choices["claimant"] = [heard.values["rival"]] if "rival" in heard.values else []
-    terms = _terms(heard, tale)
     for topic, part in _appeals(heard, tale, genre):
         told_of = slots.tale_choices(part, genre)
         told_of["thing"] = [part.thing.recalled] if part.thing else []
@@ -60,7 +60,10 @@ def draw_patron(told: str, names: Names, dice: Random) -> Patron:
             break
     choices |= told_of
     job, thread = dice.choice(jobs)
-    stake = dice.choice([s for s in offers().stakes[terms] if slots.can_fill(s, choices)])
+    stakes = [s for s in offers().stakes[_terms(topic, heard, tale)] if slots.can_fill(s, choices)]
+    stake = dice.choice([stake for stake in stakes if not echo(stake, job)] or stakes)
+    for slot in slots.slots_of(job + stake) - {*told_of}:
+        choices[slot] = [f for f in choices[slot] if not echo(f, job + stake)] or choices[slot]
     values = slots.draw(choices, dice, job, thread, stake)
     return Patron(
         name=name,
@@ -75,35 +78,30 @@ def _appeals(heard: Heard, tale: Tale, genre: str) -> Iterator[tuple[str, Tale]]
     """What might draw a patron, most particular first, each with the part of the story it is in."""
     if heard.spin is Spin.USURPED:
         yield "usurped", tale
-    if tale.is_quoted:
-        yield "quoted", tale
     if genre == HORROR or tale.is_solemn:
         yield "dread" if genre == HORROR else "grief", tale
-    if heard.spin is Spin.SCORN and tale.tone is Tone.TRIUMPH and _is_about_the_deed(heard, tale):
+    if tale.tone is Tone.TRIUMPH and _belittles_the_deed(heard.twist, tale):
         yield "doubted", tale
     shameful = tale.tone in (Tone.CRIME, Tone.BLUNDER)
     for deed in filter(None, tale.clauses):
         if tone_of(deed) is tale.tone or not shameful:
             part = Tale(deed.text, (deed,))
             yield from ((topic, part) for topic in part.feat_topics)
-    if shameful:
-        yield tale.tone, tale
-    yield "doings" if {"act", "doings"} & {*tale.general_topics} else tale.tone, tale
-    yield "accused" if heard.spin is Spin.ACCUSATION else "any", tale
+    yield tale.tone, tale
 
 
-def _is_about_the_deed(heard: Heard, tale: Tale) -> bool:
-    return heard.twist is not None and heard.twist.topic in (*tale.feat_topics, tale.tone)
+def _belittles_the_deed(twist: Twist | None, tale: Tale) -> bool:
+    if not (twist and twist.spin is Spin.SCORN and twist.slant in ("sour", "credit")):
+        return False
+    return twist.topic in (*tale.feat_topics, tale.tone)
 
 
-def _terms(heard: Heard, tale: Tale) -> str:
-    if tale.is_solemn:
-        return "solemn"
-    if heard.spin is Spin.USURPED or (heard.spin is Spin.SCORN and tale.tone is Tone.TRIUMPH):
-        return "chance"
-    if heard.spin is Spin.ACCUSATION or (tale.tone is Tone.CRIME and heard.spin is not Spin.PRAISE):
+def _terms(topic: str, heard: Heard, tale: Tale) -> str:
+    if topic in offers().stakes:
+        return topic
+    if tale.tone is Tone.CRIME and heard.spin is not Spin.PRAISE:
         return "blackmail"
-    return "reward"
+    return "reward" if tale.tone is Tone.TRIUMPH else "wage"
 
 
 def _new_name(genre: str, names: Names, dice: Random) -> str:

@@ -6,7 +6,8 @@ from functools import cache
 from random import Random
 
 from talemill_core.retelling.changes import rungs_of
-from talemill_core.retelling.english import article, capitalised, plural, uncapitalised, words
+from talemill_core.retelling.echoes import echo
+from talemill_core.retelling.english import capitalised, uncapitalised, words
 from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.noun_phrases import short_name
@@ -35,9 +36,9 @@ def landmark(template: str) -> str:
 
 def world_choices(genre: str, names: Names, story: str) -> Choices:
     """What the genre and the campaign offer, less whatever could be taken for part of the story."""
-    used = set(re.findall(r"\w+", story.lower().replace("dr.", "doctor")))
+    spoken = story.replace("Dr.", "doctor")
     choices: Choices = {
-        slot: [filler for filler in fillers(genre, slot) if filler.lower().split()[-1] not in used]
+        slot: [filler for filler in fillers(genre, slot) if not echo(filler, spoken)]
         for slot in genres()[ANY].slots
     }
     npcs = names.absent_from(story).npcs
@@ -61,8 +62,6 @@ def tale_choices(tale: Tale, genre: str) -> Choices:
         choices["it"] = [thing.pronoun] if thing.pronoun else []
     if deed and thing and thing is deed.target and thing.is_common:
         rungs = rungs_of(deed, thing, genre)
-        lowest = [rung.below[0] for rung in rungs if rung.below]
-        choices["lesser"] = [plural(n) if thing.is_plural else f"{article(n)} {n}" for n in lowest]
         choices["bigger"] = [noun for rung in rungs for noun in rung.above[-2:]]
     return choices
 
@@ -112,8 +111,8 @@ def pattern(template: str, names: str) -> str:
 def _slot_pattern(slot: str, names: str) -> str:
     if slot in _AGREEMENT:
         return "|".join(_AGREEMENT[slot])
-    if slot in ("story", "did"):
-        return ".+?" if slot == "story" else "[a-z].*?"
+    if slot in ("story", "clause", "did"):
+        return "[a-z].*?" if slot == "did" else ".+?"
     stock = "|".join(map(re.escape, every_filler(_STAND_INS.get(slot, slot))))
     if slot in _STAND_INS:
         return f"(?i:{names}|{stock})|{_ANY_NAME}"

@@ -89,8 +89,7 @@ class Tale(Struct, frozen=True):
         topics = ["any", self.tone.value]
         deliberate = all(map(_is_deliberate, self.clauses))
         if self.deed and deliberate:
-            is_short = self.is_single and self.deed.is_plain and self.thing
-            topics.append("act" if is_short else "doings")
+            topics.append("doings")
             if self.is_single and self.thing and self.thing.head not in words("uncountables"):
                 topics += filter(None, (kinds()[kind].topic for kind in self.thing.kinds[:1]))
         return tuple(topics)

@@ -2,23 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from random import Random
 
 from msgspec import Struct
 
 from talemill_core.retelling import slots
+from talemill_core.retelling.echoes import clash
+from talemill_core.retelling.english import capitalised
 from talemill_core.retelling.feats import Tone
-from talemill_core.retelling.legends import Flourish, Legend, peel
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale
-from talemill_core.retelling.voices import Bias, Mood, Spin, clash
+from talemill_core.retelling.voices import Bias, Mood, Spin
 from talemill_core.wordlists import load
 
 _STOPPED = re.compile(r"[.!?…。！？؟।]’?$")
 _GETS_PERSONAL = 0.65
-_VOICED = ("any", "quoted", "solemn", "grief", "dread")
+_GROWS_THE_OPENING = 0.4
+_VOICED = ("any", "doings", "quoted", "solemn", "grief", "dread")
 _LOOKS_BACK = re.compile(r"\b(had|was|were|took)\b|\{was\}")
 
 
@@ -28,6 +30,11 @@ class Twist(Struct, frozen=True):
     slant: str
     spin: Spin
     landmark: str  # its longest fixed wording: quick to look for
+    humbler: str = ""  # the template of the opening that it grows from
+
+    @property
+    def is_opening(self) -> bool:
+        return self.template.endswith("{clause}.")
 
     @property
     def is_sentence(self) -> bool:
@@ -42,37 +49,40 @@ class Heard(Struct, frozen=True):
     """A telling, taken apart."""
 
     story: str
-    legend: Legend
     twist: Twist | None = None
     values: dict[str, str] = {}
 
     @property
     def spin(self) -> Spin:
-        said = self.twist or self.legend.opening
-        return said.spin if said else Spin.NEUTRAL
+        return self.twist.spin if self.twist else Spin.NEUTRAL
 
 
 @cache
 def twists() -> list[Twist]:
     return [
-        _twist(line, f"{topic}/{slant}" if file == "pairs" else topic, slant)
-        for file in ("feats", "general", "pairs")
+        twist
+        for file in ("feats", "general", "pairs", "openings")
         for topic, slants in load(
             f"retelling/twists/{file}", dict[str, dict[str, list[str]]]
         ).items()
         for slant, lines in slants.items()
         for line in lines
+        for twist in _ladder(line, f"{topic}/{slant}" if file == "pairs" else topic, slant)
     ]
 
 
-def _twist(line: str, topic: str, slant: str) -> Twist:
-    template = line[2:].replace("~", "{story}") + ("" if _STOPPED.search(line) else ".")
-    return Twist(template, topic, slant, Spin(line[0]), slots.landmark(template))
+def _ladder(line: str, topic: str, slant: str) -> Iterator[Twist]:
+    humbler = ""
+    for rung in line[2:].split(" > "):
+        is_opening = "~" not in rung and "{did}" not in rung
+        template = f"{rung}, {{clause}}" if is_opening else rung.replace("~", "{story}")
+        template += "" if _STOPPED.search(rung) else "."
+        yield Twist(template, topic, slant, Spin(line[0]), slots.landmark(template), humbler)
+        humbler = template
 
 
 def take_apart(told: str, truth: str, names: Names) -> Heard:
     """Recognise our own twist. Words that are in the truth belong to the deed."""
-    legend, told = peel(told, truth, names)
     present = [t for t in twists() if t.landmark in told and t.landmark not in truth]
     for twist in sorted(present, key=lambda twist: -len(twist.landmark)):
         pattern = slots.pattern(twist.template, names.pattern(told))
@@ -80,14 +90,14 @@ def take_apart(told: str, truth: str, names: Names) -> Heard:
             pattern = pattern.replace(r")\.", r")(?:\.|(?<=[!?…’]))", 1)
         if match := re.fullmatch(pattern, told):
             found = match.groupdict()
-            story = found.get("story") or f"{found['who']} {found['did']}"
-            return Heard(story, legend, twist, found)
-    return Heard(told, legend)
+            story = found.get("story") or capitalised(found.get("clause", ""))
+            return Heard(story or f"{found['who']} {found['did']}", twist, found)
+    return Heard(told)
 
 
 def choose(
     tale: Tale,
-    opening: Flourish | None,
+    last: Twist | None,
     topics: Mapping[str, float],
     bias: Bias,
     choices: slots.Choices,
@@ -98,23 +108,27 @@ def choose(
     suited = defaultdict(list)
     for twist in twists():
         # A twist that owes nothing to the deed must plainly be this teller's or this motive's.
-        slants = bias.leading if twist.topic in _VOICED else bias.slants
+        slants = bias.leading if twist.topic in _VOICED or twist.is_opening else bias.slants
         voiced = twist.slant in slants and twist.spin in bias.spins
+        grows = last and twist.humbler == last.template and twist.spin in bias.spins
+        is_fresh = not twist.humbler and twist.landmark not in stale
         if (
             twist.topic in topics
-            and (voiced or twist.topic == bias.pair)
-            and twist.landmark not in stale
+            and (grows or (is_fresh and (voiced or twist.topic == bias.pair)))
             and not _judges_blindly(twist, tale, bias)
             and slots.can_fill(twist.template, choices)
             and _has_room(tale, twist)
-            and (not opening or _can_follow(opening, twist, tale))
         ):
             suited[twist.topic].append(twist)
     if not suited:
         return None
-    personal = [twist for each in suited.values() for twist in each if _is_personal(twist, bias)]
-    if personal and dice.random() < _GETS_PERSONAL:
-        return dice.choice(personal)
+    every = [twist for each in suited.values() for twist in each]
+    for favoured, chance in (
+        ([twist for twist in every if twist.humbler], _GROWS_THE_OPENING),
+        ([twist for twist in every if _is_personal(twist, bias)], _GETS_PERSONAL),
+    ):
+        if favoured and dice.random() < chance:
+            return dice.choice(favoured)
     [topic] = dice.choices(list(suited), [topics[topic] for topic in suited])
     return dice.choice(suited[topic])
 
@@ -133,19 +147,13 @@ def _judges_blindly(twist: Twist, tale: Tale, bias: Bias) -> bool:
     return twist.topic == bias.pair and twist.spin is not Spin.NEUTRAL and tale.deed is None
 
 
-def _can_follow(opening: Flourish, twist: Twist, tale: Tale) -> bool:
-    """An opening that says how or why leaves no room for another account of that."""
-    accounts = twist.topic in (*tale.feat_topics, tale.tone) and _LOOKS_BACK.search(twist.template)
-    if twist.spin is Spin.USURPED or (accounts and opening.topic != "any"):
-        return False
-    return twist.is_sentence and not clash(twist.template, opening.template)
-
-
 def _has_room(tale: Tale, twist: Twist) -> bool:
     """Whether the twist can neither attach to the wrong words nor argue with them."""
     deed = tale.deed
     if twist.topic != "quoted" and clash(twist.template, tale.text):
         return False
+    if twist.is_opening:
+        return tale.takes_an_opening and not any(each and each.aside for each in tale.clauses)
     if not twist.is_sentence:
         if "event" in tale.feat_topics and twist.topic not in tale.feat_topics:
             return False

@@ -1,8 +1,7 @@
 """How a teller and a motive bend a story."""
 
-import re
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
@@ -64,18 +63,6 @@ class Bias(Struct, frozen=True):
 @cache
 def voices() -> Voices:
     return load("retelling/voices", Voices)
-
-
-def clash(line: str, story: str) -> bool:
-    """Two texts that share a theme might contradict each other; a long word would only echo."""
-    return bool(_themes(line) & _themes(story))
-
-
-@lru_cache(maxsize=2048)
-def _themes(text: str) -> frozenset[str]:
-    bare = re.sub(r"\{\w+\}", "", text).lower()
-    shared = [theme for theme in voices().themes if re.search(theme, bare)]
-    return frozenset(shared + re.findall(r"[a-z]{7,}", bare))
 
 
 def bias_of(gossiper: Gossiper) -> Bias:

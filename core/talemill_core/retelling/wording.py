@@ -3,14 +3,15 @@
 import re
 
 from talemill_core.retelling.deeds import find_verb, read_deed
-from talemill_core.retelling.english import capitalised, grammar, uncapitalised, words
+from talemill_core.retelling.english import capitalised, counts, grammar, uncapitalised, words
 from talemill_core.retelling.feats import is_past, senses
 from talemill_core.retelling.language import looks_english
 from talemill_core.retelling.names import Names
+from talemill_core.retelling.nouns import nouns
 from talemill_core.retelling.pronouns import in_third_person
 from talemill_core.retelling.tokens import Tokens
 
-QUOTATION = "The old tale goes: ‘"
+QUOTATION = "The story goes: ‘"
 _SIGN_OFF = re.compile(
     r"(?i)(?:[^\w\"”'’)%]|\b(?:lol|lmao|haha|oops|whoops|long story|worth it|don't ask)\b)+$"
 )
@@ -35,6 +36,13 @@ def as_gossip(text: str, names: Names, party: str) -> str:
         rf"{_SENTENCE_END}[.!]+ ((?i:then )?\w+)", lambda start: _run_on(start, names), said
     )
     return said if Tokens(said, names)[0].is_name else capitalised(said)
+
+
+def mid_sentence(story: str, names: Names) -> str:
+    tokens = Tokens(story, names)
+    is_common = tokens[0].word in nouns() and tokens[1].text.islower()  # not "Brother Oum"
+    is_grammar = tokens[0].word in words("determiners", "pronouns").union(counts())
+    return uncapitalised(story) if is_common or is_grammar else story
 
 
 def _implied_subject(text: str, names: Names) -> str:
