@@ -27,7 +27,7 @@ bench: .venv-bench/.ready .venv-peers/.ready servers  ## measure talemill beside
 soak: .venv/.dev .venv-synapse/.ready servers  ## 100,000 commands, through restarts and kills
 	$(BIN)/python -m tests.soak
 
-picture: .venv/.dev  ## redraw the README's picture from a real game
+picture: .venv/.dev  ## replay the README's picture and transcript
 	$(BIN)/python docs/make_picture.py
 
 $(BIN)/python:

@@ -1,7 +1,11 @@
-"""Play a real game in a pseudo-terminal, and draw its screen as docs/game.svg: `make picture`."""
+"""`make picture`: play real games for docs/game.svg and for the README's transcript."""
 
+import json
 import os
+import re
+import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
@@ -12,9 +16,10 @@ from tempfile import TemporaryDirectory
 import pexpect
 import pyte
 
+README = Path(__file__).parents[1] / "README.md"
 COLUMNS, ROWS = 96, 34
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 19, 16
-SEED = 1
+SEED = 7
 UNSEEN = ("pc add Strold: Honorable", "npc add Prince Hagar", "thread add Find Eohric", "chaos 1")
 SHOWN = (
     "scene: Strold comes home to Ravenhall",
@@ -63,6 +68,22 @@ def play() -> pyte.Screen:
     return screen
 
 
+def replay_transcript(readme: str) -> str:
+    """The README, with today's replies to the lines that its transcript types."""
+    found = re.search(r"\$ talemill --seed (\d+)\n(.*?)```", readme, re.DOTALL)
+    typed = re.findall(r"^game> (.*)", found[2], re.MULTILINE)
+    with TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "talemill_repl", "--data-dir", folder, "--json"]
+        said = subprocess.check_output(
+            [*command, "--seed", found[1]], input="\n".join(typed).encode()
+        )
+    rows = []
+    for line, reply in zip(typed, said.splitlines(), strict=True):
+        for row in [f"game> {line}", *json.loads(reply)["text"].splitlines()]:
+            rows += textwrap.wrap(row, COLUMNS, subsequent_indent="  ", break_on_hyphens=False)
+    return readme[: found.start(2)] + "\n".join(rows) + "\n" + readme[found.end(2) :]
+
+
 def draw(screen: pyte.Screen) -> Iterator[str]:
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
     yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height}"'
@@ -100,3 +121,4 @@ def _colour(name: str, default: str) -> str:
 
 if __name__ == "__main__":
     Path(__file__).with_name("game.svg").write_text("\n".join(draw(play())) + "\n", "utf-8")
+    README.write_text(replay_transcript(README.read_text("utf-8")), "utf-8")

@@ -189,3 +189,10 @@ def test_history_traces_each_teller_place_and_scene(game):
         f"→ “Slew ten wolves”  {gossiper['who']}, {gossiper['why']} (the court, scene 1)",
         "Now told: “Slew ten wolves”",
     ]
+
+
+def test_a_foreign_deed_is_framed_once_however_long_gossip_goes_on():
+    deed = "Los aventureros robaron la campana de la catedral"
+    game = Campaign(f"exploit add {deed}")
+    tellings = [one["told"] for _ in range(10) for one in game("rumor spread 1 12")["tellings"]]
+    assert {told.partition("’")[0] for told in tellings} == {f"The story goes: ‘{deed}"}

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from talemill_core.errors import Refusal
 from talemill_core.retelling import Names, draw_patron, retell
 from talemill_core.retelling.twists import take_apart
+from talemill_core.rumors.boast import MAX_MOUTHS
 from talemill_core.rumors.gossip import Who, Why, roll_gossiper
 from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper
 
@@ -65,11 +67,17 @@ def test_the_same_dice_give_the_same_story():
     assert chain(DEEDS[0], seed=7) == chain(DEEDS[0], seed=7)
 
 
-def test_asking_for_another_never_runs_out():
-    dice, seen = Random(0), set()
-    for _ in range(60):
-        seen.add(retell("Ω", "Ω", gossiper(Who.ENEMY, Why.MUDDLED), NOBODY, dice, seen))
-    assert len(seen) == 60
+def test_wordings_outlast_the_longest_spread_and_then_run_out_plainly():
+    dice, seen = Random(1), set()
+
+    def draw(times):
+        for _ in range(times):
+            seen.add(retell("Ω", "Ω", gossiper(Who.ENEMY, Why.MUDDLED), NOBODY, dice, seen))
+
+    draw(MAX_MOUTHS + 1)
+    assert len(seen) == MAX_MOUTHS + 1
+    with pytest.raises(Refusal, match="nothing new"):
+        draw(1_000)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 """One gossiper's retelling of a story."""
 
 from collections.abc import Collection
-from itertools import count
+from itertools import chain
 from random import Random
 
+from talemill_core.errors import Refusal
 from talemill_core.retelling import slots, twists
 from talemill_core.retelling.bending import Bender
 from talemill_core.retelling.changes import Change
@@ -14,7 +15,7 @@ from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale, read_tale
 from talemill_core.retelling.voices import Spin, bias_of
 from talemill_core.retelling.wording import abridged, as_gossip, mid_sentence
-from talemill_core.rumors.gossip import Gossiper
+from talemill_core.rumors.gossip import Gossiper, roll_gossiper
 from talemill_core.text import tidy
 
 LIMIT = 300  # every retelling is shorter
@@ -35,15 +36,16 @@ def retell(
 ) -> str:
     """The next wording of `told`: under 300 characters, and not `told`, `truth` or one to avoid."""
     used = {truth, told, *avoid}
-    teller = _Teller(tidy(truth), tidy(told), gossiper, names, dice)
-    for room, stale in ((LIMIT, used), (_ROOMY, used), (_ROOMY, {truth})):
-        for _ in range(_PATIENCE):
-            wording = teller.tell(room, "\n".join(stale))
-            if wording and len(wording) < LIMIT and wording not in used:
-                return wording
-    story = abridged(teller.story, _ROOMY)
-    numbered = (f"Version {number} of the story: {story}" for number in count(len(used)))
-    return next(wording for wording in numbered if wording not in used)
+    # One teller has few lines for some stories. Once those are used up, they borrow another's.
+    voices = chain([gossiper], (roll_gossiper(dice) for _ in range(_PATIENCE)))
+    for voice in voices:
+        teller = _Teller(tidy(truth), tidy(told), voice, names, dice)
+        for room, stale in ((LIMIT, used), (_ROOMY, used), (_ROOMY, {truth})):
+            for _ in range(_PATIENCE):
+                wording = teller.tell(room, "\n".join(stale))
+                if wording and len(wording) < LIMIT and wording not in used:
+                    return wording
+    raise Refusal("The gossips have nothing new to say of that. Reword it: `rumor retell`")
 
 
 class _Teller:
