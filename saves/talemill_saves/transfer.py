@@ -21,10 +21,11 @@ class Imported(NamedTuple):
 
 def backup(campaign: Campaign, target: BinaryIO) -> None:
     """Whole frames up to the last one known. Later appends change none of them, so no lock."""
-    end = campaign.archive.end
+    path, end, progress = campaign.archive
     reached = target.write(frames.header())
-    with campaign.path.open("rb") as file:
-        for frame in frames.forward(file, reached, end):
+    with path.open("rb") as file:
+        for entry_id, frame in enumerate(frames.forward(file, reached, end), 1):
+            progress(entry_id, "Backing up", reached / end)
             reached += target.write(frame.data)
     if reached != end:
         raise Damaged(reached)
