@@ -98,15 +98,14 @@ async def _check(config: Config, hub: Hub) -> int:
 
 
 def _check_campaign(shelf: Shelf, name: str) -> Finding:
-    nearest_folder = next(one for one in shelf.path_of(name).parents if os.access(one, os.F_OK))
-    if not os.access(nearest_folder, os.W_OK):
-        return Finding(
-            False, f"{name}: can't write in {nearest_folder}. Choose another --data-dir."
-        )
-    if not shelf.path_of(name).exists():
-        return Finding(True, f"{name} will be created")
     try:
-        report = repair.check(shelf.path_of(name), silent)
+        path = shelf.path_of(name)
+        folder = next(one for one in path.parents if os.access(one, os.F_OK))
+        if not os.access(folder, os.W_OK):
+            return Finding(False, f"{name}: can't write in {folder}. Choose another --data-dir.")
+        if not path.exists():
+            return Finding(True, f"{name} will be created")
+        report = repair.check(path, silent)
     except Refusal as refusal:
         return Finding(False, f"{name}: {refusal}")
     if report.findings:

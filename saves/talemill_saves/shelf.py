@@ -56,7 +56,10 @@ class Shelf:
         self._last_played = folder / "last-played"
 
     def names(self) -> list[str]:
-        paths = self._campaigns.glob(f"[!.]*{SUFFIX}")
+        paths = []
+        # Not `glob`, which would pass off a folder that can't be read as an empty one.
+        with refusing("read the campaigns' folder"), suppress(FileNotFoundError):
+            paths = [one for one in self._campaigns.iterdir() if one.match(f"[!.]*{SUFFIX}")]
         return sorted((path.stem for path in paths), key=str.casefold)
 
     def path_of(self, typed: str) -> Path:
