@@ -50,7 +50,6 @@ class Daemon:
         systemd.notify("RELOADING=1")
         try:
             await self._apply(config_file.load(self._config_path))
-            await self._hub.share_all()  # a new room's news starts now
             log.info("reloaded %s", self._config_path)
         except config_file.ConfigError as error:
             log.error("not reloaded, so nothing changes. %s", error)

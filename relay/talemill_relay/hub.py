@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,9 +19,8 @@ from talemill_saves.shelf import Shelf
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
 _HEAD_START = 0.01
-_MOST_WORKERS = (
-    256  # made only as needed; a table takes one, and each reader of its journal another
-)
+# Made only as needed: a table takes one, and each reader of its journal another.
+_MOST_WORKERS = 256
 _HINTS_PER_MINUTE = 3  # few, so that two bots can't keep each other talking
 _NAMED_ROOM = re.compile(r"(\S+) +([#&!]\S+)(.*)", re.DOTALL)
 
@@ -38,6 +38,7 @@ class Hub:
         self._tables: dict[str, Table] = {}
         self._workers = ThreadPoolExecutor(_MOST_WORKERS)
         self._hints = RateLimit()
+        self._new_room = asyncio.Event()
 
     def attach(self, place: Place, campaign_name: str) -> Room:
         """Creates the campaign if need be, and raises Refusal if it can't."""
@@ -45,6 +46,7 @@ class Hub:
         table = self._tables.setdefault(campaign.name, Table(campaign, self._workers))
         room = Room(self, place, table)
         table.rooms = [*table.rooms, room]  # a new list, as a worker may be reading the old
+        self._new_room.set()  # its news starts now, not at the next poll
         return room
 
     def detach(self, room: Room) -> None:
@@ -77,14 +79,14 @@ class Hub:
 
     async def watch(self) -> None:
         while True:
-            await self.share_all()
-            await asyncio.sleep(_POLL)
-
-    async def share_all(self) -> None:
-        """One at a time unless it is slow, or a start would make a thread for every table."""
-        for table in list(self._tables.values()):
-            if sharing := table.share():
-                await asyncio.wait([sharing], timeout=_HEAD_START)
+            self._new_room.clear()
+            for table in list(self._tables.values()):
+                # One at a time unless it is slow, or a start would make a thread for every table.
+                if sharing := table.share():
+                    await asyncio.wait([sharing], timeout=_HEAD_START)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL):
+                    await self._new_room.wait()
 
     def close(self) -> None:
         """Let any append that is under way finish."""

@@ -48,8 +48,6 @@ class Room:
         self._hub = hub
         self._marks_file = MarksFile(hub.shelf.folder, table.campaign.name, place.label)
         self.marks = self._marks_file.marks
-        if self.marks.seen is None and table.is_settled:  # otherwise the next `share` sets it
-            self.marks.seen = table.campaign.ledger.last_id
         self._limit = RateLimit()
         self._recorder = Recorder(table.campaign)
         self._waiting = 0

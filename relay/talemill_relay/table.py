@@ -65,6 +65,7 @@ class Table:
         return (
             self.campaign.has_changed()
             or self.campaign.has_notices
+            or any(room.marks.seen is None for room in self.rooms)
             or any(room.place.is_ready and room.shared != last_id for room in self.rooms)
             or any(self._due_pings().values())
         )
@@ -92,10 +93,8 @@ class Table:
         campaign = self.campaign
         campaign.refresh()
         last_id = campaign.ledger.last_id
-        replaced, self._replacements = (
-            campaign.replacements != self._replacements,
-            campaign.replacements,
-        )
+        replaced = campaign.replacements != self._replacements
+        self._replacements = campaign.replacements
         outgoing = []
         for notice in campaign.take_notices():
             log.warning("campaign %s: %s", campaign.name, notice)

@@ -27,7 +27,6 @@ class Session:
         self._dice = dice
         self._campaign: Campaign | None = None
         self._seen: tuple[int, int] | None = None  # how many replacements, and the last id
-        self._mine: set[int] = set()
         self._remarks: list[str] = []
 
     @property
@@ -86,23 +85,22 @@ class Session:
         reply, entry = self.campaign.play(request, Seat(), self._dice)
         if not self.watching or entry is None:
             return reply
-        self._mine.add(entry.id)
-        return Reply([*self._unseen(), *reply.lines], reply.data)
+        return Reply([*self._unseen(own_id=entry.id), *reply.lines], reply.data)
 
     def news(self) -> list[Line]:
         """What others have done since the last call."""
         self.campaign.refresh()
         return [*map(prose, self._notices()), *self._unseen()]
 
-    def _unseen(self) -> Iterator[Line]:
+    def _unseen(self, own_id: int | None = None) -> Iterator[Line]:
         campaign = self.campaign
-        seen, self._seen = self._seen, (campaign.replacements, campaign.ledger.last_id)
-        mine, self._mine = self._mine, set()
-        if seen and seen[0] == campaign.replacements and seen[1] + len(mine) < self._seen[1]:
-            for bulletin in news(
-                campaign.archive, seen[1], lambda one: one.id not in mine, _MOST_NEWS
-            ):
-                yield from bulletin.lines
+        last_id = campaign.ledger.last_id
+        seen, self._seen = self._seen, (campaign.replacements, last_id)
+        if seen is None or seen[0] != campaign.replacements:
+            return
+        if last_id - seen[1] > bool(own_id):
+            others = news(campaign.archive, seen[1], lambda one: one.id != own_id, _MOST_NEWS)
+            yield from (told for bulletin in others for told in bulletin.lines)
 
     def _notices(self) -> list[str]:
         remarks, self._remarks = self._remarks, []

@@ -44,9 +44,8 @@ class CampaignLock:
         deadline = monotonic() + PATIENCE
         with _opened(self._turnstile) as turnstile:
             if not _acquire(turnstile, deadline):
-                return _acquire(
-                    lock, deadline
-                )  # the one ahead may be suspended, with the lock free
+                # The one ahead may be suspended, with the lock free.
+                return _acquire(lock, deadline)
             self._flag.touch(PRIVATE)
             try:
                 return _acquire(lock, deadline)

@@ -17,9 +17,8 @@ from talemill_saves.progress import Progress, silent
 
 SUFFIX = ".msgpack"
 FIRST_CAMPAIGN = "game"
-MAX_NAME_BYTES = (
-    200  # of the 255 that a file's name may have; the files kept beside it need the rest
-)
+# Of the 255 that a file's name may have; the files kept beside it need the rest.
+MAX_NAME_BYTES = 200
 
 _UNFIT = re.compile(
     r'[/\\:*?"<>|`]|^[.\-~]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE

@@ -39,13 +39,20 @@ class Page(NamedTuple):
     def text(self) -> str:
         return "\n".join(map(plain, self.entry.tell()))
 
+    @property
+    def undone(self) -> str:
+        """Empty if it stands. It says by whom, unless the terminal undid its own."""
+        if self.undone_by is None:
+            return ""
+        among_others = self.undone_by.id or self.entry.actor.id
+        return f"undone by {self.undone_by.label}" if among_others else "undone"
+
     def show(self, *, with_place: bool = False) -> list[Line]:
         """With its id and its maker; struck out if undone."""
         first, *others = self.entry.tell()
         if self.undone_by:
             first, *others = (line(Role.STRUCK(plain(told))) for told in (first, *others))
-            by = f" by {self.undone_by.label}" if self.undone_by.id or self.entry.actor.id else ""
-            first = line(*first, Role.FAINT(f" (undone{by})"))
+            first = line(*first, Role.FAINT(f" ({self.undone})"))
         heading = line(Role.FAINT(f"#{self.entry.id} "), Role.NAME(self._byline(with_place)))
         remark = Role.FAINT(" (reworded)" * self.reworded)
         return [line(*heading, *first, remark), *(line("   ", *told) for told in others)]
@@ -55,9 +62,8 @@ class Page(NamedTuple):
         if not (actor.id or with_place):
             return ""
         where = f" in {actor.place}" if with_place and actor.id else ""
-        verb = (
-            " writes" if isinstance(self.entry.event, Noted) else ""
-        )  # or it could pose as a roll
+        # Without a verb, a note could pose as a roll.
+        verb = " writes" if isinstance(self.entry.event, Noted) else ""
         return f"{actor.label}{where}{verb}: "
 
     def fields(self) -> dict[str, object]:

@@ -28,8 +28,6 @@ class GameRoom(Conversation):
         self.label = record.label
         self.campaign = campaign
         self.room = session.hub.attach(self, campaign)
-        if self.room.marks.seen is None:  # a new room's news starts now, not at the next poll
-            self.room.table.share()
 
     async def stop(self) -> None:
         await super().stop()

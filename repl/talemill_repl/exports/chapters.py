@@ -74,7 +74,7 @@ def _in_full(pages: Iterable[Page]) -> Iterator[Passage]:
         maker = entry.actor.label if entry.actor.id else ""
         if not page.stands:
             lines = entry.tell()
-            yield Passage(Kind.VOID, entry.events, lines, (), entry.id, maker, undone=_undone(page))
+            yield Passage(Kind.VOID, entry.events, lines, (), entry.id, maker, undone=page.undone)
             continue
         events, workings = entry.events, []
         match entry.event:
@@ -99,10 +99,3 @@ def _opening(scene: SceneStarted) -> list[Line]:
 
 def _speaker(actor: Actor) -> str:
     return actor.character or actor.name
-
-
-def _undone(page: Page) -> str:
-    if page.undone_by is None:
-        return ""
-    among_others = page.undone_by.id or page.entry.actor.id
-    return f"undone by {page.undone_by.label}" if among_others else "undone"
