@@ -1,6 +1,8 @@
 """The `export` command: which format, how much of the journal, and where to."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from talemill_core.errors import Refusal
 from talemill_core.group.secrets import Secret
@@ -16,16 +18,13 @@ from talemill_saves.campaign import Campaign
 _FORMATS = ("markdown", "html", "lonelog", "json")
 _BY_SUFFIX = {"md": "markdown", "html": "html", "htm": "html", "json": "json"}
 _OPTIONS = ("story", "secrets")
+_ENDS_IN_SUFFIX = re.compile(r"\.\w+\W?$")
 
 
 def export(session: Session, rest: str) -> Reply:
     rest, force = take_force(after_colon(rest))
-    options = set()
-    words = rest.split()
-    for end in (0, 0, 1, 1, -1, -1):  # around the format, or after the path
-        if words[1:] and fold(words[end]) in _OPTIONS:
-            options.add(fold(words.pop(end)))
-    form, rest = _take_format(" ".join(words))
+    options, rest = _take_options(rest)
+    form, rest = _take_format(rest)
     path = typed_path(rest, f"export {form} story PATH" if options else f"export {form} PATH")
     story, secrets = "story" in options, "secrets" in options
     if story and form == "json":
@@ -39,6 +38,20 @@ def export(session: Session, rest: str) -> Reply:
         left_out = f"It leaves out {counted(sealed, 'unrevealed secret')}. To keep everything: "
         lines.append(line(left_out, Role.COMMAND("export json secrets PATH")))
     return Reply(lines, {"path": str(path)})
+
+
+def _take_options(rest: str) -> tuple[set[str], str]:
+    """Around the format, or after a file's suffix: `dark secrets` is a path, and no request."""
+    words = rest.split()
+    options = set()
+    for at in (0, 0, 1, 1):
+        if words[1:] and fold(words[at]) in _OPTIONS:
+            options.add(fold(words.pop(at)))
+    closing = list(takewhile(_OPTIONS.__contains__, map(fold, reversed(words))))
+    before = words[: len(words) - len(closing)]
+    if before and _ENDS_IN_SUFFIX.search(before[-1]):
+        words, options = before, options | set(closing)
+    return options, " ".join(words)
 
 
 def _take_format(rest: str) -> tuple[str, str]:

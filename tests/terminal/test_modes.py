@@ -8,6 +8,7 @@ from talemill_core.catalogue import GRAMMAR
 from talemill_core.command import Venue
 from talemill_repl.errands import ERRANDS
 from tests.saves.conftest import flip
+from tests.saves.make_fixture import FIXTURE
 
 
 @pytest.mark.parametrize(
@@ -103,6 +104,20 @@ def test_a_mistyped_campaign_is_neither_backed_up_nor_taken_for_the_real_one(tal
 def test_an_exports_words_may_come_in_any_order(talemill, words):
     talemill.ok("roll 777d1", f"export {words}")
     assert "777" not in (talemill.folder / "a.html").read_text().partition("<body")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "has_secrets"),
+    [
+        ("dark secrets", "dark secrets", False),
+        ("a long story", "a long story", False),
+        ("secrets dark", "dark", True),
+        ("dark.md secrets", "dark.md", True),
+    ],
+)
+def test_a_files_name_never_asks_for_the_secrets(talemill, words, name, has_secrets):
+    talemill.ok(f'campaign import "{FIXTURE}"', f"export markdown {words}")
+    assert ("Dykhor lying" in (talemill.folder / name).read_text("utf-8")) == has_secrets
 
 
 def test_check_and_repair_run_on_a_campaign_that_will_not_open(talemill):
