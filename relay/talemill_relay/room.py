@@ -65,17 +65,15 @@ class Room:
         typed = None if message.is_action else command_in(message.text, self._hub.prefix, names)
         if typed is None:
             return await self._overhear(message)
-        request = _parse(typed)
+        request = _parse(typed, self._hub.prefix)
         if isinstance(request, Unknown) and not request.near_miss:
             if not (typed.endswith("?") and after_name(message.text, self.place.bot_names())):
                 return None
             request = Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")
-        elif any(command_in(one, self._hub.prefix, ()) for one in typed.splitlines()[1:]):
-            request = Refusal("Send one command in each message. None of those was played.")
         return await self._attempt(message, request, privately=False)
 
     async def hear_privately(self, message: Message) -> Answer | None:
-        return await self._attempt(message, _parse(message.text), privately=True)
+        return await self._attempt(message, _parse(message.text, self._hub.prefix), privately=True)
 
     async def _overhear(self, message: Message) -> Answer | None:
         table, seat = self.table, self._seat(message.player)
@@ -194,11 +192,14 @@ class Room:
         return Answer(public=self.pager.rows([line(self._name(player), ": ", *prose(reason))]))
 
 
-def _parse(typed: str) -> Request | Refusal:
+def _parse(typed: str, prefix: str) -> Request | Refusal:
     try:
-        return GRAMMAR.parse(typed, Venue.CHAT)
+        request = GRAMMAR.parse(typed, Venue.CHAT)
     except Refusal as refusal:
         return refusal
+    if any(command_in(later, prefix, ()) for later in typed.splitlines()[1:]):
+        return Refusal("Send one command in each message. None of those was played.")
+    return request
 
 
 def _with_question(reply: Reply, entry: Entry) -> list[Line]:

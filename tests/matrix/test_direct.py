@@ -26,6 +26,13 @@ def test_a_secret_goes_to_an_encrypted_room_that_is_used_again(serve, alice, bob
     assert not any("stealth" in event.body for event in alice.heard(room))
 
 
+def test_two_secrets_in_one_message_are_not_run_together(serve, alice):
+    serve()
+    direct = start_chat(alice)
+    alice.hear(direct, "From now on")
+    assert "one command" in alice.play(direct, "!secret ask: is he?\n!secret ask: is she?")
+
+
 def test_a_player_outside_invite_from_may_start_a_chat_and_ask_in_secret(serve, alice, bob):
     relay, room = serve(bob, encrypted=True)
     direct = start_chat(bob)
