@@ -51,4 +51,4 @@ def _compose(draft: Path, start: str) -> str:
             draft.write_text(start, "utf-8")
         if subprocess.run([*shlex.split(editor), draft], check=False).returncode:
             raise Refusal("The editor gave up, so nothing was saved. Your draft is kept.")
-        return draft.read_text("utf-8-sig", errors="replace")
+        return draft.read_text("utf-8-sig", errors="surrogateescape")

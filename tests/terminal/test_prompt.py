@@ -109,6 +109,14 @@ def test_a_note_of_several_lines(talemill, open_prompt, tmp_path):
     ]
 
 
+def test_a_draft_in_another_encoding_is_kept_and_not_garbled(talemill, open_prompt, tmp_path):
+    editor = tmp_path / "editor.py"
+    editor.write_text("import sys; open(sys.argv[1], 'wb').write(b'Se\\xf1or')")
+    open_prompt(EDITOR=f"{sys.executable} {editor}").play("note", "not in UTF-8")
+    assert (talemill.data / "draft.md").read_bytes() == b"Se\xf1or"
+    assert talemill.ok("log")["entries"] == []
+
+
 def test_long_output_goes_to_the_pager(talemill, open_prompt):
     talemill.ok(*(f"note: line {n}" for n in range(60)))
     screen = open_prompt(PAGER="sed -n 2s/^/paged:/p")
