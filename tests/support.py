@@ -10,7 +10,7 @@ from talemill_core import play
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.command import Company, Seat, Turn, Venue
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Refusal
+from talemill_core.errors import Orphaned, Refusal
 from talemill_core.event import Actor, Entry
 from talemill_core.game import Person
 from talemill_core.group import recording
@@ -25,8 +25,8 @@ def cases(name):
     return json.loads((Path(__file__).parent / "cases" / f"{name}.json").read_text())["cases"]
 
 
-def chat_seat(name, organiser=False, **more):
-    actor = Actor(f"home/{name}", name, "home #hall")
+def chat_seat(name, organiser=False, network="home", **more):
+    actor = Actor(f"{network}/{name}", name.lstrip("~"), "home #hall")
     return Seat(actor, Venue.CHAT, organiser, company=Company([PEOPLE], lambda _: None), **more)
 
 
@@ -40,6 +40,9 @@ class ListArchive(list):
 
     def backward(self):
         return reversed(self)
+
+    def played_from(self, source):
+        return next((entry for entry in self if entry.source == source), None)
 
 
 class DictLibrary(dict):
@@ -81,8 +84,11 @@ class Campaign:
         outcome = play.decide(request, Turn(*context, self.dice, Roller(self.dice), self.now))
         if not isinstance(outcome, Entry):
             return Result(outcome)
-        self.ledger.add(outcome)
         self.entries.append(outcome)
+        try:
+            self.ledger.add(outcome)
+        except Orphaned:
+            self.ledger = Ledger.replay(self.entries.forward)
         return Result(play.answer(outcome, self.game))
 
     def post(self, text, seat, is_action=False):

@@ -14,7 +14,7 @@ from talemill_core.dice import commands as dice
 from talemill_core.event import Event
 from talemill_core.grammar import Grammar
 from talemill_core.group import catchup, people, recording, secrets, turns
-from talemill_core.journal import about, notes, overview, search, undo
+from talemill_core.journal import about, editing, notes, overview, purge, search, undo
 from talemill_core.oracle import questions, scenes, twists
 from talemill_core.rumors import boast, charter, checks, lineage, retellings
 from talemill_core.tables import commands as tables
@@ -25,7 +25,7 @@ _AREAS = {
     "Cast": (cast,),
     "Threads": (threads,),
     "Reputation": (charter, checks, retellings, boast, lineage),
-    "Journal": (notes, overview, search, about, undo),
+    "Journal": (notes, editing, overview, search, about, undo, purge),
     "Dice": (dice, tables),
     "House rules": (house_rules,),
     "Group": (catchup, recording, people, turns, secrets),

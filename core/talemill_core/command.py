@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 from msgspec import Struct, structs
 
 from talemill_core.errors import Refusal
 from talemill_core.event import Actor, Event
-from talemill_core.game import Game, Person
+from talemill_core.game import Author, Game, Person
 from talemill_core.ledger import Ledger
 from talemill_core.reply import Reply
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 class Access(Enum):
     LOOK = auto()  # anyone; never recorded
+    OWN = auto()  # anyone, as it acts only on their own entries
     PLAY = auto()  # the players
     ORGANISE = auto()  # a room's organisers
 
@@ -49,6 +51,15 @@ class Seat(Struct, frozen=True):
     tenure: str | None = None
     caught_up: int = 0
     company: Company | None = None
+    # An organiser only by being a channel's operator, as anyone may be after a server's restart.
+    provisional: bool = False
+
+    @property
+    def author(self) -> Author:
+        return Author(self.actor.id, crc32(self.tenure.encode()) | 1 if self.tenure else 0)
+
+    def is_author(self, author: Author) -> bool:
+        return author.visit == self.author.visit if self.tenure else author == self.author
 
     def may_play(self, game: Game) -> bool:
         players = game.group.players  # with none named, anyone plays
@@ -56,7 +67,23 @@ class Seat(Struct, frozen=True):
 
     def require_organiser(self, deed: str) -> None:
         if not self.organiser:
-            raise Refusal(f"Only an organiser (an operator or moderator here) can {deed}.")
+            raise Refusal(f"Only an organiser can {deed}.")
+
+    def require_author(self, author: Author, deed: str) -> None:
+        """An organiser will do too."""
+        if author.id == self.actor.id and not self.is_author(author):
+            deed += ". It is from an earlier visit, and anyone can take a nick that has no account"
+        if not self.is_author(author):
+            self.require_organiser(deed)
+
+    def require_trusted(self, deed: str) -> None:
+        """For what can't be taken back."""
+        self.require_organiser(deed)
+        if self.provisional:
+            raise Refusal(
+                f"Being a channel operator is not enough to {deed}. That takes an organiser whom "
+                "the relay's config names, or its terminal."
+            )
 
 
 class Turn(Struct, frozen=True):
@@ -126,6 +153,10 @@ class Command(Struct, frozen=True, eq=False):
     @property
     def takes_prose(self) -> bool:
         return re.search("TEXT|QUESTION|SETUP|SUMMARY|LABEL|ROLL", self.arguments) is not None
+
+    @property
+    def takes_free_text(self) -> bool:
+        return self.takes_prose or re.search("QUALITIES|LIST|PLACE", self.arguments) is not None
 
 
 def choices(**described: str) -> Choices:

@@ -4,11 +4,12 @@ An event is a fact. It holds the dice, every drawn result and the names of the d
 telling it never rolls, and never reads a table or the clock.
 """
 
-from typing import ClassVar, Self
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple, Self
 
 from msgspec import structs
 
-from talemill_core.game import Game
+from talemill_core.game import Author, Game
 from talemill_core.record import Record
 from talemill_core.reply import Line, plain
 from talemill_core.text import shorten
@@ -27,16 +28,34 @@ class Actor(Record, frozen=True):
         return f"{self.character} ({self.name})" if self.character else self.name or "terminal"
 
 
+class Ref(NamedTuple):
+    """Something that events have in common, such as `Ref("thread", 3)`."""
+
+    kind: str
+    key: object
+
+
 class Event(Record, frozen=True, tag_field="event"):
     """A subclass gives its `tag`, which must never change or be used for anything else."""
 
     wording_field: ClassVar[str] = ""  # the field that `edit` may reword
+    # What `purge` erases, by field name and at any depth: the player's words, and gossip's.
+    typed_fields: ClassVar[tuple[str, ...]] = ()
+    gossip_fields: ClassVar[tuple[str, ...]] = ()
+    feeds_gossip: ClassVar[bool] = False  # later tellings grow from its words
     housekeeping: ClassVar[bool] = False  # about the table or the journal, not a move in the story
     undoable: ClassVar[bool] = True
     table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
 
     def apply(self, game: Game, entry: "Entry") -> Game:
         return game
+
+    def creates(self) -> Iterable[Ref]:
+        return ()
+
+    def needs(self) -> Iterable[Ref]:
+        """While this event stands, the one that created any of these can't be undone."""
+        return ()
 
     def tell(self) -> list[Line]:
         """How it reads in the journal, with nothing else to go on."""
@@ -74,6 +93,14 @@ class Entry(Record, frozen=True):
     actor: Actor
     events: tuple[Event, ...]
     source: bytes | None = None  # a digest of the chat message's id, so that none plays twice
+    visit: int = 0  # see Author
+
+    def is_possible(self) -> bool:
+        return bool(self.events) and self.time >= 0
+
+    @property
+    def author(self) -> Author:
+        return Author(self.actor.id, self.visit)
 
     @property
     def event(self) -> Event:

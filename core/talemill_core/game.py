@@ -36,7 +36,7 @@ def require(items: Mapping[int, Kept], key: int) -> Kept:
 
 
 def next_key(items: dict[int, Kept]) -> int:
-    return next(reversed(items), 0) + 1
+    return max(items, default=0) + 1
 
 
 class Rules(State, frozen=True):
@@ -82,6 +82,13 @@ class Thread(State, frozen=True):
     former_names: tuple[str, ...] = ()
 
 
+class Author(State, frozen=True):
+    """Who made an entry, as far as it can be proved. The default is the terminal."""
+
+    id: str = ""
+    visit: int = 0  # for a bare IRC nick, which anyone may take: one unbroken stay
+
+
 class Exploit(State, frozen=True):
     key: int
     truth: str
@@ -89,6 +96,7 @@ class Exploit(State, frozen=True):
     giver: int | None = None
     involved: tuple[int, ...] = ()
     retired: bool = False
+    author: Author = Author()
 
 
 class Distortion(IntEnum):
@@ -127,6 +135,7 @@ class Group(State, frozen=True):
     recording: bool = False
     players: tuple[Person, ...] = ()
     characters: dict[str, int] = {}  # a person's id to a character's key
+    shared_with: dict[str, int] = {}  # the same, for a character that they may take up too
     wait: Wait | None = None
 
 

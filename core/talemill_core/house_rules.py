@@ -26,6 +26,20 @@ class RuleSet(Event, frozen=True, tag="rule"):
     value: bool | int | str | None
     tables: tuple[str, ...] = ()
 
+    def is_possible(self) -> bool:
+        value = self.value
+        match self.rule:
+            case "die":
+                return value in _DIE_SIZES
+            case "cap":
+                return value is None or (type(value) is int and value >= 1)
+            case "meaning" if self.tables:
+                return value == "tables" and len(self.tables) <= 2
+            case "meaning":
+                return value in _BUILT_IN_MEANINGS
+            case _:
+                return isinstance(value, bool)
+
     def _applied_to(self, rules: Rules) -> Rules:
         rules = rules.but(**{self.rule: self.value})
         return rules.but(meaning_tables=self.tables) if self.rule == "meaning" else rules

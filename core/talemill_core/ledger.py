@@ -1,71 +1,36 @@
-"""The fold of a campaign's entries: the game, and just enough history to take moves back.
+"""The fold of a campaign's entries: the game, and enough history to take recent moves back.
 
 Invariants:
 - Ids run 1, 2, 3 without a gap.
+- The game is what the entries that are not undone make of it, in the order of their ids.
 - The ledger's size depends on the cast and the players, never on the number of entries.
 - A ledger restored from its snapshot behaves exactly as one that read every entry.
+
+An undo of a recent entry folds the few entries since then again. For an older one `add` raises
+Orphaned, and the caller falls back on `replay`, which reads the whole campaign twice.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
 from talemill_core.errors import Orphaned
-from talemill_core.event import Actor, Entry, Event
+from talemill_core.event import Actor, Entry
 from talemill_core.game import Game
-from talemill_core.reply import Line, Role, line
+from talemill_core.journal_events import Lost, Purged, Reversal
 
-UNDO_DEPTH = 128  # part of the format: a campaign may hold an undo that reaches this far
+UNDO_DEPTH = 128  # moves
 SOURCES_KEPT = 2_000
-
-
-class Reversal(Event, frozen=True):
-    housekeeping = True
-    undoable = False
-
-    target: int
-    gist: str
-
-    def answer(self, game: Game) -> list[Line]:
-        recording = [line(Role.FAINT("Posts are being recorded."))] if game.group.recording else []
-        return self.tell() + recording
-
-
-class Undone(Reversal, frozen=True, tag="undo"):
-    def tell(self) -> list[Line]:
-        return [line(f"Undid #{self.target}: ", Role.STRUCK(self.gist))]
-
-
-class Redone(Reversal, frozen=True, tag="redo"):
-    def tell(self) -> list[Line]:
-        return [line(f"Restored #{self.target}: ", Role.TEXT(self.gist))]
-
-
-class Lost(Event, frozen=True, tag="lost"):
-    """Left by a repair: alone, for an unreadable entry; first, in an entry that relied on one."""
-
-    housekeeping = True
-    undoable = False
-
-    readable: bool
-
-    def tell(self) -> list[Line]:
-        what = (
-            "Without effect, as it relied on a lost entry:" if self.readable else "Lost to damage."
-        )
-        return [line(Role.ALERT(what))]
+_POSTS_KEPT = 1_000
 
 
 class Step(NamedTuple):
     entry: Entry
     before: Game
-
-
-class Withdrawn(NamedTuple):
-    entry: Entry
-    by: str
+    stands: bool
 
 
 class Presence(Struct, frozen=True, array_like=True):
@@ -77,83 +42,110 @@ class Presence(Struct, frozen=True, array_like=True):
 
 
 class Snapshot(Struct, array_like=True):
+    """With it go the steps' entries, and then the undos."""
+
     last_id: int
+    last_purge: int
     base: Game
     people: dict[str, Presence]
     sources: dict[bytes, int]
-    withdrawn_by: list[str]  # for the last so many of the snapshot's entries
+    standing: list[bool]  # for each step
 
 
 class Ledger:
+    """The game as it stands after a campaign's entries, which are added one at a time."""
+
     def __init__(self) -> None:
         self.game = Game()
         self.last_id = 0
-        self.steps: deque[Step] = deque(maxlen=UNDO_DEPTH)
-        self.withdrawn: list[Withdrawn] = []
+        self.last_purge = 0
+        self.steps: deque[Step] = deque()
+        self.undos: deque[Entry] = deque(maxlen=UNDO_DEPTH)  # those that `redo` may reverse
         self.people: dict[str, Presence] = {}
         self.sources: dict[bytes, int] = {}
+        self._moves = 0  # among the steps; the rest are posts
 
-    def add(self, entry: Entry) -> None:
-        """Raises Orphaned, with nothing changed, if the entry does not fit."""
+    @classmethod
+    def replay(cls, read: Callable[[], Iterable[Entry]]) -> Self:
+        undone = undone_ids(read())
+        ledger = cls()
+        for entry in read():
+            ledger.add(entry, undone)
+        return ledger
+
+    def add(self, entry: Entry, undone: Container[int] | None = None) -> None:
+        """Raises Orphaned, with nothing changed, if the entry does not fit.
+
+        `undone` is for a replay, which knows beforehand which entries will not count.
+        """
         if entry.id != self.last_id + 1:
             raise Orphaned
         match entry.events[0]:
             case Lost():
                 pass
-            case Redone(target):
-                self._redo(target)
-            case Undone(target):
-                self._undo(target, entry.actor)
+            case Purged():
+                self.last_purge = entry.id
+            case Reversal() as reversal:
+                if undone is None:
+                    self._reverse(reversal)
+                if not reversal.restores:
+                    self.undos.append(entry)
+                elif self.undos:
+                    self.undos.pop()
             case event if event.undoable:
-                self._step(entry)
+                self._step(entry, stands=undone is None or entry.id not in undone)
                 if not event.table_talk:
-                    self.withdrawn.clear()
+                    self.undos.clear()
         self.last_id = entry.id
         self._remember(entry)
 
+    def copy(self) -> Self:
+        """One that later entries leave as it is."""
+        twin = type(self)()
+        for name, value in vars(self).items():
+            setattr(twin, name, value.copy() if isinstance(value, deque | dict) else value)
+        return twin
+
     def snapshot(self) -> tuple[Snapshot, list[Entry]]:
         base = self.steps[0].before if self.steps else self.game
-        by = [withdrawn.by for withdrawn in self.withdrawn]
-        entries = [held.entry for held in self.steps] + [held.entry for held in self.withdrawn]
-        return Snapshot(self.last_id, base, self.people, self.sources, by), entries
+        standing = [step.stands for step in self.steps]
+        held = Snapshot(self.last_id, self.last_purge, base, self.people, self.sources, standing)
+        return held, [*(step.entry for step in self.steps), *self.undos]
 
     @classmethod
     def restore(cls, snapshot: Snapshot, entries: list[Entry]) -> Self:
         ledger = cls()
-        standing = len(entries) - len(snapshot.withdrawn_by)
-        steps, ledger.game = _fold(snapshot.base, entries[:standing])
-        ledger.steps.extend(steps)
-        ledger.withdrawn = list(map(Withdrawn, entries[standing:], snapshot.withdrawn_by))
-        ledger.last_id = snapshot.last_id
-        ledger.people = snapshot.people
-        ledger.sources = snapshot.sources
+        ledger.game = snapshot.base
+        for entry, stands in zip(entries, snapshot.standing, strict=False):
+            ledger._step(entry, stands=stands)
+        ledger.undos.extend(entries[len(snapshot.standing) :])
+        ledger.last_id, ledger.last_purge = snapshot.last_id, snapshot.last_purge
+        ledger.people, ledger.sources = snapshot.people, snapshot.sources
         return ledger
 
-    def _step(self, entry: Entry) -> None:
-        after = _advance(self.game, entry)
-        self.steps.append(Step(entry, self.game))
+    def _step(self, entry: Entry, *, stands: bool) -> None:
+        after = _advance(self.game, entry) if stands else self.game
+        self.steps.append(Step(entry, self.game, stands))
         self.game = after
+        self._moves += not entry.event.table_talk
+        while self._moves > UNDO_DEPTH or len(self.steps) - self._moves > _POSTS_KEPT:
+            self._moves -= not self.steps.popleft().entry.event.table_talk
 
-    def _undo(self, target: int, actor: Actor) -> None:
-        later: list[Entry] = []
-        for step in reversed(self.steps):
-            if step.entry.id == target:
-                break
-            later.insert(0, step.entry)
-        else:
+    def _reverse(self, reversal: Reversal) -> None:
+        targets = set(reversal.targets)
+        first = min(targets)
+        affected = list(takewhile(lambda step: step.entry.id >= first, reversed(self.steps)))
+        if not targets <= {step.entry.id for step in affected}:
             raise Orphaned
-        refolded, self.game = _fold(step.before, later)
-        for _ in range(len(later) + 1):
+        game, refolded = affected[-1].before, []
+        for entry, _, stood in reversed(affected):
+            stands = reversal.restores if entry.id in targets else stood
+            refolded.append(Step(entry, game, stands))
+            game = _advance(game, entry) if stands else game
+        for _ in affected:
             self.steps.pop()
         self.steps.extend(refolded)
-        self.withdrawn.append(Withdrawn(step.entry, actor.id))
-        del self.withdrawn[:-UNDO_DEPTH]
-
-    def _redo(self, target: int) -> None:
-        if not self.withdrawn or self.withdrawn[-1].entry.id != target:
-            raise Orphaned
-        self._step(self.withdrawn[-1].entry)
-        self.withdrawn.pop()
+        self.game = game
 
     def _remember(self, entry: Entry) -> None:
         actor, event = entry.actor, entry.event
@@ -170,12 +162,17 @@ class Ledger:
                 del self.sources[next(iter(self.sources))]
 
 
-def _fold(game: Game, entries: Iterable[Entry]) -> tuple[list[Step], Game]:
-    steps = []
+def undone_ids(entries: Iterable[Entry]) -> set[int]:
+    """Those that are still undone after the last entry."""
+    undone: set[int] = set()
     for entry in entries:
-        steps.append(Step(entry, game))
-        game = _advance(game, entry)
-    return steps, game
+        if isinstance(reversal := entry.events[0], Reversal):
+            earlier = {target for target in reversal.targets if target < entry.id}
+            if reversal.restores:
+                undone -= earlier
+            else:
+                undone |= earlier
+    return undone
 
 
 def _advance(game: Game, entry: Entry) -> Game:

@@ -13,7 +13,7 @@ Named = TypeVar("Named")
 _REAL_DICE = re.compile(
     r"\bdice(?: ?: ?(?=$|[\d/-])| (?=\d+[ ,/]+\d[\d ,/]*$))|(?<=\?) ?dice ?:", re.IGNORECASE
 )
-_LIST_COMMA = re.compile(r"[,;](?![^\[(]*[\])])")
+_LIST_ITEM = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,;])+")
 
 fold_name = lru_cache(maxsize=16_384)(fold)
 
@@ -45,7 +45,7 @@ def new_name(text: str, what: str, example: str) -> str:
 
 def comma_list(text: str) -> list[str]:
     """Commas inside brackets, as in `Hunter [+4, bow]`, divide nothing."""
-    return [item.strip() for item in _LIST_COMMA.split(text) if item.strip()]
+    return [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
 
 
 def whole_number(text: str) -> int | None:

@@ -18,7 +18,7 @@ def decide(request: Request, turn: Turn, source: bytes | None = None) -> Reply |
         return outcome
     events = (outcome,) if isinstance(outcome, Event) else tuple(outcome)
     actor = in_character(turn.seat.actor, turn.game)
-    return Entry(turn.ledger.last_id + 1, turn.now, actor, events, source)
+    return Entry(turn.ledger.last_id + 1, turn.now, actor, events, source, turn.seat.author.visit)
 
 
 def in_character(actor: Actor, game: Game) -> Actor:

@@ -8,3 +8,7 @@ class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields
 
     A new field goes last and has a default.
     """
+
+    def is_possible(self) -> bool:
+        """Whether play could have made it. An import asks, since its file may have been edited."""
+        return True

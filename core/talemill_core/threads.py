@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from talemill_core.command import Access, Choice, Choices, Command, Surroundings, Turn
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Game, Thread, amended, next_key, require
 from talemill_core.phrasing import (
     after_colon,
@@ -22,8 +22,22 @@ class ThreadEvent(Event, frozen=True):
     key: int
     name: str
 
+    def is_possible(self) -> bool:
+        return self.key >= 1 and bool(self.name.strip())
+
+    def needs(self) -> list[Ref]:
+        return [Ref("thread", self.key)]
+
 
 class ThreadAdded(ThreadEvent, frozen=True, tag="thread"):
+    typed_fields = ("name",)
+
+    def creates(self) -> list[Ref]:
+        return [Ref("thread", self.key)]
+
+    def needs(self) -> list[Ref]:
+        return [_free(self.name)]
+
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(threads={**game.threads, self.key: Thread(self.key, self.name)})
 
@@ -43,7 +57,15 @@ class ThreadMoved(ThreadEvent, frozen=True, tag="thread.open"):
 
 
 class ThreadRenamed(ThreadEvent, frozen=True, tag="thread.name"):
+    typed_fields = ("name",)
+
     former: str
+
+    def creates(self) -> list[Ref]:
+        return [_free(self.former)]
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), _free(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         former = (*require(game.threads, self.key).former_names, self.former)
@@ -58,6 +80,11 @@ class ThreadRenamed(ThreadEvent, frozen=True, tag="thread.name"):
 class ThreadPicked(ThreadEvent, frozen=True, tag="thread.pick"):
     def tell(self) -> list[Line]:
         return [line("The lot falls on the thread ", Role.NAME(self.name))]
+
+
+def _free(name: str) -> Ref:
+    """Undoing a renaming must not leave two threads with one name."""
+    return Ref("free thread name", fold(name))
 
 
 def by_name(game: Game, is_open: bool | None = None) -> dict[str, Thread]:

@@ -46,6 +46,7 @@ class IrcConfig(Section, frozen=True):
     sasl_user: _Word = ""
     sasl_password_file: _File = ""
     server_password_file: _File = ""
+    organiser_password_file: _File = ""
     send_interval: Annotated[float, Meta(ge=0, le=60, description="seconds, from 0 to 60")] = 1.0
     keepalive: Annotated[float, Meta(ge=1, le=3_600, description="seconds, from 1 to 3600")] = 30.0
     organisers: Annotated[tuple[_Word, ...], Meta(description='accounts, like ["alice"]')] = ()

@@ -36,6 +36,8 @@ def load(path: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         cure = 'Write each setting once, as key = "value", with straight quotes.'
         raise ConfigError(f"{path} is not valid TOML: {error}. {cure}") from None
+    except (ValueError, RecursionError):
+        raise ConfigError(f"{path} has an endless number, or brackets nested too deep.") from None
     except (ConfigError, Refusal) as error:
         raise ConfigError(f"{path}: {error}") from None
     return config
@@ -154,7 +156,11 @@ def _irc(table: object, where: str, folder: Path) -> IrcConfig:
     network = _section(table, IrcConfig, where, folder)
     if bool(network.sasl_user) != bool(network.sasl_password_file):
         raise ConfigError(f"{where}sasl_user and sasl_password_file go together. Give both.")
-    has_password = network.sasl_password_file or network.server_password_file
+    has_password = (
+        network.sasl_password_file
+        or network.server_password_file
+        or network.organiser_password_file
+    )
     if has_password and not network.tls and not _is_loopback(network.host):
         raise ConfigError(f"{where}tls is false, so the password would be exposed. Set tls = true.")
     if len({name.split()[0].lower() for name in network.channels}) < len(network.channels):

@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from talemill_core.reply import prose
 from talemill_core.text import listed
+from talemill_relay.marks import has_served
 from talemill_relay.place import Answer, Message, Place, Player
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.room import Room
 from talemill_relay.table import Table
+from talemill_saves.campaign import Campaign
 from talemill_saves.shelf import Shelf
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
@@ -40,9 +42,14 @@ class Hub:
         self._hints = RateLimit()
         self._new_room = asyncio.Event()
 
+    def campaign(self, name: str) -> Campaign:
+        """A new one is created, or Refusal raised. One that has gone missing is waited for."""
+        return (
+            self.shelf.get(name) if has_served(self.shelf.folder, name) else self.shelf.open(name)
+        )
+
     def attach(self, place: Place, campaign_name: str) -> Room:
-        """Creates the campaign if need be, and raises Refusal if it can't."""
-        campaign = self.shelf.open(campaign_name)
+        campaign = self.campaign(campaign_name)
         table = self._tables.setdefault(campaign.name, Table(campaign, self._workers))
         room = Room(self, place, table)
         table.rooms = [*table.rooms, room]  # a new list, as a worker may be reading the old
@@ -61,6 +68,11 @@ class Hub:
         """`memberships` are the rooms that the sender is in now. The public part of the answer
         belongs in the room that comes back with it.
         """
+        if message.amends:
+            for room, player in memberships:
+                if answer := await room.hear_privately(replace(message, player=player)):
+                    return room, answer
+            return None, None
         text, candidates = _choose(message.text.strip().removeprefix(self.prefix), memberships)
         if len(candidates) == 1:
             room, player = candidates[0]

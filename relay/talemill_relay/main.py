@@ -5,7 +5,8 @@ import asyncio
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from talemill_core.errors import Refusal
@@ -15,13 +16,16 @@ from talemill_relay.config import Config
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
+from talemill_relay.marks import has_served
 from talemill_relay.networks import adapter_for, sections
 from talemill_relay.place import Finding
-from talemill_saves import repair
+from talemill_saves import files, locking, repair
+from talemill_saves.errors import Gone
 from talemill_saves.progress import silent
 from talemill_saves.shelf import Shelf, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
+_THREAD_SLICE = 0.0005  # seconds; a roll waits this long for a search, at each of its system calls
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,13 +40,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
         hub = Hub(shelf, config.prefix, config.commands_per_minute)
         if flags.action == "check":
             return asyncio.run(_check(config, hub))
-        asyncio.run(Daemon(path, hub).run(config))
+        sys.setswitchinterval(_THREAD_SLICE)
+        with _only_relay(shelf.folder):
+            asyncio.run(Daemon(path, hub).run(config))
     except ConfigError as error:
         print(printable(str(error)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _only_relay(folder: Path) -> Iterator[None]:
+    """Two would each play every command, and record the other's replies as posts."""
+    lock = folder / "relay" / ".lock"
+    with ExitStack() as stack:
+        try:
+            files.make_private_folder(lock.parent)
+            is_alone = stack.enter_context(locking.held_if_free(lock))
+        except OSError as error:
+            raise ConfigError(f"Can't write in {folder}: {error.strerror}.") from None
+        if not is_alone:
+            raise ConfigError(
+                f"Another talemill-relay is already running on {folder}. Stop it first, or add "
+                "these networks to its config and reload it."
+            )
+        yield
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -103,9 +127,11 @@ def _check_campaign(shelf: Shelf, name: str) -> Finding:
         folder = next(one for one in path.parents if os.access(one, os.F_OK))
         if not os.access(folder, os.W_OK):
             return Finding(False, f"{name}: can't write in {folder}. Choose another --data-dir.")
-        if not path.exists():
+        if not shelf.has(name):
+            if has_served(shelf.folder, name):
+                raise Gone(is_link=False)
             return Finding(True, f"{name} will be created")
-        report = repair.check(path, silent)
+        report = repair.check(shelf.get(name), silent)
     except Refusal as refusal:
         return Finding(False, f"{name}: {refusal}")
     if report.findings:

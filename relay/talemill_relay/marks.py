@@ -34,13 +34,19 @@ class Marks(msgspec.Struct):
         return since
 
 
+def has_served(data_dir: Path, campaign: str) -> bool:
+    """Whether any room has played a campaign of this name."""
+    names = (path.name.rsplit(".", 2)[0] for path in data_dir.glob("relay/*.*.json"))
+    return campaign.casefold() in map(str.casefold, names)
+
+
 class MarksFile:
     """Losing it loses nothing but a ping or a bookmark, so its failures stop no game."""
 
     def __init__(self, data_dir: Path, campaign: str, place: str) -> None:
         self._path = data_dir / "relay" / f"{campaign}.{crc32(place.encode()):08x}.json"
         self.marks = Marks()
-        with suppress(OSError, msgspec.DecodeError):
+        with suppress(OSError, msgspec.DecodeError, RecursionError):
             self.marks = msgspec.json.decode(self._path.read_bytes(), type=Marks)
         self._saved = msgspec.json.encode(self.marks)
 

@@ -50,6 +50,9 @@ class Pager:
     def privately(self, player: Player, lines: Iterable[Line]) -> Answer:
         return Answer(private=self._page(player, _Rest(self.rows(lines), private=True)))
 
+    def forget(self) -> None:
+        self._rests.clear()
+
     def has_more(self, player: Player) -> bool:
         return (player.id, player.tenure) in self._rests
 

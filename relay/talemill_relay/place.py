@@ -15,6 +15,7 @@ class Player(Struct, frozen=True):
     name: str
     organiser: bool = False
     tenure: str | None = None  # for a bare nick: a token that lasts while one person holds it
+    provisional: bool = False  # an organiser only by being a channel's operator
 
 
 class Message(Struct, frozen=True):
@@ -23,11 +24,16 @@ class Message(Struct, frozen=True):
     sent_at: float  # seconds since the epoch; the rate limit goes by it
     source: str | None = None  # its id, where a network may deliver it twice
     is_action: bool = False  # /me
+    amends: str | None = None  # the source of one that it rewords or, with no text, deletes
 
     @property
     def digest(self) -> bytes | None:
         """Its source, as a campaign stores it."""
-        return blake2b(self.source.encode(), digest_size=8).digest() if self.source else None
+        return digest_of(self.source) if self.source else None
+
+
+def digest_of(source: str) -> bytes:
+    return blake2b(source.encode(), digest_size=8).digest()
 
 
 class Answer(Struct, frozen=True):
@@ -50,6 +56,12 @@ class Place(Protocol):
     @property
     def is_ready(self) -> bool:
         """Whether the bot is there now, and knows who else is."""
+
+    @property
+    def answers_in_order(self) -> bool:
+        """Whether a move's answer must wait for its player's earlier searches. Where an answer
+        names the message that it answers, it need not.
+        """
 
     def bot_names(self) -> Iterable[str]:
         """What may stand before a colon to address the bot."""

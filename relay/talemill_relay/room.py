@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from functools import partial
 from random import SystemRandom
 from typing import TYPE_CHECKING
@@ -15,14 +16,14 @@ from talemill_core.command import Access, Company, Seat, Venue
 from talemill_core.errors import Refusal
 from talemill_core.event import Actor, Entry
 from talemill_core.grammar import Request, Unknown
-from talemill_core.group import catchup, recording, secrets
+from talemill_core.group import amendments, catchup, recording, secrets
 from talemill_core.play import in_character
 from talemill_core.reply import Line, Reply, Role, Span, line, prose
 from talemill_core.text import shorten, tidy
 from talemill_relay.addressing import after_name, command_in
 from talemill_relay.marks import MarksFile
 from talemill_relay.paging import Pager
-from talemill_relay.place import Answer, Message, Place, Player
+from talemill_relay.place import Answer, Message, Place, Player, digest_of
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.recorder import Recorder
 from talemill_relay.table import Table
@@ -34,12 +35,19 @@ log = logging.getLogger(__name__)
 
 _DICE = SystemRandom()
 _MOST_WAITING = 1_000
+_STRAY_PASSWORD = re.compile(r"(?i)\W{0,8}(?:msg \S+ \W{0,8})?organi[sz]e:? \S+")
+_NOT_HERE = (
+    "On IRC, send `organise PASSWORD` to me privately. If others have just seen the password, have "
+    "it changed. On Matrix, the organisers are the room's moderators."
+)
 
 # What a turn at the table yields: the answer, or the reading that will make it.
 _Played = Answer | Callable[[], Answer] | None
 
 
 class Room:
+    """One channel or Matrix room at a campaign: it turns what is heard there into answers."""
+
     def __init__(self, hub: "Hub", place: Place, table: Table) -> None:
         self.place = place
         self.table = table
@@ -61,6 +69,10 @@ class Room:
 
         Messages are played in the order of the calls, and each player's are answered in order.
         """
+        if message.amends:
+            return await self._amend(
+                message, command_in(message.text, self._hub.prefix, self.place.bot_names())
+            )
         names = self.place.bot_names()
         typed = None if message.is_action else command_in(message.text, self._hub.prefix, names)
         if typed is None:
@@ -72,13 +84,37 @@ class Room:
             request = Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")
         return await self._attempt(message, request, privately=False)
 
+    def only_looks(self, message: Message) -> bool:
+        """Whether hearing it again, or later, could do no harm."""
+        typed = command_in(message.text, self._hub.prefix, self.place.bot_names())
+        if typed is None or message.is_action or message.amends:
+            return False
+        request = _parse(typed, self._hub.prefix)
+        return isinstance(request, Request) and request.command.access is Access.LOOK
+
     async def hear_privately(self, message: Message) -> Answer | None:
+        if message.amends:  # only a secret is recorded from there, and it has no wording to edit
+            return None if message.text else await self._amend(message, None)
         return await self._attempt(message, _parse(message.text, self._hub.prefix), privately=True)
+
+    async def _amend(self, message: Message, typed: str | None) -> Answer | None:
+        """No rate limit applies, since a deletion that was skipped would leave the words behind."""
+        amended = digest_of(message.amends or "")
+        request = amendments.deletion(amended)
+        if message.text:
+            parsed = _parse(typed or "", self._hub.prefix)
+            command = parsed if isinstance(parsed, Request) else None
+            request = amendments.revision(amended, message.text, command)
+        work = partial(self._play, message, self._seat(message.player), request, privately=False)
+        return await self._queue(message.player, work, privately=False)
 
     async def _overhear(self, message: Message) -> Answer | None:
         table, seat = self.table, self._seat(message.player)
         if table.is_settled and not recording.is_recorded(table.campaign.ledger.game, seat):
             return None
+        if _STRAY_PASSWORD.fullmatch(message.text.strip()):
+            refusal = Refusal(f"That was not recorded, in case it is a password. {_NOT_HERE}")
+            return await self._attempt(message, refusal, privately=False)
         post = recording.post(message.text, is_action=message.is_action)
         if post is None or self._waiting >= _MOST_WAITING:
             return None
@@ -130,6 +166,8 @@ class Room:
             played = await self.table.use(partial(guarded, work))
             if len(self.table.rooms) > 1:
                 self.table.share()
+            if not callable(played) and not self.place.answers_in_order:
+                return played
             async with self._speaking.setdefault(player.id, asyncio.Lock()):
                 while callable(played):
                     played = await self.table.aside(partial(guarded, played))
@@ -144,7 +182,12 @@ class Room:
             linked = [person for place in others for person in place.members()]
             company = Company([self.place.members(), linked], self.place.absent)
         return Seat(
-            self._actor(player), Venue.CHAT, player.organiser, player.tenure, company=company
+            self._actor(player),
+            Venue.CHAT,
+            player.organiser,
+            player.tenure,
+            company=company,
+            provisional=player.provisional,
         )
 
     def _play(self, message: Message, seat: Seat, request: Request, *, privately: bool) -> _Played:
@@ -153,14 +196,19 @@ class Room:
             return partial(self.pager.more, player, privately=privately)
         if command is catchup.catchup:
             return self._catch_up(message, seat, request, privately=privately)
-        if privately and command.access is not Access.LOOK and command is not secrets.secret:
+        if command is secrets.ORGANISE:
+            raise Refusal(_NOT_HERE)
+        if command.access is Access.LOOK:
+            look, name = self.table.campaign.look(request, seat, _DICE), self._name(player)
+            if privately:
+                return lambda: self.pager.privately(player, look().lines)
+            return lambda: self.pager.aloud(player, name, look().lines, move=False)
+        if privately and command is not secrets.secret:
             raise Refusal("Play that in the room. In private I take `secret`, and what only looks.")
         reply, entry = self.table.campaign.play(request, seat, _DICE, message.digest)
+        if entry is None or entry.event.table_talk:
+            return None
         name = self._name(player)
-        if entry is None:
-            show = partial(self.pager.aloud, player, name, reply.lines, move=False)
-            show = partial(self.pager.privately, player, reply.lines) if privately else show
-            return show if isinstance(reply.lines, Iterator) else show()
         if self.marks.seen == entry.id - 1:
             self.marks.seen = entry.id
         answer = self.pager.aloud(player, name, _with_question(reply, entry), move=True)
@@ -170,15 +218,17 @@ class Room:
 
     def _catch_up(
         self, message: Message, seat: Seat, request: Request, *, privately: bool
-    ) -> Answer:
+    ) -> Callable[[], Answer]:
         player, campaign = message.player, self.table.campaign
         campaign.refresh()
         since = max(room.marks.caught_up.get(player.id, 0) for room in [self, *self.table.rooms])
         since = self.marks.catch_up(player.id, message.source, since, campaign.ledger.last_id)
-        reply, _ = campaign.play(request, replace(seat, caught_up=since), _DICE)
+        look = campaign.look(request, replace(seat, caught_up=since), _DICE)
         self.save_marks()
         sent = [] if privately else [line(self._name(player), ": sent privately.")]
-        return Answer(self.pager.rows(sent), self.pager.privately(player, reply.lines).private)
+        return lambda: Answer(
+            self.pager.rows(sent), self.pager.privately(player, look().lines).private
+        )
 
     def _actor(self, player: Player) -> Actor:
         return Actor(player.id, shorten(tidy(player.name), 60), self.place.label)

@@ -39,6 +39,7 @@ class Table:
         self._sharing: asyncio.Task[None] | None = None
         self._trouble = ""
         self._replacements = 0
+        self._last_purge = 0
 
     @property
     def is_settled(self) -> bool:
@@ -47,7 +48,12 @@ class Table:
 
     async def use(self, work: Callable[[], Result]) -> Result:
         async with self._turnstile:
-            return await self.aside(work)
+            result = await self.aside(work)
+            if self._last_purge != self.campaign.ledger.last_purge:
+                self._last_purge = self.campaign.ledger.last_purge
+                for room in self.rooms:
+                    room.pager.forget()  # `more` may be holding the purged words
+            return result
 
     async def aside(self, work: Callable[[], Result]) -> Result:
         """For reading the journal, which needs no turn and may take seconds."""

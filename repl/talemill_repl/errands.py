@@ -17,8 +17,9 @@ from talemill_repl.exporting import export
 from talemill_repl.paths import new_file, take_force, typed_path
 from talemill_repl.session import Session
 from talemill_saves import repair, transfer
+from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
-from talemill_saves.shelf import valid_name
+from talemill_saves.shelf import SUFFIX, valid_name
 
 
 def _list(session: Session, _: str) -> Reply:
@@ -26,7 +27,9 @@ def _list(session: Session, _: str) -> Reply:
     names = shelf.names()
 
     def row(name: str) -> Line:
-        played = time.strftime("%Y-%m-%d", time.localtime(shelf.modified(name)))
+        played = "a link to something that is not there now"
+        if modified := shelf.modified(name):
+            played = time.strftime("%Y-%m-%d", time.localtime(modified))
         return line("* " if name == current else "  ", Role.NAME(name), Role.FAINT(f"  {played}"))
 
     where = line(Role.FAINT(f"They are kept in {shelf.folder / 'campaigns'}"))
@@ -36,7 +39,8 @@ def _list(session: Session, _: str) -> Reply:
 
 def _new(session: Session, rest: str) -> Reply:
     name = unquoted(needed(after_colon(take_force(rest)[0]), "campaign new Salt Marsh"))
-    if (path := session.shelf.path_of(name)).exists():
+    if session.shelf.has(name):
+        path = session.shelf.path_of(name)
         raise Refusal(
             f"{quote(path.stem)} exists already. Play it with `campaign open {path.stem}`."
         )
@@ -45,12 +49,12 @@ def _new(session: Session, rest: str) -> Reply:
 
 
 def _existing(session: Session, wanted: str) -> str:
-    wanted = after_colon(wanted).removesuffix(".msgpack")
-    return pick(wanted, {name: name for name in session.shelf.names()}, "campaign")
+    wanted, names = after_colon(wanted), {name: name for name in session.shelf.names()}
+    return pick(wanted if wanted in names else wanted.removesuffix(SUFFIX), names, "campaign")
 
 
 def _open(session: Session, rest: str) -> Reply:
-    campaign = session.shelf.open(_existing(session, rest))
+    campaign = session.shelf.get(_existing(session, rest))
     campaign.refresh()  # if it won't open, stay where we are
     session.take_up(campaign)
     playing = line("Now playing ", Role.NAME(campaign.name), ".")
@@ -63,7 +67,7 @@ def _rename(session: Session, rest: str) -> Reply:
     before, _, after = first.partition(" to ")
     if not second and after and fold(before) in map(fold, session.shelf.names()):
         first, second = before, after
-    old = _existing(session, first) if second else session.campaign.name
+    old = _existing(session, first) if second else session.campaign_to_copy().name
     new = valid_name(unquoted(needed(second or first, "campaign rename NAME")))
     is_current = session.shelf.path_of(old) == session.shelf.path_of(session.campaign_name)
     kept = session.shelf.rename(old, new, force=force)
@@ -72,15 +76,13 @@ def _rename(session: Session, rest: str) -> Reply:
     return Reply([line(Role.NAME(old), " is now ", Role.NAME(new), "."), *_kept("replaced", kept)])
 
 
-def _file_of(session: Session, rest: str) -> Path:
-    return (
-        session.shelf.path_of(_existing(session, rest)) if rest else session.campaign_to_copy().path
-    )
+def _named_or_current(session: Session, rest: str) -> Campaign:
+    return session.shelf.get(_existing(session, rest)) if rest else session.campaign_to_copy()
 
 
 def _check(session: Session, rest: str) -> Reply:
-    path = _file_of(session, rest)
-    report = repair.check(path, session.shelf.progress)
+    campaign = _named_or_current(session, rest)
+    path, report = campaign.path, repair.check(campaign, session.shelf.progress)
     entries = counted(report.entries, "entry", "entries")
     if report.findings:
         cure = f"{entries} can be read. To save them: `campaign repair {path.stem}`"
@@ -89,8 +91,8 @@ def _check(session: Session, rest: str) -> Reply:
 
 
 def _repair(session: Session, rest: str) -> Reply:
-    path = _file_of(session, rest)
-    report = repair.repair(path, session.shelf.progress)
+    campaign = _named_or_current(session, rest)
+    path, report = campaign.path, repair.repair(campaign, session.shelf.progress)
     if not report.findings:
         return Reply([line(Role.NAME(path.stem), " is sound, and needs no repair.")])
     if path == session.shelf.path_of(session.campaign_name):
@@ -106,7 +108,7 @@ def _backup(session: Session, rest: str) -> Reply:
     campaign.refresh()
     with refusing("look there"):
         path = path / campaign.path.name if path.is_dir() else path
-    with new_file(path, session.shelf, force=force) as file:
+    with new_file(path, session.shelf, campaign, force=force) as file:
         transfer.backup(campaign, file)
     entries = counted(campaign.ledger.last_id, "entry", "entries")
     return Reply([line(f"Backed up {entries} to ", Role.NAME(str(path)))])

@@ -31,7 +31,8 @@ def export(session: Session, rest: str) -> Reply:
         raise Refusal("JSON holds the whole history. For the story alone, export markdown or html.")
     campaign = session.campaign_to_copy()
     campaign.refresh()
-    with new_file(path, session.shelf, force=force, private=secrets or form == "json") as file:
+    private = secrets or form == "json"
+    with new_file(path, session.shelf, campaign, force=force, private=private) as file:
         file.writelines(piece.encode() for piece in _pieces(campaign, form, story, secrets))
     lines = [line("Wrote ", Role.NAME(str(path)))]
     if form == "json" and not secrets and (sealed := _sealed_secrets(campaign)):

@@ -11,6 +11,7 @@ from talemill_core.errors import Refusal
 from talemill_core.phrasing import after_colon, needed
 from talemill_core.text import quote, typewriter
 from talemill_saves import files
+from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
 from talemill_saves.shelf import Shelf
 
@@ -35,15 +36,22 @@ def typed_path(text: str, example: str) -> Path:
 
 
 @contextmanager
-def new_file(path: Path, shelf: Shelf, *, force: bool, private: bool = True) -> Iterator[BinaryIO]:
-    with refusing(f"write {quote(str(path))}"):
+def new_file(
+    path: Path, shelf: Shelf, campaign: Campaign, *, force: bool, private: bool = True
+) -> Iterator[BinaryIO]:
+    """For a copy of `campaign`, in any form."""
+    shown = quote(str(path))
+    with refusing(f"write {shown}"):
         if path.exists() and not path.is_file():
-            raise Refusal(f"{quote(str(path))} is not a plain file. Name the file to write.")
-        if path.resolve() in (shelf.path_of(name).resolve() for name in shelf.names()):
-            raise Refusal("That is a campaign's own file. Write somewhere else.")
-        if path.exists() and not force:
-            raise Refusal(f"{quote(str(path))} exists. To replace it, end the line with --force.")
-        with files.writing(
-            path.resolve(), mode=files.PRIVATE if private else files.ORDINARY
-        ) as file:
+            raise Refusal(f"{shown} is not a plain file. Name the file to write.")
+        if shelf.is_own_file(path):
+            raise Refusal("That is among talemill's own files. Write somewhere else.")
+        if path.exists():
+            if not force:
+                raise Refusal(f"{shown} exists. To replace it, end the line with --force.")
+            if not campaign.ledger.last_id:
+                raise Refusal(f"{quote(campaign.name)} is empty, so it won't replace {shown}.")
+            if campaign.loss and campaign.loss.entries:
+                raise Refusal(f"{shown} may hold what is lost, so it stays. Choose another name.")
+        with files.writing(path, mode=files.PRIVATE if private else files.ORDINARY) as file:
             yield file

@@ -52,8 +52,10 @@ class Prompt:
         self._output.show(self._news())
         if not self._trouble:
             self._output.show(greeting(session))
-        reader = self._reader()
+        reader, last_purge = self._reader(), session.campaign.ledger.last_purge
         while not session.finished:
+            if last_purge != session.campaign.ledger.last_purge:  # which changed the history
+                reader, last_purge = self._reader(), session.campaign.ledger.last_purge
             try:
                 typed = reader.prompt(pre_run=self._start_watching)
                 self._play(typed)

@@ -35,7 +35,7 @@ class Session:
         if self._campaign:
             return self._campaign
         name = self.campaign_name
-        similar = [] if self.shelf.path_of(name).exists() else self.shelf.similar_to(name)
+        similar = [] if self.shelf.has(name) else self.shelf.similar_to(name)
         campaign = self.switch_to(name)
         if similar:
             self._remarks.append(
@@ -46,9 +46,12 @@ class Session:
     def campaign_to_copy(self) -> Campaign:
         """A nightly backup must neither make a campaign nor change which one was last played."""
         name = self.campaign_name
-        if not self.shelf.path_of(name).exists() and self.shelf.names():
-            raise Refusal(f"There is no campaign {quote(name)}. `campaign list` shows them.")
-        self._campaign = self._campaign or self.shelf.open(name)
+        if not self._campaign and not self.shelf.has(name):
+            raise Refusal(
+                f"There is no campaign {quote(name)} in {self.shelf.folder}. `campaign list` shows "
+                "them, and --data-dir names another folder."
+            )
+        self._campaign = self._campaign or self.shelf.get(name)
         return self._campaign
 
     @property

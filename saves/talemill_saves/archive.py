@@ -1,12 +1,14 @@
 """Streaming a campaign's entries, in either direction. No lock is needed: frames never change."""
 
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from talemill_core.event import Entry
 from talemill_saves import codec, frames
-from talemill_saves.errors import Damaged, refusing
+from talemill_saves.errors import Damaged, Unusable, refusing
 from talemill_saves.progress import Progress, silent
 
 _NEAR_ENOUGH = 2_048  # bytes
@@ -15,11 +17,19 @@ _NEAR_ENOUGH = 2_048  # bytes
 class FileArchive(NamedTuple):
     path: Path
     end: int
+    inode: int  # a purge or a repair puts another file in its place
     progress: Progress = silent
 
-    def forward(self, first_id: int = 1) -> Iterator[Entry]:
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
         with refusing("read the campaign"), self.path.open("rb") as file:
-            reached = self._shortly_before(file, first_id)
+            if os.fstat(file.fileno()).st_ino != self.inode:
+                raise Unusable("The campaign's file was rewritten just as it was read. Try again.")
+            yield file
+
+    def forward(self, first_id: int = 1) -> Iterator[Entry]:
+        with self.opened() as file:
+            reached = self.offset_shortly_before(file, first_id)
             for frame in frames.forward(file, reached, self.end):
                 entry, reached = codec.decode(frame.body), frame.end
                 if entry.id >= first_id:
@@ -29,13 +39,19 @@ class FileArchive(NamedTuple):
                 raise Damaged(reached)
 
     def backward(self) -> Iterator[Entry]:
-        with refusing("read the campaign"), self.path.open("rb") as file:
+        with self.opened() as file:
             for frame in frames.backward(file, self.end):
                 entry = codec.decode(frame.body)
                 self.progress(entry.id, "Gathering edits", 1 - frame.start / self.end)
                 yield entry
 
-    def _shortly_before(self, file: BinaryIO, entry_id: int) -> int:
+    def played_from(self, source: bytes) -> Entry | None:
+        with self.opened() as file:
+            if not frames.holds(file, self.end, source):  # the usual case, and a quick one
+                return None
+        return next((entry for entry in self.backward() if entry.source == source), None)
+
+    def offset_shortly_before(self, file: BinaryIO, entry_id: int) -> int:
         """A frame's offset, by bisection."""
         low, high = frames.HEADER_SIZE, self.end
         while entry_id > 1 and high - low > _NEAR_ENOUGH:

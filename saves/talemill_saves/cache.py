@@ -62,6 +62,11 @@ def load(path: Path, log: BinaryIO, size: int) -> tuple[Ledger, Position] | None
     return None
 
 
+def remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    files.remove_drafts(path)
+
+
 def store(path: Path, ledger: Ledger, position: Position) -> None:
     snapshot, entries = ledger.snapshot()
     body = msgspec.msgpack.encode(_Contents(position, snapshot, list(map(codec.encode, entries))))

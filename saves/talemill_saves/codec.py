@@ -7,18 +7,23 @@ from typing import Any
 import msgspec
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.event import Actor, Entry
+from talemill_core.event import Entry
 from talemill_saves.errors import TooNew
 
 # An Entry holds any Event; the decoder has to be told which there are.
 _ANY_EVENT: Any = reduce(or_, EVENTS)
-_DECODER = msgspec.msgpack.Decoder(tuple[int, int, Actor, tuple[_ANY_EVENT, ...], bytes | None])
+_DECODER = msgspec.msgpack.Decoder(
+    msgspec.defstruct("Stored", [("events", tuple[_ANY_EVENT, ...])], bases=(Entry,))
+)
 
-encode = msgspec.msgpack.encode
+
+def encode(entry: Entry) -> bytes:
+    fields = msgspec.structs.astuple(entry)
+    return msgspec.msgpack.encode(fields if entry.visit else fields[:-1])
 
 
 def parse(body: bytes) -> Entry:
-    return Entry(*_DECODER.decode(body))
+    return Entry(*msgspec.structs.astuple(_DECODER.decode(body)))
 
 
 def decode(body: bytes) -> Entry:

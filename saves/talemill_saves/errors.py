@@ -15,6 +15,17 @@ class Foreign(Unusable):
         super().__init__("That file is not a talemill campaign. It has been left untouched.")
 
 
+class Gone(Unusable):
+    def __init__(self, *, is_link: bool) -> None:
+        super().__init__(
+            "The campaign's file is a link to something that is not there now. Is its drive "
+            "mounted?"
+            if is_link
+            else "The campaign's file is gone. If it was renamed, it goes by its new name, in a "
+            "relay's config too. To start afresh, use “campaign new” in the terminal."
+        )
+
+
 class TooNew(Unusable):
     def __init__(self) -> None:
         super().__init__(

@@ -1,28 +1,40 @@
 """Writing a file privately, and whole or not at all."""
 
+import errno
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from time import strftime
 from typing import BinaryIO
+from zlib import crc32
 
 PRIVATE = 0o600
 ORDINARY = 0o666  # less the umask
 
 
 def make_private_folder(folder: Path) -> None:
-    if not folder.is_dir():
+    if not followed(folder).is_dir():
         make_private_folder(folder.parent)
         folder.mkdir(0o700, exist_ok=True)
         sync_folder(folder.parent)
 
 
+def followed(path: Path) -> Path:
+    """What a link points to. One that points to nothing is an error, and never a free name."""
+    if not path.is_symlink():
+        return path
+    if not path.exists():
+        raise OSError(errno.ENOLINK, "it is a link to something that is not there now")
+    return path.resolve()
+
+
 @contextmanager
 def draft(path: Path, mode: int = PRIVATE) -> Iterator[tuple[BinaryIO, Path]]:
     """A file beside `path`, which is gone afterwards unless it has been moved."""
-    temporary = path.with_name(f".{os.urandom(6).hex()}.part")
+    temporary = path.with_name(f"{_draft_prefix(path)}{os.urandom(6).hex()}.part")
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file, temporary
@@ -30,9 +42,25 @@ def draft(path: Path, mode: int = PRIVATE) -> Iterator[tuple[BinaryIO, Path]]:
         temporary.unlink(missing_ok=True)
 
 
+def remove_drafts(path: Path) -> None:
+    """Those that a crash left behind."""
+    for left in path.parent.glob(f"{_draft_prefix(path)}*.part"):
+        left.unlink(missing_ok=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    return f".{crc32(os.fsencode(path.name)):08x}-"
+
+
 @contextmanager
 def writing(path: Path, *, durable: bool = True, mode: int = PRIVATE) -> Iterator[BinaryIO]:
-    """The file takes its name only once it is complete."""
+    """The file takes its name only once it is complete.
+
+    A link stays a link, and nobody gains access that the old file denied them.
+    """
+    path = followed(path)
+    with suppress(FileNotFoundError):
+        mode &= path.stat().st_mode | PRIVATE
     with draft(path, mode) as (file, temporary):
         yield file
         if durable:
@@ -45,7 +73,7 @@ def writing(path: Path, *, durable: bool = True, mode: int = PRIVATE) -> Iterato
 
 def flush(file: BinaryIO) -> None:
     file.flush()
-    os.fsync(file.fileno())
+    _sync(file.fileno())
 
 
 def sync_folder(folder: Path) -> None:
@@ -53,13 +81,27 @@ def sync_folder(folder: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):  # a network share
+                raise
+        else:
+            return
+    os.fsync(descriptor)
 
 
 def beside(path: Path, label: str) -> Path:
     """A free name such as `game.tail-20261231-120000`, which no listing takes for a campaign."""
     stem = f"{path.stem}.{label}-{strftime('%Y%m%d-%H%M%S')}"
     names = (path.with_name(f"{stem}-{attempt}" if attempt else stem) for attempt in count())
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not os.path.lexists(name))

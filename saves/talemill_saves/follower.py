@@ -1,6 +1,8 @@
 """Keeping a ledger in step with a file that others append to, and that may be replaced."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -55,15 +57,23 @@ class Follower:
         self.stamp = stamp
 
     def _read_changes(self, file: BinaryIO, previous: Stamp | None, stamp: Stamp) -> int | None:
-        if not (previous and self._has_only_grown(file, previous, stamp)):
-            whole_header = frames.has_header(file, stamp.size)
-            self._find_place(file, stamp.size)
-            if not whole_header:
-                return 0
-        for frame in frames.forward(file, self.position.end, stamp.size):
-            entry = codec.decode(frame.body)
-            self._progress(entry.id, "Replaying the campaign", frame.end / stamp.size)
-            self._take(entry, frame)
+        if previous and self._has_only_grown(file, previous, stamp):
+            return self._read_entries(file, stamp)
+        whole_header = frames.has_header(file, stamp.size)
+        known = self.ledger.last_id
+        was_rewritten = self._find_place(file, stamp.size)
+        try:
+            return self._read_entries(file, stamp) if whole_header else 0
+        finally:
+            # A purge rewrites the file, but it is the same story.
+            self.replacements += was_rewritten and self.ledger.last_purge <= known
+
+    def _read_entries(self, file: BinaryIO, stamp: Stamp) -> int | None:
+        try:
+            for entry, frame in self._entries(file, self.position.end, stamp.size):
+                self._take(entry, frame)
+        except Orphaned:
+            self._replay(file, stamp.size)
         self._cache_if_due()
         if self.position.end == stamp.size:
             return None
@@ -71,20 +81,57 @@ class Follower:
             raise Damaged(self.position.end)
         return self.position.end
 
-    def appended(self, file: BinaryIO, entry: Entry, frame: frames.Frame) -> None:
+    def appended(
+        self, file: BinaryIO, entry: Entry, frame: frames.Frame, ledger: Ledger | None = None
+    ) -> None:
+        """`ledger` is the one that has the entry, where working it out was slow."""
         self.stamp = None
-        self._take(entry, frame)
+        if ledger:
+            self.ledger, self._cached_to = ledger, -_CACHE_EVERY
+            self._pass(frame)
+        else:
+            self._take(entry, frame)
         self.stamp = Stamp.of(os.fstat(file.fileno()))
         self._cache_if_due()
+
+    def _entries(
+        self, file: BinaryIO, start: int, end: int
+    ) -> Iterator[tuple[Entry, frames.Frame]]:
+        for frame in frames.forward(file, start, end):
+            entry = codec.decode(frame.body)
+            self._progress(entry.id, "Replaying the campaign", frame.end / end)
+            yield entry, frame
+
+    def _replay(self, file: BinaryIO, size: int) -> None:
+        """For an undo of an old entry. Failing that, the file is damaged."""
+        self.ledger, self.position = Ledger(), Position()
+        reached = Position()
+
+        def read() -> Iterator[Entry]:
+            nonlocal reached
+            reached = Position()
+            for entry, frame in self._entries(file, frames.HEADER_SIZE, size):
+                yield entry
+                reached = reached.after(frame)
+
+        try:
+            self.ledger = Ledger.replay(read)
+        except Orphaned:
+            raise Damaged(reached.end) from None
+        self.position, self._cached_to = reached, -_CACHE_EVERY
+        self._recent = self._read_recent(file)
 
     def _take(self, entry: Entry, frame: frames.Frame) -> None:
         try:
             self.ledger.add(entry)
         except Orphaned:
-            raise Damaged(frame.start) from None
+            raise
         except BaseException:  # Ctrl-C, say, with the ledger half changed
             self.ledger, self.position = Ledger(), Position()
             raise
+        self._pass(frame)
+
+    def _pass(self, frame: frames.Frame) -> None:
         self.position = self.position.after(frame)
         self._recent = (self._recent + frame.data)[-_RECENT:]
 
@@ -98,15 +145,19 @@ class Follower:
             file, max(frames.HEADER_SIZE, self.position.end - _RECENT), self.position.end
         )
 
-    def _find_place(self, file: BinaryIO, size: int) -> None:
-        if self.ledger.last_id:
-            if self.position.holds_for(file, size):
-                return
-            self.replacements += 1
+    def _find_place(self, file: BinaryIO, size: int) -> bool:
+        """True if the file no longer starts with what has been read."""
+        has_read = self.ledger.last_id > 0
+        if has_read and self.position.holds_for(file, size):
+            return False
         cached = cache.load(self._cache_path, file, size)
+        if not cached:
+            with suppress(OSError):  # it may hold words that have been purged since
+                self._cache_path.unlink()
         self.ledger, self.position = cached or (Ledger(), Position())
         self._recent = self._read_recent(file)
         self._cached_to = self.position.end
+        return has_read
 
     def _cache_if_due(self) -> None:
         if self.position.end - self._cached_to >= _CACHE_EVERY:

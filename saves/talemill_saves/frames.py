@@ -111,6 +111,19 @@ def next_frame(file: BinaryIO, start: int, end: int) -> Frame | None:
     return None
 
 
+def is_one_torn_frame(file: BinaryIO, start: int, end: int) -> bool:
+    """Whether these bytes are too few to have been more than one frame."""
+    if end - start <= _HEAD.size:
+        return True
+    marker, length, kind, _ = _HEAD.unpack(read(file, start, start + _HEAD.size))
+    return (marker, kind) == (_MARKER, _UINT32) and bool(end - start <= _HEAD.size + length)
+
+
+def holds(file: BinaryIO, end: int, wanted: bytes) -> bool:
+    offsets = range(0, end, _CHUNK)
+    return any(wanted in read(file, at, at + _CHUNK + len(wanted)) for at in offsets)
+
+
 def chunks(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
     return (
         read(file, offset, min(offset + 4 * _CHUNK, end))

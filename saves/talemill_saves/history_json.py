@@ -14,6 +14,7 @@ from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
 from talemill_core.group.secrets import Secret
 from talemill_core.journal.pages import Archive, oldest_first
+from talemill_core.text import shorten
 from talemill_saves import codec, frames
 from talemill_saves.errors import Foreign, TooNew
 
@@ -33,7 +34,10 @@ def write(archive: Archive, name: str, *, secrets: bool) -> Iterator[str]:
         if isinstance(shown, Secret) and not shown.shown:
             entry = page.entry
         fields = {"id": entry.id, "text": page.text, "undone": page.undone_by is not None}
-        line = json.dumps(fields | _named(entry), ensure_ascii=False)
+        fields |= _named(entry)
+        if not entry.visit:
+            del fields["visit"]
+        line = json.dumps(fields, ensure_ascii=False)
         yield ("\n" if entry.id == 1 else ",\n") + line
     yield "\n]}\n"
 
@@ -85,12 +89,14 @@ def _entry(fields: Any, count: int) -> Entry:
         AttributeError,
         KeyError,
         OverflowError,
+        RecursionError,
         TypeError,
         ValueError,
         msgspec.MsgspecError,
     ) as error:
         raise Refusal(
-            f"Entry {count} of that file is not one that this talemill can read ({error})."
+            f"Entry {count} of that file is not one that this talemill can read "
+            f"({shorten(str(error), 200)})."
         ) from error
 
 

@@ -37,7 +37,7 @@ class _Snapshot(msgspec.Struct):
 
 class TableLibrary:
     def __init__(self, data_dir: Path) -> None:
-        self._file = data_dir / "tables" / "library.json"
+        self.path = data_dir / "tables" / "library.json"
         self._snapshot = _Snapshot()
 
     def names(self) -> Sequence[str]:
@@ -57,7 +57,7 @@ class TableLibrary:
         from talemill_core.tables.calls import check_calls
         from talemill_saves.table_files import read_tables
 
-        found = read_tables(path, skip=self._file.parent)
+        found = read_tables(path, skip=self.path.parent)
         with self._editing() as tables:
             taken = [quote(table.name) for table in found if name_key(table.name) in tables]
             if taken and not force:
@@ -80,13 +80,13 @@ class TableLibrary:
     def _current(self) -> _Snapshot:
         with self._refusing("read"):
             try:
-                status = self._file.stat()
+                status = files.followed(self.path).stat()
             except FileNotFoundError:
                 return _Snapshot()
             stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
             snapshot = self._snapshot
             if snapshot.stamp != stamp:
-                stored = msgspec.json.decode(self._file.read_bytes(), type=_Stored)
+                stored = msgspec.json.decode(self.path.read_bytes(), type=_Stored)
                 if stored.format > FORMAT:
                     raise Refusal("A newer talemill wrote the table library. Upgrade to use it.")
                 snapshot = self._snapshot = _Snapshot(stamp, stored.tables)
@@ -97,7 +97,7 @@ class TableLibrary:
         """Every table by its name's key, to be saved unless the block raises."""
         from filelock import FileLock, Timeout
 
-        folder = self._file.parent
+        folder = self.path.parent
         with self._refusing("change"):
             files.make_private_folder(folder)
             try:
@@ -111,7 +111,7 @@ class TableLibrary:
 
     def _write(self, tables: list[Table]) -> None:
         encoded = {table.name: msgspec.Raw(msgspec.json.encode(table)) for table in tables}
-        with files.writing(self._file) as file:
+        with files.writing(self.path) as file:
             file.write(msgspec.json.encode(_Stored(FORMAT, encoded)))
         self._snapshot = _Snapshot()
 
@@ -121,7 +121,7 @@ class TableLibrary:
         try:
             with refusing(f"{verb} the table library"):
                 yield
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise Refusal(
                 "The table library is damaged. Restore the data folder's tables, or move them away "
                 "and import them again."

@@ -28,7 +28,7 @@ class Busy(Unusable):
 
 class CampaignLock:
     def __init__(self, campaign: Path) -> None:
-        real = campaign.resolve()
+        real = campaign.resolve() if campaign.is_symlink() else campaign
         self._lock, self._turnstile, self._flag = (
             real.with_name(f".{real.stem}.{part}") for part in ("lock", "queue", "wanted")
         )
@@ -51,6 +51,12 @@ class CampaignLock:
                 return _acquire(lock, deadline)
             finally:
                 self._flag.unlink(missing_ok=True)
+
+
+@contextmanager
+def held_if_free(path: Path) -> Iterator[bool]:
+    with _opened(path) as lock:
+        yield _acquire(lock, deadline=0)
 
 
 @contextmanager

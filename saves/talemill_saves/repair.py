@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 from talemill_core.errors import Orphaned
 from talemill_core.event import Actor, Entry
-from talemill_core.ledger import Ledger, Lost
+from talemill_core.journal_events import Lost
+from talemill_core.ledger import Ledger, undone_ids
 from talemill_saves import codec, files, frames
+from talemill_saves.campaign import Campaign
 from talemill_saves.errors import Damaged, refusing
 from talemill_saves.locking import Busy, CampaignLock
+from talemill_saves.losses import find_loss
 from talemill_saves.progress import Progress
 from talemill_saves.shelf import keep_copy
 
@@ -25,27 +28,30 @@ class Report(Struct):
     original: Path | None = None  # where a repair kept it
 
 
-def check(path: Path, progress: Progress) -> Report:
+def check(campaign: Campaign, progress: Progress) -> Report:
     """Changes nothing, and holds up no player."""
-    with refusing("read the campaign"), path.open("rb") as file:
+    path, last_played = campaign.path, campaign.last_played.read()
+    with refusing("read the campaign"), files.followed(path).open("rb") as file:
         size = path.stat().st_size
         # Under the lock, the size can't be that of an append half done.
         with suppress(OSError, Busy), CampaignLock(path).held():
             size = os.fstat(file.fileno()).st_size
-        return _Salvage(lambda entry: None, progress).run(file, size)
+        return _Salvage(lambda entry: None, progress).run(file, size, last_played)
 
 
-def repair(path: Path, progress: Progress) -> Report:
-    if not (report := check(path, progress)).findings:
+def repair(campaign: Campaign, progress: Progress) -> Report:
+    path = campaign.path
+    if not (report := check(campaign, progress)).findings:
         return report
     with refusing("repair the campaign"), CampaignLock(path).held():
         original = keep_copy(path, "damaged")
-        with original.open("rb") as file, files.writing(path.resolve()) as mended:
+        with original.open("rb") as file, files.writing(path) as mended:
             mended.write(frames.header())
             salvage = _Salvage(
                 lambda entry: mended.write(frames.wrap(codec.encode(entry))), progress
             )
-            return replace(salvage.run(file, original.stat().st_size), original=original)
+            report = salvage.run(file, original.stat().st_size, campaign.last_played.read())
+    return replace(report, original=original)
 
 
 class _Salvage:
@@ -56,9 +62,15 @@ class _Salvage:
         self._progress = progress
         self._ledger = Ledger()
         self._void: set[int] = set()
+        self._undone: set[int] = set()
         self._report = Report()
+        self._tail: int | None = None
 
-    def run(self, file: BinaryIO, size: int) -> Report:
+    def run(self, file: BinaryIO, size: int, last_played: int) -> Report:
+        self._undone = undone_ids(
+            codec.decode(frame.body) for frame in self._readable_frames(file, size)
+        )
+        self._report, time = Report(), 0  # that pass could not yet say which entries are lost
         for frame in self._readable_frames(file, size):
             entry = codec.decode(frame.body)
             self._progress(entry.id, "Checking the campaign", frame.end / size)
@@ -68,9 +80,19 @@ class _Salvage:
                     f"in the journal: {entry.gist}"
                 )
                 continue
-            self._fill_gap(entry)
+            self._fill_gap(entry.id, time := entry.time)
             self._add(entry)
             self._report.entries += 1
+        if self._tail is not None and (
+            loss := find_loss(file, self._tail, self._ledger.last_id, last_played)
+        ):
+            if not loss.is_estimate:
+                self._fill_gap(last_played + 1, time)
+            elif loss.entries > 1:
+                self._report.findings.append(
+                    f"About {loss.entries:,} entries are lost there. New ones are numbered from "
+                    f"#{loss.last_id + 1}, so those ids will be used again."
+                )
         return self._report
 
     def _readable_frames(self, file: BinaryIO, size: int) -> Iterator[frames.Frame]:
@@ -88,13 +110,14 @@ class _Salvage:
                     + ("." if found else ", at the end of the file.")
                 )
             if found is None:
+                self._tail = offset
                 return
             for frame in frames.forward(file, found.start, size):
                 offset = frame.end
                 yield frame
 
-    def _fill_gap(self, following: Entry) -> None:
-        lost = range(self._ledger.last_id + 1, following.id)
+    def _fill_gap(self, next_id: int, time: int) -> None:
+        lost = range(self._ledger.last_id + 1, next_id)
         if lost:
             span = (
                 f"Entry #{lost[0]} is"
@@ -104,7 +127,7 @@ class _Salvage:
             self._report.findings.append(f"{span} lost.")
         for entry_id in lost:
             self._void.add(entry_id)
-            self._accept(Entry(entry_id, following.time, Actor(), (Lost(readable=False),)))
+            self._accept(Entry(entry_id, time, Actor(), (Lost(readable=False),)))
 
     def _add(self, entry: Entry) -> None:
         try:
@@ -120,5 +143,5 @@ class _Salvage:
             self._accept(replace(entry, events=(Lost(readable=True), *entry.events)))
 
     def _accept(self, entry: Entry) -> None:
-        self._ledger.add(entry)
+        self._ledger.add(entry, self._undone)
         self._keep(entry)

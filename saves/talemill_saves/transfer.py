@@ -5,13 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from msgspec.structs import astuple
+
+from talemill_core.dice.expression import MAX_TOTAL
 from talemill_core.errors import Orphaned, Refusal
-from talemill_core.event import Entry
+from talemill_core.event import Entry, Event
 from talemill_core.ledger import Ledger
+from talemill_core.record import Record
+from talemill_core.text import MAX_LINE
 from talemill_saves import codec, files, frames, history_json
+from talemill_saves.archive import FileArchive
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import Damaged, refusing
 from talemill_saves.shelf import Shelf
+
+_LARGEST = MAX_TOTAL
+_LONGEST = 100 * MAX_LINE  # a note grows by the totals of its dice
 
 
 class Imported(NamedTuple):
@@ -21,9 +30,9 @@ class Imported(NamedTuple):
 
 def backup(campaign: Campaign, target: BinaryIO) -> None:
     """Whole frames up to the last one known. Later appends change none of them, so no lock."""
-    path, end, progress = campaign.archive
+    _, end, _, progress = archive = campaign.archive
     reached = target.write(frames.header())
-    with path.open("rb") as file:
+    with archive.opened() as file:
         for entry_id, frame in enumerate(frames.forward(file, reached, end), 1):
             progress(entry_id, "Backing up", reached / end)
             reached += target.write(frame.data)
@@ -34,7 +43,6 @@ def backup(campaign: Campaign, target: BinaryIO) -> None:
 def import_campaign(shelf: Shelf, source: Path, name: str, *, force: bool) -> Imported:
     """All or nothing: every entry is replayed before the campaign takes its name."""
     shelf.require_free(name, force=force)
-    ledger = Ledger()
     with refusing("import that file"), source.open("rb") as file:
         size = source.stat().st_size
         files.make_private_folder(shelf.path_of(name).parent)
@@ -42,11 +50,15 @@ def import_campaign(shelf: Shelf, source: Path, name: str, *, force: bool) -> Im
             draft.write(frames.header())
             for entry in _entries(file, size):
                 shelf.progress(entry.id, "Importing", file.tell() / size)
-                _replay(ledger, entry)
+                _require_possible(entry)
                 draft.write(frames.wrap(codec.encode(entry)))
             files.flush(draft)
             draft.close()
-            return Imported(ledger.last_id, shelf.install(draft_path, name, force=force))
+            written = draft_path.stat()
+            count = _replay(
+                FileArchive(draft_path, written.st_size, written.st_ino, shelf.progress)
+            )
+            return Imported(count, shelf.install(draft_path, name, force=force))
 
 
 def _entries(file: BinaryIO, size: int) -> Iterator[Entry]:
@@ -71,13 +83,53 @@ def _entries(file: BinaryIO, size: int) -> Iterator[Entry]:
         ) from None
 
 
-def _replay(ledger: Ledger, entry: Entry) -> None:
-    """The file may have been edited, so its entries must also prove that they can be told."""
+def _require_possible(entry: Entry) -> None:
+    """The file may have been edited, so its entries must prove that they can be played on from."""
     try:
-        ledger.add(entry)
-        entry.tell()
-    except (Orphaned, ArithmeticError, LookupError, TypeError, ValueError):
+        culprit = next(_impossible(entry), None)
+        if culprit is None:
+            return
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        culprit = entry.event
+    tag = culprit.__struct_config__.tag
+    where = f", in its “{tag}” event" if tag else ""
+    raise Refusal(
+        f"Entry #{entry.id} of that file holds an impossible value{where}. Nothing was imported."
+    )
+
+
+def _impossible(record: Record) -> Iterator[Record]:
+    values = list(astuple(record))
+    while values:
+        value = values.pop()
+        if isinstance(value, tuple):
+            values += value
+        elif isinstance(value, Record):
+            yield from (one if isinstance(one, Event) else record for one in _impossible(value))
+        elif (isinstance(value, int) and abs(value) > _LARGEST) or (
+            isinstance(value, str) and len(value) > _LONGEST
+        ):
+            yield record
+    if not record.is_possible():
+        yield record
+    if isinstance(record, Event):  # which raises, if it can't be told
+        record.tell()
+        record.fields()
+
+
+def _replay(archive: FileArchive) -> int:
+    reached = 0
+
+    def read() -> Iterator[Entry]:
+        nonlocal reached
+        for entry in archive.forward(0):
+            reached = entry.id
+            yield entry
+
+    try:
+        return Ledger.replay(read).last_id
+    except Orphaned:
         raise Refusal(
-            f"Entry #{entry.id} of that file does not follow from those before it. "
+            f"Entry #{reached} of that file does not follow from those before it. "
             "Nothing was imported."
         ) from None

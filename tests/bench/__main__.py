@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import chat, saves, terminal
+from tests.bench import chat, lines, saves, terminal
 
-PARTS = {"terminal": terminal, "chat": chat, "saves": saves}
+PARTS = {"terminal": terminal, "chat": chat, "saves": saves, "lines": lines}
 
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
 missed = 0

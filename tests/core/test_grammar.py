@@ -84,7 +84,7 @@ def test_open_questions(line):
         ("another", "`rumor another`"),
         ("save", "no need"),
         ("I step onto the ferry.", "`note: …`"),
-        ("exploit return 1", "goes on with"),
+        ("exploit polish 1", "goes on with"),
         ("ask +4: is it?", "-3 to +3"),
         ("ask +4 is it?", "-3 to +3"),
         ("ask likely: is it? (unlikely)", "two odds"),
@@ -208,3 +208,13 @@ def test_near_misses(word, near):
     with pytest.raises(Unknown) as caught:
         GRAMMAR.parse(word, Venue.CHAT)
     assert caught.value.near_miss is near
+
+
+def test_a_list_divides_only_outside_its_brackets():
+    game = Campaign("pc add Wren: Hunter [+4, bow]; Sly (at night, mostly), Bold [, ,, Kind")
+    assert game.game.cast[1].qualities == (
+        "Hunter [+4, bow]",
+        "Sly (at night, mostly)",
+        "Bold [",
+        "Kind",
+    )

@@ -3,10 +3,11 @@ import pytest
 from docs import make_reference
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.command import Access, Venue
-from tests.support import ALICE, OWNER, SETTING, Campaign
+from tests.support import ALICE, BOB, OWNER, SETTING, Campaign
 
 # What some examples need first, beyond the setting.
 BEFORE = {"redo": "undo", "reveal": "secret roll d6", "players remove": "players add alice bob"}
+BEFORE |= {"undo all by": "roll d6", "exploit return": "exploit retire 1"}
 EXAMPLES = [
     pytest.param(command, example, id=example)
     for command in GRAMMAR.commands
@@ -17,10 +18,10 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("command", "example"), EXAMPLES)
 def test_every_example_plays(command, example):
-    seat = ALICE if command.only_in is Venue.CHAT else OWNER
+    seat = ALICE if command.only_in is Venue.CHAT or command.names_people else OWNER
     game = Campaign(*([] if command.words == "reveal" else SETTING))
     if command.words in BEFORE:
-        game(BEFORE[command.words], seat)
+        game(BEFORE[command.words], BOB if command.words in ("reveal", "undo all by") else seat)
     assert GRAMMAR.parse(example, seat.venue).command is command
     result = game(example, seat)
     assert result.text

@@ -21,13 +21,15 @@ def test_an_undone_entry_stays_in_the_log_and_redo_restores_its_dice():
     assert "nothing to redo" in game.refusal("redo")
 
 
-def test_undo_reaches_at_least_a_hundred_commands():
+def test_undo_reaches_the_first_entry_and_redo_comes_back():
     game = Campaign(*(f"npc add Guard {n}" for n in range(UNDO_DEPTH + 2)))
-    for _ in range(UNDO_DEPTH):
+    for _ in range(UNDO_DEPTH + 2):
         game("undo")
-    assert UNDO_DEPTH >= 100
-    assert game("status")["npcs"] == ["Guard 0", "Guard 1"]
+    assert game("status")["npcs"] == []
     assert "nothing left" in game.refusal("undo")
+    game("redo")
+    game("redo")
+    assert game("status")["npcs"] == ["Guard 0", "Guard 1"]
 
 
 def test_edit_rewords_and_never_rerolls():

@@ -11,7 +11,9 @@ from talemill_core.group.recording import Posted
 from talemill_core.journal.notes import Noted
 from talemill_core.ledger import Lost
 from talemill_core.reply import Role, line
+from talemill_repl import exports
 from tests.exports.tale import ALICE, BOB, Document, export_events, in_order
+from tests.support import Campaign, chat_seat
 
 EVENING = (
     "pc add Strold",
@@ -186,3 +188,20 @@ def test_the_program_exports_and_loads_jinja_only_for_html(tmp_path, form):
     assert "Smoke rises." in written
     assert "climbing" not in written
     assert ("jinja2" in run.stderr) == (form == "html")
+
+
+def test_the_story_passes_nobodys_post_off_as_anothers():
+    game = Campaign("record on")
+    game("iam Strold", chat_seat("bob"))
+    game.post("I stand firm.", chat_seat("bob"))
+    game.post("I flee.", chat_seat("~strold"))
+    game.post("Hello.", chat_seat("carol"))
+    game.post("I cheat.", chat_seat("carol", network="work"))
+    book = exports.Book("saga", game.game, game.entries, story=True, secrets=False)
+    text = "".join(exports.write("markdown", book)).replace("\\", "")
+    assert [line for line in text.splitlines() if line.startswith("**")] == [
+        "**Strold:** I stand firm.",
+        "**strold (home/~strold):** I flee.",
+        "**carol:** Hello.",
+        "**carol (work/carol):** I cheat.",
+    ]

@@ -13,7 +13,7 @@ from talemill_core.event import Actor
 from talemill_core.game import Distortion, Side
 from talemill_core.group.recording import Posted
 from talemill_core.journal.notes import Interpreted, Noted
-from talemill_core.ledger import Undone
+from talemill_core.journal_events import Undone
 from talemill_core.oracle.fate import Answer
 from talemill_core.oracle.fate_roll import FateRoll
 from talemill_core.oracle.questions import Asked, Opened

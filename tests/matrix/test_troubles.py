@@ -152,7 +152,7 @@ def test_a_second_daemon_leaves_the_device_alone(serve, alice, tmp_path):
     second = Relay(tmp_path / "second")
     second.command = first.command
     try:
-        second.start().await_log("another talemill-relay is using")
+        second.start().await_log("already running")
         command = alice.say(room, "!roll d6")
         settle(alice, room)
     finally:

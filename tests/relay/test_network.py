@@ -140,14 +140,15 @@ def test_a_player_is_their_account_across_nick_changes(inspircd, connect, serve)
     bob = connect(inspircd.port, "robert", HALL, account=("bob", "bobs-word"))
     serve(inspircd.port, alice, organisers=["Carol"])
     alice.settle(HALL)
-    alice.play(HALL, "!players add robert")
+    assert "organiser" in alice.play(HALL, "!players add robert")  # though she is an operator
+    organiser = connect(inspircd.port, "caz", HALL, account=("carol", "carols-word"))
+    organiser.play(HALL, "!players add robert")
     bob.play(HALL, "!roll d6")
     bob.rename("wanderer")
     for nick in ("robert", "bob", "carol"):
         impostor = connect(inspircd.port, nick, HALL)
         assert "look" in impostor.play(HALL, "!undo")
     assert "Undid #2" in bob.play(HALL, "!undo")
-    organiser = connect(inspircd.port, "caz", HALL, account=("carol", "carols-word"))
     assert "die d6" in organiser.play(HALL, "!rules die d6")
 
 

@@ -79,6 +79,7 @@ def test_padding_with_zeros_is_set_aside(shelf, saga, cut, zeros):
     saga.path.write_bytes(data[: len(data) - cut] + bytes(zeros))
     reopened = shelf.open("saga")
     assert texts(reopened) == ["one", "two"][: 1 if cut else 2]
+    assert play(reopened, "note: next")["id"] == (2 if cut else 3)
     assert reopened.take_notices()[0].kept.read_bytes().endswith(bytes(zeros))
     assert shelf.names() == ["saga"]
 

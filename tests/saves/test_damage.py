@@ -32,9 +32,9 @@ def test_repair_keeps_the_original_and_lists_what_was_lost(shelf, saga):
     ends = frame_ends(saga, [*lines, "undo", "edit 4: later"])
     flip(saga.path, ends[1] + 20)
     damaged = saga.path.read_bytes()
-    checked = repair.check(saga.path, silent)
+    checked = repair.check(saga, silent)
     assert saga.path.read_bytes() == damaged
-    report = repair.repair(saga.path, silent)
+    report = repair.repair(saga, silent)
     assert report.findings == checked.findings
     assert report.findings == [
         f"Bytes {ends[1]} to {ends[2] - 1} are unreadable, after entry #1.",
@@ -46,7 +46,7 @@ def test_repair_keeps_the_original_and_lists_what_was_lost(shelf, saga):
     assert [texts(mended)[at] for at in (0, 1, 3)] == ["before", "Lost to damage.", "later"]
     assert (play(mended, "status")["npcs"], mended.ledger.game.chaos) == ([], 0)
     assert play(mended, "note: on we go")["id"] == 8
-    assert repair.check(saga.path, silent).findings == []
+    assert repair.check(saga, silent).findings == []
 
 
 def test_losing_any_one_entry_can_be_repaired(shelf, saga):
@@ -58,7 +58,7 @@ def test_losing_any_one_entry_can_be_repaired(shelf, saga):
         campaign = shelf.open(f"lost{lost}")
         campaign.path.write_bytes(saga.path.read_bytes())
         flip(campaign.path, start + 16)
-        report = repair.repair(campaign.path, silent)
+        report = repair.repair(campaign, silent)
         assert (report.entries, report.findings[1]) == (len(lines) - 1, f"Entry #{lost} is lost.")
         assert texts(campaign)[-1] == "end"
         assert play(campaign, "recap", "status", "undo")["id"] == len(lines) + 1
@@ -66,7 +66,7 @@ def test_losing_any_one_entry_can_be_repaired(shelf, saga):
 
 def test_a_wiped_start_of_the_file_can_be_repaired(shelf, cached):
     cached.path.write_bytes(bytes(4_096) + cached.path.read_bytes()[4_096:])
-    assert "in the header" in repair.repair(cached.path, silent).findings[0]
+    assert "in the header" in repair.repair(cached, silent).findings[0]
     assert play(shelf.open("saga"), "status")["chaos"] == 2
 
 
@@ -75,7 +75,7 @@ def test_a_doubled_entry_is_damage(shelf, saga):
     saga.path.write_bytes((data := saga.path.read_bytes()) + data[ends[1] :])
     with pytest.raises(Damaged):
         shelf.open("saga").refresh()
-    assert "second entry #2" in repair.repair(saga.path, silent).findings[0]
+    assert "second entry #2" in repair.repair(saga, silent).findings[0]
     assert texts(saga) == ["one", "two"]
 
 
@@ -99,6 +99,6 @@ def test_a_foreign_or_newer_file_is_refused_and_untouched(saga, contents, error)
     with pytest.raises(error):
         play(saga, "note: hello")
     with pytest.raises(error):
-        repair.repair(saga.path, silent)
+        repair.repair(saga, silent)
     assert saga.path.read_bytes() == contents
     assert [path.name for path in saga.path.parent.glob("[!.]*")] == ["saga.msgpack"]

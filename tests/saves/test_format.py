@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 import shutil
@@ -16,11 +17,18 @@ from talemill_core.event import Actor
 from talemill_core.game import Person, Rules
 from talemill_saves import history_json, transfer
 from tests.saves.conftest import play, texts
-from tests.saves.make_fixture import FIXTURE
+from tests.saves.make_fixture import FIXTURE, VERSION_1
 
 
 @pytest.fixture
 def version_1(saga):
+    shutil.copyfile(VERSION_1, saga.path)
+    saga.refresh()
+    return saga
+
+
+@pytest.fixture
+def newest(saga):
     shutil.copyfile(FIXTURE, saga.path)
     saga.refresh()
     return saga
@@ -28,6 +36,22 @@ def version_1(saga):
 
 def exported(campaign, secrets=True):
     return "".join(history_json.write(campaign.archive, campaign.name, secrets=secrets))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "digest"),
+    [
+        (".msgpack", "5c5f15096cfa401c116849c78abd0dff"),
+        (".json", "0858f601dbb9fe60233b07017894f7fb"),
+    ],
+)
+def test_a_released_fixture_is_never_changed(suffix, digest):
+    assert hashlib.sha256(VERSION_1.with_suffix(suffix).read_bytes()).hexdigest()[:32] == digest
+
+
+def test_a_released_json_export_comes_back_as_the_same_bytes(shelf):
+    transfer.import_campaign(shelf, VERSION_1.with_suffix(".json"), "old", force=False)
+    assert shelf.path_of("old").read_bytes() == VERSION_1.read_bytes()
 
 
 def test_a_version_1_save_opens_to_its_known_state(version_1):
@@ -42,22 +66,25 @@ def test_a_version_1_save_opens_to_its_known_state(version_1):
     assert (game.group.recording, game.group.wait.people) == (True, (Person("home/bob", "bob"),))
     assert "Strold returns" in texts(version_1)[2]
     assert version_1.take_notices() == []
-    assert version_1.path.read_bytes() == FIXTURE.read_bytes()
+    assert version_1.path.read_bytes() == VERSION_1.read_bytes()
 
 
-def test_every_field_of_it_keeps_its_meaning(version_1):
+@pytest.mark.parametrize("fixture", [VERSION_1, FIXTURE])
+def test_every_field_keeps_its_meaning(saga, fixture):
     """Fields are stored by position, so swapping two of one type would pass every other test."""
-    known = json.loads(FIXTURE.with_suffix(".json").read_text("utf-8"))["entries"]
-    found = json.loads(exported(version_1))["entries"]
+    shutil.copyfile(fixture, saga.path)
+    saga.refresh()
+    known = json.loads(fixture.with_suffix(".json").read_text("utf-8"))["entries"]
+    found = json.loads(exported(saga))["entries"]
     assert [one | {"text": ""} for one in found] == [one | {"text": ""} for one in known]
 
 
-def test_it_uses_every_event(version_1):
-    used = {type(event) for entry in version_1.archive.forward() for event in entry.events}
+def test_the_newest_fixture_uses_every_event(newest):
+    used = {type(event) for entry in newest.archive.forward() for event in entry.events}
     assert used == set(EVENTS)
 
 
-def test_the_format_page_lists_every_field(version_1):
+def test_the_format_page_lists_every_field(newest):
     def records(value):
         if isinstance(value, Struct):
             yield type(value)
@@ -71,7 +98,7 @@ def test_the_format_page_lists_every_field(version_1):
         name: re.findall(r"`(\w+)`", fields)
         for name, fields in re.findall(r"^\| `?([\w.=>]+)`? \|([^|]*)\|", page, re.MULTILINE)
     }
-    for kind in set(records(list(version_1.archive.forward()))):
+    for kind in set(records(list(newest.archive.forward()))):
         assert rows[kind.__struct_config__.tag or kind.__name__] == list(kind.__struct_fields__)
 
 
@@ -82,7 +109,7 @@ def test_a_stock_unpacker_reads_the_whole_file():
     for number, (marker, length, checksum, entry) in enumerate(records, 1):
         body = msgpack.packb(entry)
         assert (marker, length, checksum, entry[0]) == (0xF7F9, len(body), zlib.crc32(body), number)
-    assert len(records) == 62
+    assert len(records) == len(json.loads(FIXTURE.with_suffix(".json").read_bytes())["entries"])
 
 
 def test_a_question_costs_at_most_100_bytes_beyond_its_text(saga):
@@ -113,8 +140,8 @@ def test_everything_is_private_to_its_owner(shelf, cached):
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     ],
 )
-def test_json_comes_back_as_an_equal_campaign(shelf, version_1, tmp_path, resave):
-    (tmp_path / "out.json").write_bytes(resave(exported(version_1)))
+def test_json_comes_back_as_an_equal_campaign(shelf, newest, tmp_path, resave):
+    (tmp_path / "out.json").write_bytes(resave(exported(newest)))
     transfer.import_campaign(shelf, tmp_path / "out.json", "copy", force=False)
     assert shelf.path_of("copy").read_bytes() == FIXTURE.read_bytes()
 
@@ -136,7 +163,7 @@ def test_json_leaves_out_unrevealed_secrets_unless_asked(shelf, version_1, tmp_p
         (lambda text: text.replace('"talemill"', '"other"'), "not a talemill"),
         (lambda text: text.replace('"event": "gossip"', '"event": "dance"'), "Entry 41"),
         (lambda text: text.replace('"id": 7,', '"id": 8,'), "does not follow"),
-        (lambda text: text.replace('"odds": 1', '"odds": 9'), "does not follow"),
+        (lambda text: text.replace('"odds": 1', '"odds": 9'), "#17 .* impossible value"),
         (lambda text: text.replace("Rescue", "\\ud800"), "Entry 27"),
         (lambda text: "{}", "not a talemill"),
     ],

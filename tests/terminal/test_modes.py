@@ -77,7 +77,8 @@ def test_a_name_cannot_leave_the_data_folder(talemill, name):
 
 
 def test_nothing_is_overwritten_unasked(talemill):
-    talemill.ok("campaign new old", "chaos 4", "campaign new new", "campaign backup old.msgpack")
+    talemill.ok("campaign new old", "chaos 4", "campaign new new", "chaos 0")
+    talemill.ok("campaign backup old.msgpack")
     kept = talemill.folder / "kept"
     kept.write_text("precious")
     for line in ("campaign backup kept", "export json kept", "export html kept"):
@@ -85,7 +86,7 @@ def test_nothing_is_overwritten_unasked(talemill):
     for line in ("campaign import old.msgpack", "campaign rename OLD"):
         assert "--force" in talemill.refusal(line)
     assert "exists" in talemill.refusal("campaign new Old")
-    assert "own file" in talemill.refusal("export json data/campaigns/old.msgpack --force")
+    assert "own files" in talemill.refusal("export json data/campaigns/old.msgpack --force")
     assert kept.read_text() == "precious"
     assert talemill.ok("campaign import old.msgpack —force", "status")["chaos"] == 0
     (replaced,) = talemill.data.glob("campaigns/old.replaced-*")
@@ -132,7 +133,8 @@ def test_the_player_is_told_of_a_bad_tail(talemill):
     talemill.ok("note: one")
     with (talemill.data / "campaigns" / "game.msgpack").open("ab") as file:
         file.write(bytes(9))
-    assert "game.tail-" in talemill.ok("status")["text"]
+    assert "9 unreadable bytes" in talemill.ok("status")["text"]
+    assert "game.tail-" in talemill.ok("note: two")["text"]
 
 
 def test_a_drawn_result_outlives_its_table(talemill):

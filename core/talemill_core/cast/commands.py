@@ -36,7 +36,7 @@ from talemill_core.phrasing import (
 from talemill_core.reply import Line, Reply, Role, line, prose, roster
 from talemill_core.text import MAX_NAME, fold, quote, shorten, within
 
-_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \((.*[,\[].*)\)")
+_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \(([^,\[]*[,\[].*)\)")
 _ONE_MORE = re.compile(r"(?:add |\+(?![0-9]))(.+)", re.IGNORECASE)
 
 
@@ -63,8 +63,20 @@ def describe(character: Character) -> Line:
     return line(*portrait(character.name, character.qualities), note)
 
 
-def _find(game: Game, wanted: str, side: Side, active: bool | None = None) -> Character:
-    """With an eye on the rest of the cast, so that a refusal can say where the name went."""
+def require_player(turn: Turn, character: Character, deed: str) -> None:
+    """A character that someone plays is theirs, and the organisers'."""
+    players = [who for who, key in turn.game.group.characters.items() if key == character.key]
+    if players and turn.seat.actor.id not in players and not turn.seat.organiser:
+        player = turn.ledger.people[players[0]].actor.name
+        raise Refusal(
+            f"{quote(character.name)} is played by {quote(player)}. "
+            f"Only they or an organiser can {deed}."
+        )
+
+
+def _find(turn: Turn, wanted: str, side: Side, active: bool | None = None) -> Character:
+    """One to change. It looks at the whole cast, so that a refusal can say where the name went."""
+    game = turn.game
     among = by_name(game, side, active)
     everyone = by_name(game)
     found = matches(after_colon(wanted), everyone)
@@ -73,7 +85,9 @@ def _find(game: Game, wanted: str, side: Side, active: bool | None = None) -> Ch
         if other.side is not side:
             raise Refusal(f"{quote(other.name)} is on the other list: use `{other.side.word}`.")
         raise Refusal(f"{quote(other.name)} is {'active' if other.active else 'retired'} already.")
-    return pick(wanted, among, ("retired " if active is False else "") + KINDS[side])
+    character = pick(wanted, among, ("retired " if active is False else "") + KINDS[side])
+    require_player(turn, character, "change them")
+    return character
 
 
 def _unused(game: Game, name: str, except_for: Character | None = None) -> str:
@@ -108,14 +122,14 @@ def _add(side: Side, turn: Turn, rest: str) -> CharacterAdded:
 
 def _rename(side: Side, turn: Turn, rest: str) -> CharacterRenamed:
     wanted, name = name_and_new_name(rest, by_name(turn.game, side))
-    character = _find(turn.game, wanted, side)
+    character = _find(turn, wanted, side)
     name = new_name(name, "A name", f"{side.word} rename OLD: NEW")
     return CharacterRenamed(character.key, _unused(turn.game, name, character), character.name)
 
 
 def _note(side: Side, turn: Turn, rest: str) -> CharacterNoted:
     wanted, text = name_and_text(rest, by_name(turn.game, side))
-    character = _find(turn.game, wanted, side)
+    character = _find(turn, wanted, side)
     return CharacterNoted(
         character.key, character.name, needed(text, f"{side.word} note NAME: TEXT")
     )
@@ -123,7 +137,7 @@ def _note(side: Side, turn: Turn, rest: str) -> CharacterNoted:
 
 def _set_qualities(side: Side, turn: Turn, rest: str) -> QualitiesSet:
     wanted, text = name_and_text(rest, by_name(turn.game, side))
-    character = _find(turn.game, wanted, side)
+    character = _find(turn, wanted, side)
     needed(text, f"{side.word} qualities NAME: Brave, Hunter [+2]")
     qualities = () if fold(text) == "none" else _qualities(text)
     if more := _ONE_MORE.fullmatch(text):
@@ -132,7 +146,7 @@ def _set_qualities(side: Side, turn: Turn, rest: str) -> QualitiesSet:
 
 
 def _move(side: Side, turn: Turn, rest: str, *, active: bool) -> CharacterMoved:
-    character = _find(turn.game, rest, side, not active)
+    character = _find(turn, rest, side, not active)
     return CharacterMoved(character.key, character.name, active)
 
 

@@ -1,9 +1,10 @@
 """What can happen to a character."""
 
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Character, Game, Side, amended, require
 from talemill_core.oracle.meanings import Meaning, show_meaning
 from talemill_core.reply import Line, Role, line
+from talemill_core.text import fold
 
 KINDS = {Side.PC: "player character", Side.NPC: "NPC"}
 
@@ -12,10 +13,24 @@ class CharacterEvent(Event, frozen=True):
     key: int
     name: str
 
+    def is_possible(self) -> bool:
+        return self.key >= 1 and bool(self.name.strip())
+
+    def needs(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
 
 class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
+    typed_fields = ("name", "qualities")
+
     side: Side
     qualities: tuple[str, ...] = ()
+
+    def creates(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
+    def needs(self) -> list[Ref]:
+        return [_free(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         character = Character(self.key, self.side, self.name, self.qualities)
@@ -26,7 +41,15 @@ class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
 
 
 class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
+    typed_fields = ("name",)
+
     former: str
+
+    def creates(self) -> list[Ref]:
+        return [_free(self.former)]
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), _free(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         former = (*require(game.cast, self.key).former_names, self.former)
@@ -38,6 +61,7 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
 
 class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
     wording_field = "text"
+    typed_fields = ("text",)
 
     text: str
 
@@ -49,6 +73,8 @@ class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
 
 
 class QualitiesSet(CharacterEvent, frozen=True, tag="cast.qualities"):
+    typed_fields = ("qualities",)
+
     qualities: tuple[str, ...]
 
     def apply(self, game: Game, entry: Entry) -> Game:
@@ -86,6 +112,11 @@ class Hooked(CharacterEvent, frozen=True, tag="hook"):
 
     def fields(self) -> dict[str, object]:
         return {"quality": self.quality, "meaning": self.meaning}
+
+
+def _free(name: str) -> Ref:
+    """Undoing a renaming must not leave two characters with one name."""
+    return Ref("free character name", fold(name))
 
 
 def portrait(name: str, qualities: tuple[str, ...]) -> Line:

@@ -13,6 +13,8 @@ _SUM_IN_WORDS = re.compile(r"(?i)^\S+ (and|plus|minus|times|&) ([0-9]|d[0-9%])")
 
 
 class Rolled(Event, frozen=True, tag="roll"):
+    typed_fields = ("label",)
+
     throw: Throw
 
     def tell(self) -> list[Line]:

@@ -38,6 +38,9 @@ class Throw(Record, frozen=True):
     dice: tuple[tuple[Handful, ...], ...] = ()
     measure: str = SUM
 
+    def is_possible(self) -> bool:
+        return bool(self.totals) and self.measure in (SUM, SUCCESSES, TEST)
+
     def tell(self) -> list[Line]:
         parts: list[str | Span] = [Role.ANSWER(self._answer())]
         if self.label:

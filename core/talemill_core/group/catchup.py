@@ -8,7 +8,7 @@ from talemill_core.event import Event
 from talemill_core.group.turns import show_wait
 from talemill_core.journal.notes import Noted
 from talemill_core.journal.pages import Page, oldest_first
-from talemill_core.ledger import Reversal
+from talemill_core.journal_events import Reversal
 from talemill_core.oracle.questions import Asked
 from talemill_core.oracle.scenes import SceneEnded, SceneStarted, show_scene
 from talemill_core.reply import Line, Reply, Role, line, plain, prose
@@ -57,7 +57,7 @@ def catchup(turn: Turn, _: str) -> Reply:
 def _is_news(page: Page, first: int, me: str) -> bool:
     event = page.entry.event
     if isinstance(event, Reversal):
-        return event.target < first  # they saw what it overturned
+        return min(event.targets) < first  # they saw what it overturned
     return page.stands and not (event.table_talk and page.entry.actor.id == me)
 
 

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from talemill_core.cast.commands import by_name, name_and_qualities
-from talemill_core.cast.events import CharacterAdded
-from talemill_core.command import Access, Command, Turn, Venue
+from talemill_core.cast.commands import by_name, complete_cast, name_and_qualities, require_player
+from talemill_core.cast.events import CharacterAdded, CharacterEvent
+from talemill_core.command import Access, Command, Company, Turn, Venue
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Game, Person, Side, next_key, require
-from talemill_core.phrasing import after_colon, matches, near_name, needed, pick
+from talemill_core.phrasing import after_colon, matches, name_and_text, near_name, needed, pick
 from talemill_core.reply import Line, Reply, Role, Span, line
 from talemill_core.text import fold, listed, nearest, quote, shorten
 
 MAX_PEOPLE = 50
 _HANDLE = re.compile(r"(?:^@|/~?)([^:]+)")  # alice, in @alice:example.org or home/alice
+_FULL_ID = re.compile(r"@[^:\s]+:\S+|[\w.-]+/\S+")
 
 
 class PlayersSet(Event, frozen=True, tag="players"):
@@ -43,37 +44,69 @@ class CharacterTaken(Event, frozen=True, tag="iam"):
             taken[entry.actor.id] = require(game.cast, self.key).key
         return game.but(group=game.group.but(characters=taken))
 
+    def needs(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
     def tell(self) -> list[Line]:
         return [line("Now playing ", Role.NAME(self.name or "no character"), ".")]
+
+
+class CharacterShared(CharacterEvent, frozen=True, tag="iam.share"):
+    housekeeping = True
+
+    people: tuple[Person, ...]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        allowed = {person.id: require(game.cast, self.key).key for person in self.people}
+        return game.but(group=game.group.but(shared_with=game.group.shared_with | allowed))
+
+    def tell(self) -> list[Line]:
+        return [line(show_people(self.people), " may play ", Role.NAME(self.name), " too.")]
 
 
 def show_people(people: Iterable[Person]) -> Span:
     return Role.NAME(listed((person.name for person in people), most=MAX_PEOPLE))
 
 
+def known_people(turn: Turn) -> list[Person]:
+    """All who have made an entry from chat."""
+    return [Person(who, seen.actor.name) for who, seen in turn.ledger.people.items() if who]
+
+
+def _by_full_id(name: str) -> Person | None:
+    """For someone on another network, or named at the terminal."""
+    handle = _HANDLE.search(name) if _FULL_ID.fullmatch(name) else None
+    return Person(name if name.startswith("@") else name.lower(), handle[1]) if handle else None
+
+
 def find_people(
     turn: Turn, text: str, first: Iterable[Person] = (), *, strangers: bool = False
 ) -> list[Person]:
     """`alice, Bob Smith and me`, or `alice bob`. Those in `first` are tried before the room."""
-    company, me, group = turn.seat.company, turn.seat.actor, turn.game.group
-    assert company is not None  # the room gathers it for every command that names people
-    known = [Person(who, seen.actor.name) for who, seen in turn.ledger.people.items() if who]
+    company = turn.seat.company or Company((), lambda _: None)
+    me, group, known = turn.seat.actor, turn.game.group, known_people(turn)
     as_characters = [Person(who, turn.game.cast[key].name) for who, key in group.characters.items()]
     circles = [list(first), *company.circles, group.players, known, as_characters]
 
     def bearer(name: str) -> Person:
-        if fold(name) == "me":
+        if fold(name) == "me" and me.id:
             return Person(me.id, me.name)
-        person = _nearest_bearer(name, circles) or (company.absent(name) if strangers else None)
+        person = _nearest_bearer(name, circles)
+        if person is None and strangers:
+            person = company.absent(name) or _by_full_id(name)
         if person is None:
             meant = nearest(name, (one.name for circle in circles for one in circle), 0.75)
             advice = f" Did you mean {quote(meant)}?" if meant else ""
+            if strangers and not me.id and not meant:
+                advice = " Give an id: @bob:example.org, home/bob (an IRC account) or home/~bob."
             raise Refusal(f"I know nobody called {quote(name)}.{advice}")
         return Person(person.id, shorten(person.name, 60))
 
     phrases = list(filter(None, map(str.strip, re.split(r",|&| and ", text))))
     if len(text.split()) > 3 * MAX_PEOPLE or len(phrases) > MAX_PEOPLE:
         raise Refusal(f"Name at most {MAX_PEOPLE} people.")
+    if not phrases:
+        raise Refusal("Name someone.")
     names = (
         name
         for one in phrases
@@ -109,7 +142,6 @@ def _nearest_bearer(name: str, circles: Iterable[Iterable[Person]]) -> Person | 
     ("players",),
     aliases=("players list",),
     access=Access.LOOK,
-    only_in=Venue.CHAT,
 )
 def show_players(turn: Turn, _: str) -> Reply:
     return Reply(PlayersSet(turn.game.group.players).tell())
@@ -124,7 +156,6 @@ def show_players(turn: Turn, _: str) -> Reply:
     aliases=("player add",),
     names_people=True,
     access=Access.ORGANISE,
-    only_in=Venue.CHAT,
 )
 def add_players(turn: Turn, rest: str) -> PlayersSet:
     joining = find_people(turn, needed(after_colon(rest), "players add bob"), strangers=True)
@@ -141,7 +172,6 @@ def add_players(turn: Turn, rest: str) -> PlayersSet:
     aliases=("player remove",),
     names_people=True,
     access=Access.ORGANISE,
-    only_in=Venue.CHAT,
 )
 def remove_players(turn: Turn, rest: str) -> PlayersSet:
     players = turn.game.group.players
@@ -164,7 +194,6 @@ def remove_players(turn: Turn, rest: str) -> PlayersSet:
     ("players anyone",),
     aliases=("players clear",),
     access=Access.ORGANISE,
-    only_in=Venue.CHAT,
 )
 def open_table(turn: Turn, _: str) -> PlayersSet:
     return PlayersSet(())
@@ -175,8 +204,8 @@ def open_table(turn: Turn, _: str) -> PlayersSet:
     "NAME[: QUALITIES]|nobody",
     "Play as a character, whose name then stands in replies and the journal",
     ("iam Strold",),
-    detail="A name that is new to the cast joins it as a player character. You can be the same "
-    "character on IRC and on Matrix; your own name always stands beside it.",
+    detail="A name that is new to the cast joins it as a player character. A character that "
+    "someone plays is theirs to change. To play it from a second network too, use `pc share`.",
     only_in=Venue.CHAT,
 )
 def iam(turn: Turn, rest: str) -> list[Event]:
@@ -187,8 +216,34 @@ def iam(turn: Turn, rest: str) -> list[Event]:
     pcs = by_name(turn.game, Side.PC)
     if matches(name, pcs) or any(fold(name) == fold(other) for other in cast):
         character = pick(name, pcs if matches(name, pcs) else cast, "character")
+        if turn.game.group.shared_with.get(turn.seat.actor.id) != character.key:
+            require_player(turn, character, "let another play them, with `pc share WHO: PLAYER`")
         return [CharacterTaken(character.key, character.name)]
     if meant := near_name(name, pcs, cutoff=0.8):
         raise Refusal(f"Did you mean {quote(meant)}? If not, `pc add` them first.")
     key = next_key(turn.game.cast)
     return [CharacterAdded(key, name, Side.PC, qualities), CharacterTaken(key, name)]
+
+
+@Command(
+    "pc share",
+    "WHO: PLAYER ...",
+    "Let someone else, or you on another network, take up your character",
+    ("pc share strold: @bob:example.org",),
+    detail="They then say `iam`. The character's player or an organiser may.",
+    completes=(complete_cast(),),
+    names_people=True,
+)
+def share(turn: Turn, rest: str) -> CharacterShared:
+    cast = by_name(turn.game)
+    wanted, names = name_and_text(rest, cast)
+    character = pick(wanted, cast, "character")
+    if character.key not in turn.game.group.characters.values():
+        turn.seat.require_organiser("share a character that nobody plays")
+    require_player(turn, character, "share them")
+    # The same name on another network is someone else, and is likelier meant than oneself.
+    company = turn.seat.company
+    others = [one for room in (company.circles if company else ()) for one in room]
+    others = [one for one in others if one.id != turn.seat.actor.id]
+    people = find_people(turn, needed(names, "pc share strold: bob"), others, strangers=True)
+    return CharacterShared(character.key, character.name, tuple(people))

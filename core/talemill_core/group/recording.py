@@ -2,11 +2,11 @@
 
 import re
 
-from talemill_core.command import Access, Command, Outcome, Seat, Turn, Venue
+from talemill_core.command import Access, Command, Outcome, Seat, Turn
 from talemill_core.event import Entry, Event
 from talemill_core.game import Game
 from talemill_core.grammar import Request
-from talemill_core.journal.notes import Noted
+from talemill_core.journal.notes import Edited, Noted
 from talemill_core.phrasing import switch
 from talemill_core.reply import Line, Reply, Role, line, paragraphs
 from talemill_core.text import MAX_LINE, tidy_lines, within
@@ -21,6 +21,12 @@ class Posted(Noted, frozen=True, tag="post"):
 
     def tell(self) -> list[Line]:
         return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+
+
+class PostEdited(Edited, frozen=True, tag="post.edit"):
+    """Its sender changed the message itself, as Matrix allows."""
+
+    table_talk = True
 
 
 class RecordingSet(Event, frozen=True, tag="record"):
@@ -45,7 +51,6 @@ class RecordingSet(Event, frozen=True, tag="record"):
     ("record on",),
     detail="A line that starts with ((, // or ooc stays out.",
     access=Access.ORGANISE,
-    only_in=Venue.CHAT,
 )
 def record(turn: Turn, rest: str) -> RecordingSet:
     return RecordingSet(switch(rest, "record on"))
@@ -55,10 +60,18 @@ def is_recorded(game: Game, seat: Seat) -> bool:
     return game.group.recording and seat.may_play(game)
 
 
+def is_out_of_character(text: str) -> bool:
+    return _OUT_OF_CHARACTER.match(text) is not None
+
+
+def story_in(text: str) -> str:
+    lines = tidy_lines(text).split("\n")
+    return "\n".join(one for one in lines if not is_out_of_character(one)).strip()
+
+
 def post(text: str, *, is_action: bool) -> Request | None:
     """The request that would record a post, less its lines that are out of character."""
-    lines = tidy_lines(text).split("\n")
-    if not (story := "\n".join(one for one in lines if not _OUT_OF_CHARACTER.match(one)).strip()):
+    if not (story := story_in(text)):
         return None
 
     def keep(turn: Turn, rest: str) -> Outcome:

@@ -4,10 +4,10 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from talemill_core.command import Command, Turn, Venue
+from talemill_core.command import Access, Command, Turn, Venue
 from talemill_core.dice.commands import Rolled
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.grammar import BARE_DICE
 from talemill_core.journal.notes import entry_numbered
 from talemill_core.oracle.questions import Asked, Opened
@@ -20,6 +20,8 @@ _CAN_BE_SECRET = ("roll", "ask", "open", "table")
 
 
 class Secret(Event, frozen=True, tag="secret"):
+    typed_fields = ("question", "label")
+
     hidden: Hidden | None  # None on a page that must not show it, and in an export without secrets
     password: str = ""  # what shows a bare nick to be the roller
     shown: bool = False  # only ever set on a page
@@ -41,10 +43,14 @@ class Secret(Event, frozen=True, tag="secret"):
 
 class Revealed(Event, frozen=True, tag="reveal"):
     undoable = False  # what has been seen can't be unseen
+    typed_fields = ("question", "label")
 
     target: int
     roller: str
     hidden: Hidden
+
+    def needs(self) -> list[Ref]:
+        return [Ref("entry", self.target)]
 
     def tell(self) -> list[Line]:
         return _headed(f"Secret #{self.target}, as {self.roller} rolled it: ", self.hidden)
@@ -97,8 +103,7 @@ def secret(turn: Turn, rest: str) -> Secret:
     "ID",
     "Show the table a secret, as it was rolled",
     ("reveal 1",),
-    detail="The roller or an organiser may. It can't be undone.",
-    only_in=Venue.CHAT,
+    detail="The roller or an organiser may, but not a mere channel operator. It can't be undone.",
 )
 def reveal(turn: Turn, rest: str) -> Revealed:
     word, _, password = after_colon(rest).partition(" ")
@@ -110,9 +115,22 @@ def reveal(turn: Turn, rest: str) -> Revealed:
         mine = event.password in (password.lower(), _password(seat.tenure or "", entry.id))
         how = "reveal it without the password that its roller was sent"
     else:
-        mine, how = entry.actor.id == seat.actor.id, "reveal another's secret"
+        mine, how = seat.is_author(entry.author), "reveal another's secret"
     if not mine:
-        seat.require_organiser(how)
+        seat.require_trusted(how)
     if event.hidden is None:
         raise Refusal(f"#{entry.id} came from an export that left its secrets out.")
     return Revealed(entry.id, entry.actor.label, event.hidden)
+
+
+# The network carries this one out, so that the password never comes near the journal.
+ORGANISE = Command(
+    "organise",
+    "PASSWORD",
+    "Become an organiser on IRC, for as long as you stay connected",
+    ("organise correct horse",),
+    detail="Send it to me privately. Whoever runs the relay sets the password.",
+    aliases=("organize",),
+    access=Access.LOOK,
+    only_in=Venue.CHAT,
+)

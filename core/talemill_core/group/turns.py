@@ -2,7 +2,7 @@
 
 import re
 
-from talemill_core.command import Access, Command, Turn, Venue
+from talemill_core.command import Access, Command, Turn
 from talemill_core.errors import Refusal
 from talemill_core.event import Entry, Event
 from talemill_core.game import Game, Person, Wait
@@ -20,7 +20,7 @@ _SPELLINGS = {
     if spelling + plural != "ms"
 }
 _SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]*)")
-_DEADLINE = re.compile(r"[ ,]+(?:(?:in|within|for) )?([0-9][0-9a-z. ]*)$", re.IGNORECASE)
+_DEADLINE = re.compile(r"[ ,](?:(?:in|within|for) )?([0-9][0-9a-z. ]{0,60})$", re.IGNORECASE)
 _LONGEST = 365 * _UNITS["day"]
 
 
@@ -29,6 +29,9 @@ class TurnSet(Event, frozen=True, tag="turn"):
 
     people: tuple[Person, ...]
     seconds: int | None = None
+
+    def is_possible(self) -> bool:
+        return self.seconds is None or 0 < self.seconds <= _LONGEST
 
     def apply(self, game: Game, entry: Entry) -> Game:
         deadline = entry.time + self.seconds if self.seconds else None
@@ -68,7 +71,6 @@ def show_wait(wait: Wait, now: int) -> Line:
     ("turn alice", "turn alice bob 48h", "turn off"),
     detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes.",
     names_people=True,
-    only_in=Venue.CHAT,
 )
 def turn_of(turn: Turn, rest: str) -> TurnSet:
     text = needed(after_colon(rest), "turn alice 48h")
@@ -76,7 +78,7 @@ def turn_of(turn: Turn, rest: str) -> TurnSet:
         return TurnSet(())
     seconds = None
     if deadline := _DEADLINE.search(text):
-        text, seconds = text[: deadline.start()], _seconds(deadline[1])
+        text, seconds = text[: deadline.start()].rstrip(" ,"), _seconds(deadline[1])
     players = turn.game.group.players
     if fold(text) in ("everyone", "all") and players:
         return TurnSet(players, seconds)
@@ -93,7 +95,6 @@ def turn_of(turn: Turn, rest: str) -> TurnSet:
     ("waiting",),
     aliases=("turn",),
     access=Access.LOOK,
-    only_in=Venue.CHAT,
 )
 def waiting(turn: Turn, _: str) -> Reply:
     if wait := turn.game.group.wait:

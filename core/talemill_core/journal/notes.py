@@ -1,18 +1,18 @@
 """The player's own words: notes, interpretations, and second thoughts about them."""
 
 from talemill_core.command import Command, Turn
-from talemill_core.dice.notation import inline_rolls
 from talemill_core.dice.throw import Throw
+from talemill_core.erasing import is_purged
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Game, amended
-from talemill_core.phrasing import after_colon, around_colon, needed, whole_number
+from talemill_core.phrasing import after_colon, needed, whole_number
 from talemill_core.reply import Line, Role, line, paragraphs
-from talemill_core.text import tidy
 
 
 class Noted(Event, frozen=True, tag="note"):
     wording_field = "text"
+    typed_fields = ("text", "label")
 
     text: str
     throws: tuple[Throw, ...] = ()
@@ -34,18 +34,24 @@ class Interpreted(Noted, frozen=True, tag="=>"):
 
 class Edited(Event, frozen=True, tag="edit"):
     housekeeping = True
+    typed_fields = ("text", "former")
 
     target: int
     text: str
     former: str = ""  # kept for a group: a new question can turn an old answer on its head
 
     def apply(self, game: Game, entry: Entry) -> Game:
+        if is_purged(self.text):
+            return game
         if game.scene.entry == self.target:
             return game.but(scene=game.scene.but(setup=self.text))
         for character in game.cast.values():
             if character.note_entry == self.target:
                 return game.but(cast=amended(game.cast, character.key, note=self.text))
         return game
+
+    def needs(self) -> list[Ref]:
+        return [Ref("entry", self.target)]
 
     def tell(self) -> list[Line]:
         if not self.former:
@@ -95,30 +101,3 @@ def note(turn: Turn, rest: str) -> Noted:
 )
 def interpret(turn: Turn, rest: str) -> Interpreted:
     return Interpreted(*turn.roller.expand(needed(after_colon(rest), "=> It is a trap.")))
-
-
-@Command(
-    "edit",
-    "ID: TEXT",
-    "Reword a note, a question or a scene's setup; never its dice",
-    ("edit 1: Strold comes home to Ravenhall",),
-    detail="The id is the number after # in a reply or the `log`. At the prompt, `edit ID` alone "
-    "opens your editor.",
-    multiline=True,
-)
-def edit(turn: Turn, rest: str) -> Edited:
-    word, text = around_colon(rest)
-    if whole_number(word) is None:
-        word, _, text = rest.partition(" ")
-    entry = entry_numbered(turn, word, "edit 12: TEXT")
-    if not entry.event.wording_field:
-        raise Refusal(f"#{entry.id} has no note, question or setup to reword.")
-    if entry.actor.id != turn.seat.actor.id:
-        turn.seat.require_organiser("reword another's entry")
-    needed(text, f"edit {entry.id}: TEXT")
-    if next(inline_rolls(text), None):
-        raise Refusal("An edit rolls no dice. Write the number that was rolled.")
-    if entry.event.wording_field == "text":
-        return Edited(entry.id, text)
-    former = entry.event.wording if entry.actor.id else ""
-    return Edited(entry.id, tidy(text), former)

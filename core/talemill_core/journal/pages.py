@@ -10,10 +10,11 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
+from talemill_core.erasing import is_purged
 from talemill_core.event import Actor, Entry, Event
 from talemill_core.group.secrets import Revealed, Secret
 from talemill_core.journal.notes import Edited, Noted
-from talemill_core.ledger import Lost, Redone, Undone
+from talemill_core.journal_events import Lost, Reversal
 from talemill_core.oracle.scenes import SceneStarted
 from talemill_core.reply import Line, Role, line, plain
 
@@ -24,6 +25,9 @@ class Archive(Protocol):
     def forward(self, first_id: int = 1) -> Iterator[Entry]: ...
 
     def backward(self) -> Iterator[Entry]: ...
+
+    def played_from(self, source: bytes) -> Entry | None:
+        """The entry that a chat message became."""
 
 
 class Page(NamedTuple):
@@ -87,13 +91,11 @@ class _Amendments:
 
     def gather(self, entry: Entry) -> None:
         match entry.events[0]:
-            case Undone(target):
-                self._undone_by.setdefault(
-                    target, self._actors.setdefault(entry.actor, entry.actor)
-                )
-            case Redone(target):
-                self._undone_by.setdefault(target, None)
-            case Edited(target, text) if not self._undone_by.get(entry.id):
+            case Reversal() as reversal:
+                actor = self._actors.setdefault(entry.actor, entry.actor)
+                for target in reversal.targets:
+                    self._undone_by.setdefault(target, None if reversal.restores else actor)
+            case Edited(target, text) if not (self._undone_by.get(entry.id) or is_purged(text)):
                 self._wordings.setdefault(target, text)
             case Revealed(target):
                 self._revealed.add(target)
@@ -127,6 +129,10 @@ def oldest_first(archive: Archive, first_id: int = 1, *, secrets: bool = False) 
         amendments.gather(entry)
     for entry in archive.forward(first_id):
         yield amendments.page(entry)
+
+
+def page_of(archive: Archive, entry_id: int) -> Page:
+    return next(oldest_first(archive, entry_id))
 
 
 def standing_with_scenes(archive: Archive) -> Iterator[tuple[int, Entry]]:

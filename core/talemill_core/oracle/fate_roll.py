@@ -1,6 +1,7 @@
 """A fate roll as it was made: what questions and scene checks share."""
 
 from talemill_core.command import Turn
+from talemill_core.game import MAX_CHAOS
 from talemill_core.oracle import fate
 from talemill_core.oracle.meanings import require_meanings
 from talemill_core.oracle.twists import Twist, draw_twist
@@ -16,6 +17,10 @@ class FateRoll(Record, frozen=True):
     answer: fate.Answer
     twist: Twist | None
     by_hand: bool
+
+    def is_possible(self) -> bool:
+        in_range = self.odds in fate.ODDS and 0 <= self.chaos <= MAX_CHAOS
+        return in_range and len(self.dice) >= fate.HAND and set(self.dice) <= set(range(1, 7))
 
     def show_dice(self) -> Line:
         """The hand is in brackets, and the twist dice follow the dot."""

@@ -15,6 +15,7 @@ from talemill_core.text import fold
 
 class Asked(Event, frozen=True, tag="ask"):
     wording_field = "question"
+    typed_fields = ("question",)
 
     question: str
     roll: FateRoll
@@ -51,6 +52,7 @@ class Asked(Event, frozen=True, tag="ask"):
 
 class Opened(Event, frozen=True, tag="open"):
     wording_field = "question"
+    typed_fields = ("question",)
 
     question: str
     meaning: Meaning

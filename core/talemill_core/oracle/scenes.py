@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from talemill_core.command import Access, Command, Turn, choices
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import MAX_CHAOS, Game, Scene, Side
 from talemill_core.oracle.fate_roll import FateRoll, roll_fate
 from talemill_core.phrasing import after_colon, around_colon, needed, take_real_dice, whole_number
@@ -34,6 +34,7 @@ _OUTCOMES = {
 
 class SceneStarted(Event, frozen=True, tag="scene"):
     wording_field = "setup"
+    typed_fields = ("setup",)
 
     number: int
     setup: str
@@ -46,6 +47,15 @@ class SceneStarted(Event, frozen=True, tag="scene"):
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(scene=Scene(self.number, self.setup, running=True, entry=entry.id))
+
+    def is_possible(self) -> bool:
+        return self.number >= 1
+
+    def creates(self) -> list[Ref]:
+        return [Ref("scene", self.number)]
+
+    def needs(self) -> list[Ref]:
+        return [Ref("scene", self.number - 1)]
 
     def tell(self) -> list[Line]:
         title = line(Role.HEADING(f"Scene {self.number}: "), Role.TEXT(self.setup))
@@ -73,6 +83,9 @@ class ChaosSet(Event, frozen=True, tag="chaos"):
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(chaos=self.after)
 
+    def is_possible(self) -> bool:
+        return 0 <= self.before <= MAX_CHAOS and 0 <= self.after <= MAX_CHAOS
+
     def tell(self) -> list[Line]:
         verb = {1: "rises to", 0: "stays at", -1: "falls to"}[_sign(self.after - self.before)]
         limit = f", its {'highest' if self.after else 'lowest'}" if self.stopped else ""
@@ -81,6 +94,7 @@ class ChaosSet(Event, frozen=True, tag="chaos"):
 
 class SceneEnded(Event, frozen=True, tag="end"):
     wording_field = "summary"
+    typed_fields = ("summary",)
 
     number: int
     summary: str
@@ -89,6 +103,9 @@ class SceneEnded(Event, frozen=True, tag="end"):
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(scene=game.scene.but(running=False), chaos=self.chaos.after)
+
+    def needs(self) -> list[Ref]:
+        return [Ref("scene", self.number)]
 
     def tell(self) -> list[Line]:
         stop = "" if self.summary.endswith((".", "!", "?", "…", "”", '"')) else "."

@@ -72,6 +72,9 @@ class Twist(Record, frozen=True):
     subject: str | None = None
     instead_of: Focus | None = None  # the focus rolled, when the game had no subject for it
 
+    def is_possible(self) -> bool:
+        return bool(self.meaning)
+
     def tell(self) -> Line:
         if self.focus is None or self.attitude is None:
             order = Role.FAINT(" (the context, then the specifics)")

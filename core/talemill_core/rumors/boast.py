@@ -3,7 +3,7 @@
 from talemill_core.cast.events import CharacterAdded
 from talemill_core.command import Command, Turn
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Game, Side, amended, next_key
 from talemill_core.phrasing import after_colon, whole_number
 from talemill_core.record import Record
@@ -25,7 +25,12 @@ class Telling(Record, frozen=True):
 
 
 class Spread(ExploitEvent, frozen=True, tag="spread"):
+    gossip_fields = ("told",)
+
     tellings: tuple[Telling, ...]
+
+    def is_possible(self) -> bool:
+        return super().is_possible() and bool(self.tellings)
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(exploits=amended(game.exploits, self.key, told=self.tellings[-1].told))
@@ -50,12 +55,20 @@ class Spread(ExploitEvent, frozen=True, tag="spread"):
 
 
 class Summoned(ExploitEvent, frozen=True, tag="patron"):
+    gossip_fields = ("told", "demand", "stake", "thread")
+
     told: str
     truth: str
     patron: CharacterAdded
     demand: str
     stake: str
     thread: ThreadAdded
+
+    def creates(self) -> list[Ref]:
+        return self.patron.creates() + self.thread.creates()
+
+    def needs(self) -> list[Ref]:
+        return super().needs() + self.patron.needs() + self.thread.needs()
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return self.thread.apply(self.patron.apply(game, entry), entry)

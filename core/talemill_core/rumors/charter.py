@@ -26,6 +26,7 @@ from talemill_core.rumors.exploits import (
     ExploitEdited,
     ExploitLinked,
     ExploitRetired,
+    ExploitReturned,
 )
 from talemill_core.text import counted, fold, listed, quote, typewriter
 
@@ -101,12 +102,16 @@ def describe(game: Game, exploit: Exploit) -> list[Line]:
 def add(turn: Turn, rest: str) -> ExploitAdded:
     game = turn.game
     truth = new_name(rest, "An exploit", "exploit add Slew two wolves at the ford")
+    _require_room(game)
+    return ExploitAdded(next_key(game.exploits), len(game.charter) + 1, truth)
+
+
+def _require_room(game: Game) -> None:
     if game.rules.cap and len(game.charter) >= game.rules.cap:
         raise Refusal(
             f"The charter is full, at its cap of {game.rules.cap}. "
             "Retire one first: `exploit retire NUMBER`."
         )
-    return ExploitAdded(next_key(game.exploits), len(game.charter) + 1, truth)
 
 
 @Command(
@@ -167,6 +172,7 @@ def _link(
 )
 def edit(turn: Turn, rest: str) -> ExploitEdited:
     exploit, number, text = exploit_and_text(turn.game, rest)
+    turn.seat.require_author(exploit.author, "reword an exploit that someone else added")
     return ExploitEdited(exploit.key, number, new_name(text, "An exploit", "exploit edit 1: TEXT"))
 
 
@@ -180,7 +186,37 @@ def edit(turn: Turn, rest: str) -> ExploitEdited:
 )
 def retire(turn: Turn, rest: str) -> ExploitRetired:
     exploit, number = find_exploit(turn.game, needed(rest, "exploit retire 1"))
+    turn.seat.require_author(exploit.author, "retire an exploit that someone else added")
     return ExploitRetired(exploit.key, number, exploit.told)
+
+
+def retired(game: Game) -> dict[str, Exploit]:
+    return {exploit.truth: exploit for exploit in game.exploits.values() if exploit.retired}
+
+
+def _complete_retired(around: Surroundings) -> Iterator[Choice]:
+    return (Choice(truth, "retired exploit") for truth in retired(around.game))
+
+
+@Command(
+    "exploit return",
+    "WORDS",
+    "Put a retired exploit back in its old place on the charter",
+    ("exploit return wolves",),
+    completes=(_complete_retired,),
+)
+def bring_back(turn: Turn, rest: str) -> ExploitReturned:
+    game = turn.game
+    candidates = retired(game)
+    # Gossip may have changed it so much that the players remember only that.
+    as_told = {exploit.told: exploit for exploit in candidates.values()}
+    if not matches(after_colon(rest), candidates) and matches(after_colon(rest), as_told):
+        candidates = as_told
+    exploit = pick(rest, candidates, "retired exploit")
+    turn.seat.require_author(exploit.author, "bring back an exploit that someone else added")
+    _require_room(game)
+    number = 1 + sum(other.key < exploit.key for other in game.charter)
+    return ExploitReturned(exploit.key, number, exploit.told)
 
 
 @Command(

@@ -4,14 +4,14 @@ import re
 
 from talemill_core.command import Access, Command, Turn, choices
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Distortion, Game, OpenRumor, require
 from talemill_core.phrasing import around_colon, comma_list, real_faces, take_real_dice
 from talemill_core.record import Record
 from talemill_core.reply import BY_HAND, Line, Reply, Role, Span, bar, joined, line, prose
 from talemill_core.rumors import reputation
 from talemill_core.rumors.charter import complete_exploits, find_exploit, require_charter
-from talemill_core.rumors.exploits import story
+from talemill_core.rumors.exploits import open_rumor, story
 from talemill_core.rumors.gossip import Gossiper, roll_gossiper
 from talemill_core.rumors.retellings import offer
 from talemill_core.rumors.tellers import gossiper_fields, gossiper_of, suggest
@@ -38,6 +38,9 @@ class Distorted(Fame, frozen=True):
 
 
 class RumorChecked(Event, frozen=True, tag="check"):
+    typed_fields = ("reasons", "place")
+    gossip_fields = ("suggestion",)
+
     party_dice: tuple[int, ...]
     gm_dice: tuple[int, ...]
     by_hand: bool
@@ -52,7 +55,8 @@ class RumorChecked(Event, frozen=True, tag="check"):
             return game
         rumor = OpenRumor(self.distortion, None, self.place, None)
         if bent := self.distorted:
-            key = require(game.exploits, bent.key).key
+            if require(game.exploits, key := bent.key).retired:  # as a repair may leave it
+                return game
             rumor = OpenRumor(
                 self.distortion, key, self.place, bent.gossiper, bent.told, (bent.suggestion,)
             )
@@ -62,6 +66,19 @@ class RumorChecked(Event, frozen=True, tag="check"):
             if (old.kind, old.exploit) != (rumor.kind, rumor.exploit)
         )
         return game.but(open_rumors=(*others, rumor))
+
+    def is_possible(self) -> bool:
+        has_dice = self.party_dice and 1 <= len(self.gm_dice) <= MAX_FACTORS + 1
+        is_bent = self.distortion in (Distortion.PASSING, Distortion.PERMANENT)
+        faces = {*self.party_dice, *self.gm_dice}
+        return bool(has_dice) and faces <= set(range(1, 21)) and is_bent == bool(self.distorted)
+
+    def creates(self) -> list[Ref]:
+        key = self.distorted.key if self.distorted else None
+        return [open_rumor(self.distortion, key)] if self.distortion else []
+
+    def needs(self) -> list[Ref]:
+        return [Ref("exploit", one.key) for one in (self.known_for, self.distorted) if one]
 
     def concerns(self, exploit_key: int) -> bool:
         return any(one and one.key == exploit_key for one in (self.known_for, self.distorted))

@@ -10,7 +10,7 @@ from talemill_core.journal.pages import Archive, standing_with_scenes
 from talemill_core.phrasing import matches, pick, whole_number
 from talemill_core.reply import Line, Reply, Role, line
 from talemill_core.rumors.boast import Spread
-from talemill_core.rumors.charter import complete_exploits, find_exploit, wordings
+from talemill_core.rumors.charter import complete_exploits, find_exploit, retired, wordings
 from talemill_core.rumors.exploits import story
 from talemill_core.rumors.retellings import Cause, Retold
 
@@ -53,10 +53,9 @@ def history(turn: Turn, rest: str) -> Reply:
 
 
 def _find_even_if_retired(game: Game, wanted: str) -> Exploit:
-    retired = {exploit.truth: exploit for exploit in game.exploits.values() if exploit.retired}
     on_charter = whole_number(wanted) is not None or matches(wanted, wordings(game.charter))
-    if not on_charter and matches(wanted, retired):
-        return pick(wanted, retired, "exploit")
+    if not on_charter and matches(wanted, retired(game)):
+        return pick(wanted, retired(game), "exploit")
     return find_exploit(game, wanted)[0]
 
 

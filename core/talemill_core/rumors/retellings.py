@@ -4,12 +4,12 @@ from enum import IntEnum
 
 from talemill_core.command import Command, Turn
 from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
+from talemill_core.event import Entry, Event, Ref
 from talemill_core.game import Distortion, Exploit, Game, OpenRumor, amended, require
 from talemill_core.phrasing import after_colon, new_name
 from talemill_core.reply import Line, Role, line, prose
 from talemill_core.rumors.charter import complete_exploits, exploit_and_text, find_exploit
-from talemill_core.rumors.exploits import ExploitEvent, story
+from talemill_core.rumors.exploits import ExploitEvent, open_rumor, story
 from talemill_core.rumors.gossip import Gossiper
 from talemill_core.rumors.tellers import suggest
 
@@ -26,6 +26,9 @@ class Cause(IntEnum):
 
 
 class Retold(ExploitEvent, frozen=True, tag="retell"):
+    typed_fields = ("told",)
+    feeds_gossip = True
+
     cause: Cause
     told: str
     is_truth: bool = False
@@ -37,6 +40,9 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
         if self.gossiper:
             return f"{self.gossiper.who}, {self.gossiper.why}"
         return "the party, in control" if self.cause is Cause.CONTROL else "the GM's override"
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), open_rumor(self.cause, self.key)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         require(game.exploits, self.key)
@@ -60,9 +66,14 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
 
 
 class Resuggested(ExploitEvent, frozen=True, tag="another"):
+    gossip_fields = ("suggestion",)
+
     kind: Distortion
     source: str
     suggestion: str
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), open_rumor(self.kind, self.key)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         def renew(rumor: OpenRumor) -> OpenRumor:
@@ -86,6 +97,9 @@ class Resuggested(ExploitEvent, frozen=True, tag="another"):
 class RumorDropped(Event, frozen=True, tag="drop"):
     kind: Distortion
     key: int | None
+
+    def needs(self) -> list[Ref]:
+        return [open_rumor(self.kind, self.key)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return _settle(game, self.kind, self.key)

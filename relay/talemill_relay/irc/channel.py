@@ -26,6 +26,8 @@ _NICK = re.compile(r"[A-Za-z\[\]\\`_^{|}][\w\[\]\\`^{|}-]{0,31}")
 
 
 class Channel:
+    answers_in_order = True
+
     def __init__(self, network: "IrcNetwork", setting: str, campaign: str) -> None:
         self.name, _, self.key = setting.partition(" ")
         self.label = f"{network.config.name} {self.name.lower()}"
@@ -40,13 +42,15 @@ class Channel:
         self.room = network.hub.attach(self, campaign)
 
     def player(self, user: User) -> Player:
-        network = self._network
-        accounts = map(network.roster.fold, network.config.organisers)
-        organiser = network.roster.is_operator(user, self.name) or bool(
-            user.account and network.roster.fold(user.account) in accounts
-        )
+        config, roster = self._network.config, self._network.roster
         tenure = None if user.account else user.tenure
-        return Player(self._id_of(user), user.nick, organiser, tenure)
+        if not (config.organisers or config.organiser_password_file):
+            is_operator = roster.is_operator(user, self.name)
+            return Player(self._id_of(user), user.nick, is_operator, tenure, provisional=True)
+        is_named = bool(user.account) and roster.fold(user.account or "") in map(
+            roster.fold, config.organisers
+        )
+        return Player(self._id_of(user), user.nick, is_named or user.knows_password, tenure)
 
     def left(self) -> None:
         self.is_ready, self.join_due = False, 0.0

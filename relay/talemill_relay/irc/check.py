@@ -24,10 +24,21 @@ async def check(config: IrcConfig) -> list[Finding]:
         )
     if link.knows_accounts:
         findings.append(Finding(True, "players are known by their accounts"))
-    else:
-        ignored = "; `organisers` names accounts, so it counts for nothing" * bool(
-            config.organisers
-        )
-        findings.append(Finding(True, f"no accounts here, so only operators organise{ignored}"))
+    findings.append(_organisers(config, has_accounts=link.knows_accounts))
     channels = listed(setting.split()[0] for setting in config.channels)
     return [*findings, Finding(True, f"will join {channels or 'no channel'}")]
+
+
+def _organisers(config: IrcConfig, *, has_accounts: bool) -> Finding:
+    ways = ["whoever gives the password"] if config.organiser_password_file else []
+    ways += config.organisers if has_accounts else []
+    if ways:
+        return Finding(True, f"the organisers are {listed(ways)}")
+    if config.organisers:
+        cure = "Set organiser_password_file"
+        return Finding(False, f"no accounts here, so `organisers` lets nobody organise. {cure}")
+    return Finding(
+        True,
+        "channel operators organise, but can't reveal or purge. Any stranger may be one after "
+        "the server restarts, so set organiser_password_file",
+    )

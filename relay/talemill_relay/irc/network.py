@@ -4,31 +4,40 @@ import asyncio
 import logging
 import re
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from talemill_core.errors import Refusal
+from talemill_core.reply import prose
 from talemill_core.text import printable
+from talemill_relay.addressing import command_in
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import IrcConfig
 from talemill_relay.hub import Hub, Membership
 from talemill_relay.irc.channel import Channel
 from talemill_relay.irc.check import check
+from talemill_relay.irc.long_lines import LineJoiner
+from talemill_relay.irc.organisers import PasswordCheck, password_in
 from talemill_relay.irc.outbox import Outbox
 from talemill_relay.irc.presence import Presence
 from talemill_relay.irc.roster import Roster, User
 from talemill_relay.irc.wire import Incoming, LinkLost
-from talemill_relay.place import Finding, Message
+from talemill_relay.place import Answer, Finding, Message
+from talemill_relay.rate_limit import RateLimit, Verdict
 
 log = logging.getLogger(__name__)
 
 _COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([0-9a-f]{6}(,[0-9a-f]{6})?)?", re.IGNORECASE)
 _ACTION = "\x01ACTION "
+_NEED_NO_RECONNECTING = ("channels", "organisers", "organiser_password_file")
+_GUESSES_ANSWERED = 10  # a minute
 _STEADY = 60.0  # seconds; a link that lasted this long resets the back-off
 _FAREWELL = 4.0  # seconds in which to finish replying, when told to stop
+
+_Hearing = Coroutine[Any, Any, None]
 
 
 class IrcNetwork:
@@ -44,6 +53,9 @@ class IrcNetwork:
         self._by_name: dict[str, Channel] = {}
         self._hearings: set[asyncio.Task[None]] = set()
         self._listening = True
+        self._long_lines = LineJoiner()
+        self._passwords = PasswordCheck()
+        self._guesses = RateLimit()
 
     async def check(self) -> list[Finding]:
         return await check(self.config)
@@ -51,7 +63,8 @@ class IrcNetwork:
     def reconfigure(self, config: object) -> bool:
         if not isinstance(config, IrcConfig):
             return False
-        if replace(self.config, channels=config.channels, organisers=config.organisers) != config:
+        changes = {name: getattr(config, name) for name in _NEED_NO_RECONNECTING}
+        if replace(self.config, **changes) != config:
             return False
         self.config = config
         self._set_channels(config.channels)
@@ -89,23 +102,43 @@ class IrcNetwork:
         if self.roster.is_me(target):
             channels = [channel for channel in self.channels.values() if channel.has(user)]
             if channels and not is_action:
-                self._start(self._hear_privately(channels, user, text))
+                self._join(
+                    user, None, text, lambda whole: self._hear_privately(channels, user, whole)
+                )
         elif (channel := self.channel(target)) and channel.has(user):
             message = Message(channel.player(user), text, time.time(), is_action=is_action)
-            self._start(self._hear_aloud(channel, user, message))
+            self._join(
+                user,
+                channel,
+                text,
+                lambda whole: self._hear_aloud(channel, user, replace(message, text=whole)),
+            )
+
+    def _join(
+        self, user: User, channel: Channel | None, text: str, hear: Callable[[str], _Hearing]
+    ) -> None:
+        is_command = command_in(text, self.hub.prefix, [self.roster.nick]) is not None
+        self._long_lines.hear(
+            (user, channel), text, lambda whole: self._start(hear(whole)), starts_anew=is_command
+        )
 
     async def _hear_aloud(self, channel: Channel, user: User, message: Message) -> None:
         if answer := await channel.room.hear(message):
             channel.deliver(answer, user)
 
     async def _hear_privately(self, channels: list[Channel], user: User, text: str) -> None:
+        if (guess := password_in(text.strip().removeprefix(self.hub.prefix))) is not None:
+            if self._guesses.judge(user.tenure, time.time(), _GUESSES_ANSWERED) is Verdict.ALLOW:
+                verdict = prose(await self._passwords.judge(self.config, user, guess))
+                channels[0].deliver(Answer(private=channels[0].rows(verdict), secret=True), user)
+            return
         memberships = [Membership(channel.room, channel.player(user)) for channel in channels]
         message = Message(memberships[0].player, text, time.time())
         room, answer = await self.hub.hear_privately(message, memberships)
         if answer:
             next((one for one in channels if one.room is room), channels[0]).deliver(answer, user)
 
-    def _start(self, hearing: Coroutine[Any, Any, None]) -> None:
+    def _start(self, hearing: _Hearing) -> None:
         task = asyncio.create_task(hearing)
         self._hearings.add(task)
         task.add_done_callback(self._hearings.discard)
@@ -140,6 +173,7 @@ class IrcNetwork:
 
     async def _finish_replying(self) -> None:
         self._listening = False
+        self._long_lines.release_all()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL):
                 while self._hearings or self.outbox.is_busy:  # noqa: ASYNC110

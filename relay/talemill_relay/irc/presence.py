@@ -94,9 +94,15 @@ class Presence:
                 self.history.joined(roster.fold(channel.name), message)
             case "366", _ if not channel.is_ready:  # the end of the names
                 log.info("%s: joined", channel.label)
-                if not roster.members(channel.name) and not self._network.config.organisers:
+                config = self._network.config
+                if not (
+                    roster.members(channel.name)
+                    or config.organisers
+                    or config.organiser_password_file
+                ):
                     log.warning(
-                        "%s: nobody is here yet, so there may be no operator to organise",
+                        "%s: nobody is here yet, so there may be no operator to organise. "
+                        "Set organiser_password_file",
                         channel.label,
                     )
                 channel.is_ready, channel.join_due = True, 0.0

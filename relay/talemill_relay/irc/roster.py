@@ -13,13 +13,14 @@ _CASEMAPS = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class User:
     """One person, followed across nick changes for as long as the bot can see them."""
 
     nick: str
     account: str | None = None
     tenure: str = field(default_factory=lambda: token_hex(16))
+    knows_password: bool = False  # the organisers'
     ranks: dict[str, set[str]] = field(default_factory=dict)  # mode letters, by folded channel
 
 

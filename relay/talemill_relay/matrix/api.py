@@ -87,7 +87,7 @@ class Homeserver:
             raise Trouble(f"can't reach {self.address}: {shorten(reason, 200)}") from None
         try:
             answer = json.loads(raw)  # not msgspec, which one lone surrogate would stop for ever
-        except ValueError:
+        except (ValueError, RecursionError):
             answer = None
         if response.status == 200 and isinstance(answer, dict | list):
             return answer

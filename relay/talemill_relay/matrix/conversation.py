@@ -15,7 +15,6 @@ from talemill_relay.matrix.events import (
     Event,
     Said,
     events_in,
-    is_afterthought,
     relation_of,
     said_in,
 )
@@ -127,9 +126,15 @@ class Conversation(ABC):
 
     async def _take(self, event: Event) -> None:
         content = event.content
-        if event.state_key is not None or not content or is_afterthought(content):
+        if event.redacted_id:
+            await self._take_redaction(event)
             return
         relation = relation_of(content)
+        is_edit = relation.rel_type == "m.replace"
+        if event.state_key is not None or not content or relation.rel_type == "m.annotation":
+            return
+        if is_edit and not relation.event_id:
+            return
         origin = Origin(
             self.record.room_id,
             event.event_id,
@@ -138,6 +143,7 @@ class Conversation(ABC):
             (await self._authority_at(event)).is_organiser(event.sender),
             relation.event_id if relation.rel_type == "m.thread" else None,
             relation.in_reply_to is not None,
+            relation.event_id if is_edit else None,
         )
         if event.type == "m.room.encrypted":
             session_id, ciphertext = (printable(str(content.get(key))) for key in _SEAL)
@@ -145,6 +151,21 @@ class Conversation(ABC):
         else:
             await self._retry_sealed()
             await self._play(origin, content)
+
+    async def _take_redaction(self, event: Event) -> None:
+        record, redacted = self.record, event.redacted_id
+        may_redact = (await self._authority_at(event)).may_redact(event.sender)
+        record.sealed = [
+            one
+            for one in record.sealed
+            if one.origin.event_id != redacted
+            or not (may_redact or one.origin.sender == event.sender)
+        ]
+        sent_at = event.origin_server_ts / 1000
+        origin = Origin(
+            record.room_id, event.event_id, event.sender, sent_at, may_redact, amends=redacted
+        )
+        await self._hear_once(origin, Said("", is_action=False))
 
     async def _authority_at(self, event: Event) -> RoomState:
         if self._authority is None:
@@ -160,10 +181,14 @@ class Conversation(ABC):
         return self._authority if CREATE in self._authority.settings else self.state
 
     async def _play(self, origin: Origin, content: Json) -> None:
+        said = said_in(content, is_reply=origin.is_reply, is_edit=origin.amends is not None)
+        await self._hear_once(origin, said)
+
+    async def _hear_once(self, origin: Origin, said: Said | None) -> None:
         while self.is_backed_up:  # noqa: ASYNC110
             await asyncio.sleep(0.25)
         async with self._playing:
-            if said := said_in(content, is_reply=origin.is_reply):
+            if said:
                 await self.hear(origin, said)
             if held := [one for one in self.record.sealed if one.origin == origin]:
                 self.record.sealed.remove(held[0])

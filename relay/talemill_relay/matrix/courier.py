@@ -130,8 +130,8 @@ def _content(letter: Letter) -> Json:
 
 
 def _relation(origin: Origin | None, room_id: str) -> Json:
-    if origin is None or origin.room_id != room_id:
-        return {}
+    if origin is None or origin.room_id != room_id or origin.amends:
+        return {}  # nor do apps show an edit or a redaction to reply to
     relation: Json = {"m.in_reply_to": {"event_id": origin.event_id}}
     if origin.thread:
         relation |= {"rel_type": "m.thread", "event_id": origin.thread, "is_falling_back": False}

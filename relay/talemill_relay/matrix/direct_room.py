@@ -35,7 +35,7 @@ class DirectRoom(Conversation):
             if (player := game.player(sender))
         ]
         player = Player(sender, self.state.display_name(sender))
-        message = Message(player, said.text, origin.sent_at, origin.event_id)
+        message = Message(player, said.text, origin.sent_at, origin.event_id, amends=origin.amends)
         room, answer = await self.session.hub.hear_privately(message, memberships)
         if answer is None:
             return

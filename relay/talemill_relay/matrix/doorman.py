@@ -202,6 +202,7 @@ class Doorman:
             new.label, new.setting, new.partner = old.label, old.setting, ""
             new.invited, new.campaign = old.invited, old.campaign
             new.letters, new.sealed = old.letters + new.letters, old.sealed + new.sealed
+            new.readings = old.readings + new.readings
             await self._records.save(new)
             await self._abandon(old)
             log.info("matrix: %s has followed its upgrade to %s", new.label, room_id)

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 from talemill_relay.matrix.api import Json
 
 EventId = Annotated[str, Meta(pattern=r"^\$[!-~]{1,254}\Z")]
+REDACTION = "m.room.redaction"
 _QUOTED_LINES = re.compile(r"\A(>( .*)?\n)+")
 _MENTION = re.compile(r"\[[^\[\]]+\]\(https://matrix\.to/#/((?:@|%40)[^\s()?]+)\)")
 
@@ -23,6 +24,16 @@ class Event(Struct, frozen=True):
     event_id: str = ""  # the state that comes with an invitation has none
     origin_server_ts: int = 0
     state_key: str | None = None
+    redacts: str | None = None  # from room version 11, it is in the content
+
+    @property
+    def redacted_id(self) -> str | None:
+        target = self.redacts or self.content.get("redacts")
+        return (
+            target
+            if self.type == REDACTION and isinstance(target, str) and target.isascii()
+            else None
+        )
 
 
 class _Target(Struct):
@@ -60,19 +71,13 @@ def relation_of(content: Json) -> Relation:
         return Relation()
 
 
-def is_afterthought(content: Json) -> bool:
-    """An edit or a reaction, which shows even from outside the encryption."""
-    relation = content.get("m.relates_to")
-    kind = relation.get("rel_type") if isinstance(relation, dict) else None
-    return kind in ("m.replace", "m.annotation") or "m.new_content" in content
-
-
-def said_in(content: Json, *, is_reply: bool) -> Said | None:
-    try:
-        message = msgspec.convert(content, _Text)
-    except ValueError:
+def said_in(content: Json, *, is_reply: bool, is_edit: bool) -> Said | None:
+    """An edit that is not known as one from outside the encryption must not play as a new line."""
+    if ("m.new_content" in content or relation_of(content).rel_type == "m.replace") != is_edit:
         return None
-    if is_afterthought(content):
+    try:
+        message = msgspec.convert(content.get("m.new_content", {}) if is_edit else content, _Text)
+    except ValueError:
         return None
     text = _QUOTED_LINES.sub("", message.body) if is_reply else message.body
     text = _MENTION.sub(lambda link: unquote(link[1]), text)  # some apps write one in Markdown

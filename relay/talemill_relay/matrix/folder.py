@@ -25,7 +25,7 @@ def read(path: Path, shape: type[Shape]) -> Shape | None:
     """None if it is missing or damaged."""
     try:
         return msgspec.json.decode(path.read_bytes(), type=shape)
-    except (FileNotFoundError, ValueError, msgspec.DecodeError):
+    except (FileNotFoundError, ValueError, RecursionError, msgspec.DecodeError):
         return None
 
 

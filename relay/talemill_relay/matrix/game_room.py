@@ -1,5 +1,6 @@
 """A Matrix room, as a place to play."""
 
+import asyncio
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from talemill_core.text import fold
 from talemill_relay.matrix import naming, render
 from talemill_relay.matrix.conversation import Conversation
 from talemill_relay.matrix.events import Said
-from talemill_relay.matrix.records import Origin, Record
+from talemill_relay.matrix.records import Origin, Reading, Record
 from talemill_relay.matrix.state import localpart
 from talemill_relay.place import Message, Player
 
@@ -18,19 +19,27 @@ if TYPE_CHECKING:
     from talemill_relay.matrix.session import Session
 
 _USER_ID = re.compile(r"@[!-9;-~]{1,200}:[\w.:\[\]-]{1,200}")
+_HEAD_START = 0.25  # seconds for which a look holds back the messages after it
 
 
 class GameRoom(Conversation):
+    answers_in_order = False
+
     def __init__(self, session: "Session", record: Record, campaign: str) -> None:
         """Raises Refusal if the campaign can't be made."""
-        session.hub.shelf.open(campaign)  # before any task is started
+        session.hub.campaign(campaign)  # before any task is started
         super().__init__(session, record)
         self.label = record.label
         self.campaign = campaign
         self.room = session.hub.attach(self, campaign)
+        self._readers: set[asyncio.Task[None]] = set()
+        for reading in record.readings:
+            self._start_reading(reading)
 
     async def stop(self) -> None:
         await super().stop()
+        for task in self._readers:
+            task.cancel()
         await self.room.table.use(self.room.save_marks)
         self.session.hub.detach(self.room)
 
@@ -45,8 +54,32 @@ class GameRoom(Conversation):
         ]
 
     async def hear(self, origin: Origin, said: Said) -> None:
+        message = self._message(origin, said)
+        if not self.room.only_looks(message):
+            await self._answer(origin, message)
+            return
+        is_first = all(one.origin.sender != origin.sender for one in self.record.readings)
+        self.record.readings.append(reading := Reading(origin, said.text))
+        await asyncio.wait([self._start_reading(reading)], timeout=_HEAD_START * is_first)
+
+    def _start_reading(self, reading: Reading) -> asyncio.Task[None]:
+        async def read() -> None:
+            origin = reading.origin
+            await self._answer(origin, self._message(origin, Said(reading.text, is_action=False)))
+            self.record.readings.remove(reading)
+
+        task = asyncio.create_task(read())
+        self._readers.add(task)
+        task.add_done_callback(self._readers.discard)
+        return task
+
+    def _message(self, origin: Origin, said: Said) -> Message:
         player = Player(origin.sender, self.state.distinct_name(origin.sender), origin.by_organiser)
-        message = Message(player, said.text, origin.sent_at, origin.event_id, said.is_action)
+        return Message(
+            player, said.text, origin.sent_at, origin.event_id, said.is_action, origin.amends
+        )
+
+    async def _answer(self, origin: Origin, message: Message) -> None:
         if answer := await self.room.hear(message):
             self.outbox.reply(origin, answer.public)
             # They may have left since they asked, and a catch-up tells of the game as it is now.

@@ -3,10 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from talemill_relay.backoff import Backoff
@@ -57,14 +54,13 @@ class MatrixNetwork:
         while True:
             started, least = time.monotonic(), 0.0
             try:
-                with self._sole_use():
-                    reason = await self._stay()
+                files.make_private_folder(self._files.path)
+                self._files.path.chmod(0o700)  # a restore may have opened it
+                reason = await self._stay()
             except LoginRefused as refusal:
                 reason, least = f"{refusal}, then reload", _AFTER_REFUSAL
             except Trouble as trouble:
                 reason, least = str(trouble), trouble.retry_after
-            except Timeout:
-                reason = f"another talemill-relay is using {self._files.path}"
             except (ConfigError, OSError) as error:
                 reason = str(error)
             if time.monotonic() - started > _STEADY:
@@ -72,14 +68,6 @@ class MatrixNetwork:
             delay = max(backoff.delay(), least)
             log.warning("matrix: %s; trying again in %.0f s", reason, delay)
             await asyncio.sleep(delay)
-
-    @contextmanager
-    def _sole_use(self) -> Iterator[None]:
-        """Two programs with one device would each get half of its keys."""
-        files.make_private_folder(self._files.path)
-        self._files.path.chmod(0o700)  # a restore may have opened it
-        with FileLock(self._files.path / ".lock", timeout=0, mode=0o600):
-            yield
 
     async def _stay(self) -> str:
         """One device's time at work. Returns why it ended."""

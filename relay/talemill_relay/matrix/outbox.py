@@ -79,8 +79,11 @@ class Outbox:
         pings: Sequence[str] = (),
         is_news: bool = False,
     ) -> None:
-        """The same key gives the same transaction ids, and the homeserver takes each just once."""
-        prefix, digest = self._session.hub.prefix, blake2b(key.encode(), digest_size=16).hexdigest()
+        """The same words under the same key get the same transaction ids, and the homeserver takes
+        each just once. Other words, as when a restored campaign rolls again, must not be hidden.
+        """
+        prefix = self._session.hub.prefix
+        digest = blake2b(f"{key} {render.body(rows, prefix)}".encode(), digest_size=16).hexdigest()
         for number, part in enumerate(render.parts(rows, prefix)):
             body, html = render.body(part, prefix), render.html(part, prefix)
             letter = Letter(f"{digest}.{number}", body, html, origin, reader, list(pings), is_news)

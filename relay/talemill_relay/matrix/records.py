@@ -23,6 +23,7 @@ class Origin(Struct, frozen=True):
     by_organiser: bool  # when it was sent
     thread: str | None = None
     is_reply: bool = False
+    amends: str | None = None  # the event that it edits or redacts
 
 
 class Sealed(Struct):
@@ -33,6 +34,13 @@ class Sealed(Struct):
     ciphertext: str
     since: float
     reported: bool = False
+
+
+class Reading(Struct):
+    """A look that is taking long, which later messages do not wait for."""
+
+    origin: Origin
+    text: str
 
 
 class Letter(Struct, omit_defaults=True):
@@ -57,6 +65,7 @@ class Record(Struct, omit_defaults=True):
     has_arrived: bool = False  # the cursor has passed the bot's own join
     done: list[str] = []  # the latest messages dealt with
     sealed: list[Sealed] = []
+    readings: list[Reading] = []
     letters: list[Letter] = []
 
     @property

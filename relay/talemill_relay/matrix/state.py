@@ -79,6 +79,13 @@ class RoomState:
     def is_organiser(self, user: str) -> bool:
         return self._is_creator(user) or self._power(user) >= _ORGANISER
 
+    def may_redact(self, user: str) -> bool:
+        """Other people's messages."""
+        needed = self._raw(POWER, "redact")
+        return self._is_creator(user) or self._power(user) >= _level(
+            50 if needed is None else needed
+        )
+
     def may_speak(self, user: str) -> bool:
         kind = "m.room.encrypted" if self.is_encrypted else "m.room.message"
         needed = self._field(POWER, "events", dict).get(kind, self._raw(POWER, "events_default"))

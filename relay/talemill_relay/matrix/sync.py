@@ -5,10 +5,10 @@ from random import randrange
 from typing import NamedTuple
 
 from talemill_relay.matrix.api import Homeserver, Json
-from talemill_relay.matrix.events import Event, events_in
+from talemill_relay.matrix.events import REDACTION, Event, events_in
 from talemill_relay.matrix.state import STATE_TYPES, RoomState
 
-EVENT_TYPES = [*STATE_TYPES, "m.room.message", "m.room.encrypted"]
+EVENT_TYPES = [*STATE_TYPES, "m.room.message", "m.room.encrypted", REDACTION]
 PAGE = 50  # events
 _POLL = 30_000  # milliseconds
 

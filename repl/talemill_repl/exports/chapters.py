@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from talemill_core.event import Actor, Event
+from talemill_core.game import Game
 from talemill_core.group.recording import Posted
 from talemill_core.journal.notes import Interpreted, Noted
 from talemill_core.journal.pages import Page
@@ -14,6 +15,7 @@ from talemill_core.rumors.boast import Spread, Summoned
 from talemill_core.rumors.checks import RumorChecked
 from talemill_core.rumors.exploits import ExploitAdded, ExploitRetired
 from talemill_core.rumors.retellings import Retold
+from talemill_core.text import fold
 from talemill_repl.exports import story
 from talemill_repl.exports.book import Book, Chapter, Kind, Passage, overflow
 
@@ -29,8 +31,25 @@ _KINDS: dict[type[Event], Kind] = {
 }
 
 
+class _Speakers:
+    """Anyone can call themselves anything, so a name is kept for the first to post under it."""
+
+    def __init__(self, game: Game) -> None:
+        names = (name for one in game.cast.values() for name in (one.name, *one.former_names))
+        self._cast = {fold(name) for name in names}
+        self._bearers: dict[str, str] = {}
+
+    def name(self, actor: Actor) -> str:
+        name = actor.character or actor.name
+        if not actor.character and fold(name) in self._cast:
+            name += f" ({actor.id})"
+        while self._bearers.setdefault(fold(name), actor.id) != actor.id:
+            name += f" ({actor.id})"
+        return name
+
+
 def chapters(book: Book) -> Iterator[Chapter]:
-    passages = _story(book.pages()) if book.story else _in_full(book.pages())
+    passages = (_story if book.story else _in_full)(book.pages(), _Speakers(book.game))
     scene: SceneStarted | None = None
 
     def scene_of(passage: Passage) -> SceneStarted | None:
@@ -49,7 +68,7 @@ def _kind_of(event: Event) -> Kind:
     return _KINDS.get(type(event), Kind.HOUSEKEEPING if event.housekeeping else Kind.MOVE)
 
 
-def _story(pages: Iterable[Page]) -> Iterator[Passage]:
+def _story(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
     # Pictures mean nothing to a reader, so an open question waits for words that answer it.
     unanswered: list[Passage] = []
     for page in pages:
@@ -57,7 +76,7 @@ def _story(pages: Iterable[Page]) -> Iterator[Passage]:
             lines = story.tell(event)
             if not lines and not isinstance(event, SceneStarted):
                 continue
-            who = _speaker(page.entry.actor) if event.table_talk else ""
+            who = speakers.name(page.entry.actor) if event.table_talk else ""
             passage = Passage(_kind_of(event), (event,), lines, maker=who, speaker=who)
             if isinstance(event, Opened):
                 unanswered = [passage]
@@ -68,7 +87,7 @@ def _story(pages: Iterable[Page]) -> Iterator[Passage]:
             yield passage
 
 
-def _in_full(pages: Iterable[Page]) -> Iterator[Passage]:
+def _in_full(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
     for page in pages:
         entry = page.entry
         maker = entry.actor.label if entry.actor.id else ""
@@ -88,14 +107,11 @@ def _in_full(pages: Iterable[Page]) -> Iterator[Passage]:
             case _:
                 lines = entry.tell()
         kind = _kind_of(entry.event)
-        yield Passage(kind, events, lines, tuple(workings), entry.id, maker, _speaker(entry.actor))
+        speaker = speakers.name(entry.actor) if entry.event.table_talk else ""
+        yield Passage(kind, events, lines, tuple(workings), entry.id, maker, speaker)
 
 
 def _opening(scene: SceneStarted) -> list[Line]:
     """What the chapter's heading leaves to be said."""
     check = line("The scene is ", scene.verdict, ".  ", *scene.roll.show_dice())
     return [*overflow(scene), check, *([scene.roll.twist.tell()] if scene.roll.twist else [])]
-
-
-def _speaker(actor: Actor) -> str:
-    return actor.character or actor.name

@@ -23,6 +23,7 @@ from talemill_core.rumors.exploits import (
     ExploitEdited,
     ExploitLinked,
     ExploitRetired,
+    ExploitReturned,
     story,
 )
 from talemill_core.rumors.retellings import Cause, Resuggested, Retold, RumorDropped
@@ -80,6 +81,8 @@ def _hearsay(event: Event) -> list[Line]:
             return [line("A deed worth telling: ", story(event.truth))]
         case ExploitRetired():
             return [line("A story passes out of memory: ", story(event.told))]
+        case ExploitReturned():
+            return [line("An old story is told again: ", story(event.told))]
         case RumorChecked():
             return _reception(event)
         case Retold():
