@@ -6,17 +6,17 @@ from random import Random
 
 import pytest
 
-from talemill_core import play
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Company, Seat, Turn, Venue
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Orphaned, Refusal
-from talemill_core.event import Actor, Entry
-from talemill_core.game import Person
-from talemill_core.group import recording
-from talemill_core.ledger import Ledger
-from talemill_core.reply import plain
-from talemill_core.tables.table import Row, Table
+from talemill_core.features.group import recording
+from talemill_core.kernel import play
+from talemill_core.kernel.command import Caller, Context, PeopleNearby, Venue
+from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.game import Person
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.kernel.table import Row, Table
+from talemill_core.text.errors import Orphaned, Refusal
+from talemill_core.text.reply import plain
 
 PEOPLE = [Person(f"home/{name}", name) for name in ("alice", "bob", "carol")]
 
@@ -25,13 +25,15 @@ def cases(name):
     return json.loads((Path(__file__).parent / "cases" / f"{name}.json").read_text())["cases"]
 
 
-def chat_seat(name, organiser=False, network="home", **more):
+def chat_caller(name, organiser=False, network="home", **more):
     actor = Actor(f"{network}/{name}", name.lstrip("~"), "home #hall")
-    return Seat(actor, Venue.CHAT, organiser, company=Company([PEOPLE], lambda _: None), **more)
+    return Caller(
+        actor, Venue.CHAT, organiser, nearby=PeopleNearby([PEOPLE], lambda _: None), **more
+    )
 
 
-OWNER = Seat()
-ALICE, BOB, CAROL = chat_seat("alice", organiser=True), chat_seat("bob"), chat_seat("carol")
+OWNER = Caller()
+ALICE, BOB, CAROL = chat_caller("alice", organiser=True), chat_caller("bob"), chat_caller("carol")
 
 
 class ListArchive(list):
@@ -76,12 +78,12 @@ class Campaign:
     def game(self):
         return self.ledger.game
 
-    def __call__(self, line, seat=OWNER):
-        return self.carry_out(GRAMMAR.parse(line, seat.venue), seat)
+    def __call__(self, line, caller=OWNER):
+        return self.carry_out(GRAMMAR.parse(line, caller.venue), caller)
 
-    def carry_out(self, request, seat):
-        context = (self.ledger, self.entries, self.library, GRAMMAR, seat)
-        outcome = play.decide(request, Turn(*context, self.dice, Roller(self.dice), self.now))
+    def carry_out(self, request, caller):
+        context = (self.ledger, self.entries, self.library, GRAMMAR, caller)
+        outcome = play.decide(request, Context(*context, self.dice, Roller(self.dice), self.now))
         if not isinstance(outcome, Entry):
             return Result(outcome)
         self.entries.append(outcome)
@@ -91,16 +93,16 @@ class Campaign:
             self.ledger = Ledger.replay(self.entries.forward)
         return Result(play.answer(outcome, self.game))
 
-    def post(self, text, seat, is_action=False):
+    def post(self, text, caller, is_action=False):
         request = recording.post(text, is_action=is_action)
-        if request and recording.is_recorded(self.game, seat):
-            self.carry_out(request, seat)
+        if request and recording.is_recorded(self.game, caller):
+            self.carry_out(request, caller)
 
-    def refusal(self, line, seat=OWNER):
+    def refusal(self, line, caller=OWNER):
         """Also checks that it changed nothing and rolled nothing."""
         before = (self.ledger.last_id, self.game, self.dice.getstate())
         with pytest.raises(Refusal) as caught:
-            self(line, seat)
+            self(line, caller)
         assert (self.ledger.last_id, self.game, self.dice.getstate()) == before
         return str(caught.value)
 

@@ -4,7 +4,7 @@ import unicodedata
 import msgspec
 import pytest
 
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 
 class Meanings(msgspec.Struct, forbid_unknown_fields=True):

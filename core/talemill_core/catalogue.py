@@ -6,18 +6,22 @@ A command or an event joins by being defined in one of the modules listed here.
 from collections.abc import Iterator
 from types import ModuleType
 
-from talemill_core import errands, house_rules, threads
-from talemill_core import help as help_command
-from talemill_core.cast import commands as cast
-from talemill_core.command import Command
-from talemill_core.dice import commands as dice
-from talemill_core.event import Event
-from talemill_core.grammar import Grammar
-from talemill_core.group import catchup, people, recording, secrets, turns
-from talemill_core.journal import about, editing, notes, overview, purge, search, undo
-from talemill_core.oracle import questions, scenes, twists
-from talemill_core.rumors import boast, charter, checks, lineage, retellings
-from talemill_core.tables import commands as tables
+from talemill_core.features import file_commands as errands
+from talemill_core.features import house_rules, scenes, threads
+from talemill_core.features import rolls as dice
+from talemill_core.features import table_rolls as tables
+from talemill_core.features.cast import commands as cast
+from talemill_core.features.group import people, recording, secrets, turns
+from talemill_core.features.journal import editing, notes, purge, undo
+from talemill_core.features.oracle import questions, twists
+from talemill_core.features.rumors import charter, checks, lineage, retellings
+from talemill_core.features.rumors import spreading as boast
+from talemill_core.kernel.command import Command
+from talemill_core.kernel.event import Event
+from talemill_core.kernel.grammar import Grammar
+from talemill_core.views import about, catchup, search
+from talemill_core.views import help as help_command
+from talemill_core.views import status as overview
 
 _AREAS = {
     "Questions": (questions, twists),

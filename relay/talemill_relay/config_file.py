@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from talemill_core.errors import Refusal
-from talemill_core.text import listed, nearest
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import listed, nearest
 from talemill_relay.config import Config, IrcConfig, MatrixConfig, Section
-from talemill_saves.shelf import valid_name
+from talemill_saves.store import valid_name
 from talemill_saves.text_files import read_text
 
 Shape = TypeVar("Shape", bound=Section)

@@ -35,7 +35,7 @@ class Daemon:
             chores = [
                 group.create_task(one) for one in (self._hub.watch(), systemd.feed_watchdog())
             ]
-            log.info("ready; campaigns are in %s", self._hub.shelf.folder / "campaigns")
+            log.info("ready; campaigns are in %s", self._hub.store.folder / "campaigns")
             systemd.notify("READY=1")
             while await signals.get() is signal.SIGHUP:
                 await self._reload()

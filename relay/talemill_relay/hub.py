@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from talemill_core.reply import prose
-from talemill_core.text import listed
+from talemill_core.text.reply import prose
+from talemill_core.text.strings import listed
+from talemill_relay.adapter import Answer, Message, Player, RoomAdapter
 from talemill_relay.marks import has_served
-from talemill_relay.place import Answer, Message, Place, Player
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.room import Room
-from talemill_relay.table import Table
+from talemill_relay.shared_campaign import SharedCampaign
 from talemill_saves.campaign import Campaign
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
 _HEAD_START = 0.01
@@ -33,11 +33,11 @@ class Membership(NamedTuple):
 
 
 class Hub:
-    def __init__(self, shelf: Shelf, prefix: str, commands_per_minute: int) -> None:
-        self.shelf = shelf
+    def __init__(self, store: CampaignStore, prefix: str, commands_per_minute: int) -> None:
+        self.store = store
         self.prefix = prefix
         self.commands_per_minute = commands_per_minute
-        self._tables: dict[str, Table] = {}
+        self._shared: dict[str, SharedCampaign] = {}
         self._workers = ThreadPoolExecutor(_MOST_WORKERS)
         self._hints = RateLimit()
         self._new_room = asyncio.Event()
@@ -45,22 +45,22 @@ class Hub:
     def campaign(self, name: str) -> Campaign:
         """A new one is created, or Refusal raised. One that has gone missing is waited for."""
         return (
-            self.shelf.get(name) if has_served(self.shelf.folder, name) else self.shelf.open(name)
+            self.store.get(name) if has_served(self.store.folder, name) else self.store.open(name)
         )
 
-    def attach(self, place: Place, campaign_name: str) -> Room:
+    def attach(self, adapter: RoomAdapter, campaign_name: str) -> Room:
         campaign = self.campaign(campaign_name)
-        table = self._tables.setdefault(campaign.name, Table(campaign, self._workers))
-        room = Room(self, place, table)
-        table.rooms = [*table.rooms, room]  # a new list, as a worker may be reading the old
+        shared = self._shared.setdefault(campaign.name, SharedCampaign(campaign, self._workers))
+        room = Room(self, adapter, shared)
+        shared.rooms = [*shared.rooms, room]  # a new list, as a worker may be reading the old
         self._new_room.set()  # its news starts now, not at the next poll
         return room
 
     def detach(self, room: Room) -> None:
-        table = room.table
-        table.rooms = [other for other in table.rooms if other is not room]
-        if not table.rooms:
-            del self._tables[table.campaign.name]
+        shared = room.shared
+        shared.rooms = [other for other in shared.rooms if other is not room]
+        if not shared.rooms:
+            del self._shared[shared.campaign.name]
 
     async def hear_privately(
         self, message: Message, memberships: Sequence[Membership]
@@ -85,16 +85,16 @@ class Hub:
             example = (
                 "secret #room roll d20" if text.lower().startswith("secret") else "catchup #room"
             )
-            rooms = listed((room.place.label for room, _ in candidates), "or", most=4)
+            rooms = listed((room.adapter.label for room, _ in candidates), "or", most=4)
             hint = f"In {rooms}? Name it after the first word, as in `{example}`."
         return None, Answer(private=[prose(hint)])
 
     async def watch(self) -> None:
         while True:
             self._new_room.clear()
-            for table in list(self._tables.values()):
+            for shared in list(self._shared.values()):
                 # One at a time unless it is slow, or a start would make a thread for every table.
-                if sharing := table.share():
+                if sharing := shared.share():
                     await asyncio.wait([sharing], timeout=_HEAD_START)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL):
@@ -108,7 +108,7 @@ class Hub:
 def _choose(text: str, memberships: Sequence[Membership]) -> tuple[str, Sequence[Membership]]:
     if named := _NAMED_ROOM.fullmatch(text):
         verb, word, rest = named.groups()
-        meant = [one for one in memberships if one.room.place.is_called(word.rstrip(":"))]
+        meant = [one for one in memberships if one.room.adapter.is_called(word.rstrip(":"))]
         if meant or verb.lower() == "secret":
             return verb + rest, meant
     if text.lower() == "more":

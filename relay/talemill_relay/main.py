@@ -9,20 +9,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from talemill_core.errors import Refusal
-from talemill_core.text import counted, printable
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import counted, printable
 from talemill_relay import config_file
+from talemill_relay.adapter import Finding
 from talemill_relay.config import Config
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
 from talemill_relay.marks import has_served
 from talemill_relay.networks import adapter_for, sections
-from talemill_relay.place import Finding
 from talemill_saves import files, locking, repair
 from talemill_saves.errors import Gone
 from talemill_saves.progress import silent
-from talemill_saves.shelf import Shelf, data_folder
+from talemill_saves.store import CampaignStore, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
 _THREAD_SLICE = 0.0005  # seconds; a roll waits this long for a search, at each of its system calls
@@ -30,18 +30,18 @@ _THREAD_SLICE = 0.0005  # seconds; a roll waits this long for a search, at each 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = _parser().parse_args(arguments)
-    shelf = Shelf(data_folder(flags.data_dir))
+    store = CampaignStore(data_folder(flags.data_dir))
     path: Path = flags.config or _default_config(flags.data_dir)
     _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
     try:
         if flags.action == "init":
             return _init(path)
         config = config_file.load(path)
-        hub = Hub(shelf, config.prefix, config.commands_per_minute)
+        hub = Hub(store, config.prefix, config.commands_per_minute)
         if flags.action == "check":
             return asyncio.run(_check(config, hub))
         sys.setswitchinterval(_THREAD_SLICE)
-        with _only_relay(shelf.folder):
+        with _only_relay(store.folder):
             asyncio.run(Daemon(path, hub).run(config))
     except ConfigError as error:
         print(printable(str(error)), file=sys.stderr)
@@ -114,24 +114,24 @@ async def _check(config: Config, hub: Hub) -> int:
     )
     campaigns = sorted({name for place in places for name in place.values()})
     found = dict(zip(networks, reports, strict=True))
-    found["campaigns"] = [_check_campaign(hub.shelf, name) for name in campaigns]
+    found["campaigns"] = [_check_campaign(hub.store, name) for name in campaigns]
     for name, findings in found.items():
         for finding in findings:
             print(printable(f"{'ok  ' if finding.ok else 'FAIL'} {name}: {finding.text}"))
     return int(not all(finding.ok for findings in found.values() for finding in findings))
 
 
-def _check_campaign(shelf: Shelf, name: str) -> Finding:
+def _check_campaign(store: CampaignStore, name: str) -> Finding:
     try:
-        path = shelf.path_of(name)
+        path = store.path_of(name)
         folder = next(one for one in path.parents if os.access(one, os.F_OK))
         if not os.access(folder, os.W_OK):
             return Finding(False, f"{name}: can't write in {folder}. Choose another --data-dir.")
-        if not shelf.has(name):
-            if has_served(shelf.folder, name):
+        if not store.has(name):
+            if has_served(store.folder, name):
                 raise Gone(is_link=False)
             return Finding(True, f"{name} will be created")
-        report = repair.check(shelf.get(name), silent)
+        report = repair.check(store.get(name), silent)
     except Refusal as refusal:
         return Finding(False, f"{name}: {refusal}")
     if report.findings:

@@ -3,10 +3,10 @@
 from importlib.util import find_spec
 from typing import Protocol
 
+from talemill_relay.adapter import Finding
 from talemill_relay.config import Config, IrcConfig, MatrixConfig
 from talemill_relay.config_file import ConfigError
 from talemill_relay.hub import Hub
-from talemill_relay.place import Finding
 
 NetworkConfig = IrcConfig | MatrixConfig
 

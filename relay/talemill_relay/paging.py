@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from talemill_core.errors import Refusal
-from talemill_core.reply import Line, Role, Span, line, prose
-from talemill_core.text import counted
-from talemill_relay.place import Answer, Place, Player
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Line, Role, Span, line, prose
+from talemill_core.text.strings import counted
+from talemill_relay.adapter import Answer, Player, RoomAdapter
 
 _MOST_ROWS = 400  # of one reply, over all its pages
 _READERS_KEPT = 20
@@ -19,13 +19,15 @@ class _Rest(NamedTuple):
 
 
 class Pager:
-    def __init__(self, place: Place) -> None:
-        self._place = place
+    def __init__(self, adapter: RoomAdapter) -> None:
+        self._adapter = adapter
         self._rests: dict[tuple[str, str | None], _Rest] = {}
 
     def rows(self, lines: Iterable[Line]) -> list[Line]:
         """Bounded, since `log all` may be a million lines."""
-        rows = list(islice((row for one in lines for row in self._place.rows(one)), _MOST_ROWS + 1))
+        rows = list(
+            islice((row for one in lines for row in self._adapter.rows(one)), _MOST_ROWS + 1)
+        )
         if len(rows) > _MOST_ROWS:
             rows[_MOST_ROWS:] = [
                 prose("It goes on. `log from ID` or a narrower `find` has the rest.")
@@ -37,7 +39,7 @@ class Pager:
         first = next(source, ())
         others = self.rows(source)
         rows = self.rows([line(name, ": ", *first)]) + others
-        if self._place.fits_in_room(rows[: self._place.page_length(rows)]):
+        if self._adapter.fits_in_room(rows[: self._adapter.page_length(rows)]):
             return Answer(public=self._page(player, _Rest(rows, private=False)))
         # The room gets one row: how it starts and, as a move changes their game, how it ends.
         ending = line(" … ", *others[-1]) if move and others else ()
@@ -54,18 +56,18 @@ class Pager:
         self._rests.clear()
 
     def has_more(self, player: Player) -> bool:
-        return (player.id, player.tenure) in self._rests
+        return (player.id, player.nick_token) in self._rests
 
     def more(self, player: Player, *, privately: bool) -> Answer:
-        if (rest := self._rests.get((player.id, player.tenure))) is None:
+        if (rest := self._rests.get((player.id, player.nick_token))) is None:
             raise Refusal("There is no more to send.")
         page = self._page(player, rest)
         return Answer(private=page) if rest.private or privately else Answer(public=page)
 
     def _page(self, player: Player, rest: _Rest) -> list[Line]:
-        length = self._place.page_length(rest.rows)
+        length = self._adapter.page_length(rest.rows)
         page, later = list(rest.rows[:length]), rest.rows[length:]
-        reader = (player.id, player.tenure)
+        reader = (player.id, player.nick_token)
         if later or rest is self._rests.get(reader):
             self._rests.pop(reader, None)
         if later:

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from random import Random
 
-from talemill_core.command import Seat
-from talemill_core.errors import Refusal
-from talemill_core.grammar import Request
-from talemill_core.group.recording import is_recorded
-from talemill_relay.place import Message
+from talemill_core.features.group.recording import is_recorded
+from talemill_core.kernel.command import Caller
+from talemill_core.kernel.grammar import Request
+from talemill_core.text.errors import Refusal
+from talemill_relay.adapter import Message
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_saves.campaign import Campaign
 
@@ -22,18 +22,18 @@ class Recorder:
         self._posts = RateLimit()
         self._complaints = RateLimit()
 
-    def record(self, message: Message, seat: Seat, post: Request, per_minute: int) -> None:
+    def record(self, message: Message, caller: Caller, post: Request, per_minute: int) -> None:
         """Silent, but for a Refusal at most once a minute when a post is lost."""
         with suppress(Refusal):  # `play` is then refused likewise
             self._campaign.refresh()
             self._game = self._campaign.ledger.game
-        if not is_recorded(self._game, seat):
+        if not is_recorded(self._game, caller):
             return
         allowance = per_minute * _POSTS_PER_COMMAND
         try:
-            if self._posts.judge(seat.actor.id, message.sent_at, allowance) is not Verdict.ALLOW:
+            if self._posts.judge(caller.actor.id, message.sent_at, allowance) is not Verdict.ALLOW:
                 raise Refusal(f"The limit is {allowance} a minute.")
-            self._campaign.play(post, seat, _NO_DICE, message.digest)
+            self._campaign.play(post, caller, _NO_DICE, message.digest)
         except Refusal as refusal:
-            if self._complaints.judge(seat.actor.id, message.sent_at, 1) is Verdict.ALLOW:
+            if self._complaints.judge(caller.actor.id, message.sent_at, 1) is Verdict.ALLOW:
                 raise Refusal(f"That post was not recorded. {refusal}") from None

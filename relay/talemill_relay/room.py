@@ -12,21 +12,22 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Access, Company, Seat, Venue
-from talemill_core.errors import Refusal
-from talemill_core.event import Actor, Entry
-from talemill_core.grammar import Request, Unknown
-from talemill_core.group import amendments, catchup, recording, secrets
-from talemill_core.play import in_character
-from talemill_core.reply import Line, Reply, Role, Span, line, prose
-from talemill_core.text import shorten, tidy
+from talemill_core.features.group import amendments, recording, secrets
+from talemill_core.kernel.command import Access, Caller, PeopleNearby, Venue
+from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.grammar import Request, Unknown
+from talemill_core.kernel.play import in_character
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Line, Reply, Role, Span, line, prose
+from talemill_core.text.strings import shorten, tidy
+from talemill_core.views import catchup
+from talemill_relay.adapter import Answer, Message, Player, RoomAdapter, digest_of
 from talemill_relay.addressing import after_name, command_in
 from talemill_relay.marks import MarksFile
 from talemill_relay.paging import Pager
-from talemill_relay.place import Answer, Message, Place, Player, digest_of
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.recorder import Recorder
-from talemill_relay.table import Table
+from talemill_relay.shared_campaign import SharedCampaign
 
 if TYPE_CHECKING:
     from talemill_relay.hub import Hub
@@ -48,16 +49,18 @@ _Played = Answer | Callable[[], Answer] | None
 class Room:
     """One channel or Matrix room at a campaign: it turns what is heard there into answers."""
 
-    def __init__(self, hub: "Hub", place: Place, table: Table) -> None:
-        self.place = place
-        self.table = table
-        self.pager = Pager(place)
-        self.shared: int | None = None  # the last entry weighed as news since the bot arrived
+    def __init__(self, hub: "Hub", adapter: RoomAdapter, shared: SharedCampaign) -> None:
+        self.adapter = adapter
+        self.shared = shared
+        self.pager = Pager(adapter)
+        self.news_checked_to: int | None = (
+            None  # the last entry weighed as news since the bot arrived
+        )
         self._hub = hub
-        self._marks_file = MarksFile(hub.shelf.folder, table.campaign.name, place.label)
+        self._marks_file = MarksFile(hub.store.folder, shared.campaign.name, adapter.label)
         self.marks = self._marks_file.marks
         self._limit = RateLimit()
-        self._recorder = Recorder(table.campaign)
+        self._recorder = Recorder(shared.campaign)
         self._waiting = 0
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -71,22 +74,22 @@ class Room:
         """
         if message.amends:
             return await self._amend(
-                message, command_in(message.text, self._hub.prefix, self.place.bot_names())
+                message, command_in(message.text, self._hub.prefix, self.adapter.bot_names())
             )
-        names = self.place.bot_names()
+        names = self.adapter.bot_names()
         typed = None if message.is_action else command_in(message.text, self._hub.prefix, names)
         if typed is None:
             return await self._overhear(message)
         request = _parse(typed, self._hub.prefix)
         if isinstance(request, Unknown) and not request.near_miss:
-            if not (typed.endswith("?") and after_name(message.text, self.place.bot_names())):
+            if not (typed.endswith("?") and after_name(message.text, self.adapter.bot_names())):
                 return None
             request = Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")
         return await self._attempt(message, request, privately=False)
 
     def only_looks(self, message: Message) -> bool:
         """Whether hearing it again, or later, could do no harm."""
-        typed = command_in(message.text, self._hub.prefix, self.place.bot_names())
+        typed = command_in(message.text, self._hub.prefix, self.adapter.bot_names())
         if typed is None or message.is_action or message.amends:
             return False
         request = _parse(typed, self._hub.prefix)
@@ -105,12 +108,12 @@ class Room:
             parsed = _parse(typed or "", self._hub.prefix)
             command = parsed if isinstance(parsed, Request) else None
             request = amendments.revision(amended, message.text, command)
-        work = partial(self._play, message, self._seat(message.player), request, privately=False)
+        work = partial(self._play, message, self._caller(message.player), request, privately=False)
         return await self._queue(message.player, work, privately=False)
 
     async def _overhear(self, message: Message) -> Answer | None:
-        table, seat = self.table, self._seat(message.player)
-        if table.is_settled and not recording.is_recorded(table.campaign.ledger.game, seat):
+        shared, caller = self.shared, self._caller(message.player)
+        if shared.is_settled and not recording.is_recorded(shared.campaign.ledger.game, caller):
             return None
         if _STRAY_PASSWORD.fullmatch(message.text.strip()):
             refusal = Refusal(f"That was not recorded, in case it is a password. {_NOT_HERE}")
@@ -118,7 +121,9 @@ class Room:
         post = recording.post(message.text, is_action=message.is_action)
         if post is None or self._waiting >= _MOST_WAITING:
             return None
-        record = partial(self._recorder.record, message, seat, post, self._hub.commands_per_minute)
+        record = partial(
+            self._recorder.record, message, caller, post, self._hub.commands_per_minute
+        )
         return await self._queue(message.player, record, privately=False)
 
     async def _attempt(
@@ -126,9 +131,9 @@ class Room:
     ) -> Answer | None:
         player, allowance = message.player, self._hub.commands_per_minute
         # Under both, so that neither a new nick nor a new visit earns a fresh allowance.
-        guises = filter(None, (player.id, player.tenure))
+        guises = filter(None, (player.id, player.nick_token))
         verdict = max(self._limit.judge(who, message.sent_at, allowance) for who in guises)
-        if message.digest in self.table.campaign.ledger.sources:
+        if message.digest in self.shared.campaign.ledger.sources:
             verdict = Verdict.ALLOW  # it has been played, and its reply is owed
         if verdict is Verdict.IGNORE:
             return None
@@ -142,8 +147,8 @@ class Room:
         if isinstance(request, Refusal):
             work = partial(self._refuse, player, str(request), privately=privately)
         else:
-            seat = self._seat(player, with_company=request.command.names_people)
-            work = partial(self._play, message, seat, request, privately=privately)
+            caller = self._caller(player, with_people=request.command.names_people)
+            work = partial(self._play, message, caller, request, privately=privately)
         return await self._queue(player, work, privately=privately)
 
     async def _queue(
@@ -157,55 +162,57 @@ class Room:
             except Refusal as refusal:
                 return self._refuse(player, str(refusal), privately=privately)
             except Exception:
-                log.exception("%s: a command from %s failed", self.place.label, player.id)
+                log.exception("%s: a command from %s failed", self.adapter.label, player.id)
                 fault = "Something went wrong on my side. `log` shows whether that was recorded."
                 return self._refuse(player, fault, privately=privately)
 
         self._waiting += 1
         try:
-            played = await self.table.use(partial(guarded, work))
-            if len(self.table.rooms) > 1:
-                self.table.share()
-            if not callable(played) and not self.place.answers_in_order:
+            played = await self.shared.use(partial(guarded, work))
+            if len(self.shared.rooms) > 1:
+                self.shared.share()
+            if not callable(played) and not self.adapter.answers_in_order:
                 return played
             async with self._speaking.setdefault(player.id, asyncio.Lock()):
                 while callable(played):
-                    played = await self.table.aside(partial(guarded, played))
+                    played = await self.shared.aside(partial(guarded, played))
                 return played
         finally:
             self._waiting -= 1
 
-    def _seat(self, player: Player, *, with_company: bool = False) -> Seat:
-        company = None
-        if with_company:
-            others = (room.place for room in self.table.rooms if room is not self)
-            linked = [person for place in others for person in place.members()]
-            company = Company([self.place.members(), linked], self.place.absent)
-        return Seat(
+    def _caller(self, player: Player, *, with_people: bool = False) -> Caller:
+        nearby = None
+        if with_people:
+            others = (room.adapter for room in self.shared.rooms if room is not self)
+            linked = [person for adapter in others for person in adapter.members()]
+            nearby = PeopleNearby([self.adapter.members(), linked], self.adapter.absent)
+        return Caller(
             self._actor(player),
             Venue.CHAT,
             player.organiser,
-            player.tenure,
-            company=company,
+            player.nick_token,
+            nearby=nearby,
             provisional=player.provisional,
         )
 
-    def _play(self, message: Message, seat: Seat, request: Request, *, privately: bool) -> _Played:
+    def _play(
+        self, message: Message, caller: Caller, request: Request, *, privately: bool
+    ) -> _Played:
         player, command = message.player, request.command
         if command is catchup.MORE:
             return partial(self.pager.more, player, privately=privately)
         if command is catchup.catchup:
-            return self._catch_up(message, seat, request, privately=privately)
+            return self._catch_up(message, caller, request, privately=privately)
         if command is secrets.ORGANISE:
             raise Refusal(_NOT_HERE)
         if command.access is Access.LOOK:
-            look, name = self.table.campaign.look(request, seat, _DICE), self._name(player)
+            look, name = self.shared.campaign.look(request, caller, _DICE), self._name(player)
             if privately:
                 return lambda: self.pager.privately(player, look().lines)
             return lambda: self.pager.aloud(player, name, look().lines, move=False)
         if privately and command is not secrets.secret:
             raise Refusal("Play that in the room. In private I take `secret`, and what only looks.")
-        reply, entry = self.table.campaign.play(request, seat, _DICE, message.digest)
+        reply, entry = self.shared.campaign.play(request, caller, _DICE, message.digest)
         if entry is None or entry.event.table_talk:
             return None
         name = self._name(player)
@@ -217,13 +224,13 @@ class Room:
         return answer
 
     def _catch_up(
-        self, message: Message, seat: Seat, request: Request, *, privately: bool
+        self, message: Message, caller: Caller, request: Request, *, privately: bool
     ) -> Callable[[], Answer]:
-        player, campaign = message.player, self.table.campaign
+        player, campaign = message.player, self.shared.campaign
         campaign.refresh()
-        since = max(room.marks.caught_up.get(player.id, 0) for room in [self, *self.table.rooms])
+        since = max(room.marks.caught_up.get(player.id, 0) for room in [self, *self.shared.rooms])
         since = self.marks.catch_up(player.id, message.source, since, campaign.ledger.last_id)
-        look = campaign.look(request, replace(seat, caught_up=since), _DICE)
+        look = campaign.look(request, replace(caller, caught_up=since), _DICE)
         self.save_marks()
         sent = [] if privately else [line(self._name(player), ": sent privately.")]
         return lambda: Answer(
@@ -231,10 +238,10 @@ class Room:
         )
 
     def _actor(self, player: Player) -> Actor:
-        return Actor(player.id, shorten(tidy(player.name), 60), self.place.label)
+        return Actor(player.id, shorten(tidy(player.name), 60), self.adapter.label)
 
     def _name(self, player: Player) -> Span:
-        return Role.NAME(in_character(self._actor(player), self.table.campaign.ledger.game).label)
+        return Role.NAME(in_character(self._actor(player), self.shared.campaign.ledger.game).label)
 
     def _refuse(self, player: Player, reason: str, *, privately: bool) -> Answer:
         if privately:

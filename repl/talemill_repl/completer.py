@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from talemill_core.command import Surroundings
-from talemill_core.completion import suggestions
-from talemill_core.errors import Refusal
-from talemill_core.text import printable, shorten
+from talemill_core.kernel.command import CompletionContext
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import printable, shorten
+from talemill_core.views.completion import suggestions
 
 _BEFORE_PATH = re.compile(
     r"(?i)\s*(campaign (backup|import)|table import|export \w+( story| secrets)*) +"
@@ -17,8 +17,8 @@ _BEFORE_PATH = re.compile(
 
 
 class GrammarCompleter(Completer):
-    def __init__(self, surroundings: Callable[[], Surroundings]) -> None:
-        self._surroundings = surroundings
+    def __init__(self, completion_context: Callable[[], CompletionContext]) -> None:
+        self._completion_context = completion_context
         self._paths = PathCompleter(expanduser=True)
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -27,7 +27,7 @@ class GrammarCompleter(Completer):
             yield from self._paths.get_completions(Document(typed[lead.end() :]), event)
             return
         try:
-            found = suggestions(typed, self._surroundings())
+            found = suggestions(typed, self._completion_context())
         except Refusal:  # an unreadable table library; the command itself will say so
             return
         for text, replaces, description in found:

@@ -5,10 +5,10 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from talemill_core.errors import Refusal
-from talemill_core.journal.pages import oldest_first
-from talemill_core.reply import line, prose
-from talemill_core.text import quote
+from talemill_core.kernel.pages import oldest_first
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import line, prose
+from talemill_core.text.strings import quote
 from talemill_repl.output import TerminalOutput
 from talemill_repl.session import Session
 from talemill_saves.campaign import Campaign
@@ -19,7 +19,7 @@ def write_in_editor(session: Session, output: TerminalOutput, entry_id: int | No
     """A new note, or an entry's new wording. A refused draft is there again the next time."""
     campaign = session.campaign
     name = "draft.md" if entry_id is None else f"draft-{campaign.name}-{entry_id}.md"
-    draft = session.shelf.folder / name
+    draft = session.store.folder / name
     try:
         text = _compose(draft, "" if entry_id is None else _wording(campaign, entry_id))
     except Refusal as refusal:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from talemill_core.errors import Refusal
-from talemill_core.group.secrets import Secret
-from talemill_core.journal.pages import newest_first
-from talemill_core.phrasing import after_colon
-from talemill_core.reply import Reply, Role, line
-from talemill_core.text import counted, fold, listed, nearest
+from talemill_core.features.group.secrets import Secret
+from talemill_core.kernel.pages import newest_first
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon
+from talemill_core.text.reply import Reply, Role, line
+from talemill_core.text.strings import counted, fold, listed, nearest
 from talemill_repl.paths import new_file, take_force, typed_path
 from talemill_repl.session import Session
 from talemill_saves import history_json
@@ -32,7 +32,7 @@ def export(session: Session, rest: str) -> Reply:
     campaign = session.campaign_to_copy()
     campaign.refresh()
     private = secrets or form == "json"
-    with new_file(path, session.shelf, campaign, force=force, private=private) as file:
+    with new_file(path, session.store, campaign, force=force, private=private) as file:
         file.writelines(piece.encode() for piece in _pieces(campaign, form, story, secrets))
     lines = [line("Wrote ", Role.NAME(str(path)))]
     if form == "json" and not secrets and (sealed := _sealed_secrets(campaign)):
@@ -70,7 +70,7 @@ def _take_format(rest: str) -> tuple[str, str]:
 def _pieces(campaign: Campaign, form: str, story: bool, secrets: bool) -> Iterator[str]:
     if form == "json":
         return history_json.write(campaign.archive, campaign.name, secrets=secrets)
-    from talemill_repl import exports
+    from talemill_saves import exports
 
     book = exports.Book(campaign.name, campaign.ledger.game, campaign.archive, story, secrets)
     return exports.write(form, book)

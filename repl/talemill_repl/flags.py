@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.errors import Refusal
-from talemill_saves.shelf import Shelf, data_folder
+from talemill_core.text.errors import Refusal
+from talemill_saves.store import CampaignStore, data_folder
 
 _VALUES_TAKEN = {"-c": 1, "--campaign": 1, "--data-dir": 1, "--seed": 1, "--json": 0}
 
@@ -61,7 +61,7 @@ def _has_text(words: Sequence[str]) -> bool:
 
 def _exists(flags: argparse.Namespace) -> bool:
     try:
-        return Shelf(data_folder(flags.data_dir)).has(flags.campaign)
+        return CampaignStore(data_folder(flags.data_dir)).has(flags.campaign)
     except Refusal:
         return False
 

@@ -3,10 +3,10 @@
 from itertools import islice
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Venue
-from talemill_core.journal.pages import newest_first
-from talemill_core.reply import Line, Role, line, prose
-from talemill_core.text import shorten
+from talemill_core.kernel.command import Venue
+from talemill_core.kernel.pages import newest_first
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.strings import shorten
 from talemill_repl.session import Session
 
 FIRST_LINES = (

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from random import Random, SystemRandom
 
-from talemill_core.text import MAX_LINE
+from talemill_core.text.strings import MAX_LINE
 from talemill_repl.flags import read_flags
 from talemill_repl.output import JsonOutput, TerminalOutput
 from talemill_repl.progress import ProgressLine
 from talemill_repl.session import Session
-from talemill_saves.shelf import Shelf, data_folder
+from talemill_saves.store import CampaignStore, data_folder
 
 _INTERRUPTED = 130
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     progress = ProgressLine()
     dice = SystemRandom() if flags.seed is None else Random(flags.seed)
-    session = Session(Shelf(data_folder(flags.data_dir), progress), flags.campaign, dice)
+    session = Session(CampaignStore(data_folder(flags.data_dir), progress), flags.campaign, dice)
     output = JsonOutput(progress) if flags.json else TerminalOutput(progress)
     try:
         if flags.command:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import msgspec
 
-from talemill_core.reply import Line, Reply, Role, backticked, plain, prose
+from talemill_core.text.reply import Line, Reply, Role, backticked, plain, prose
 from talemill_repl.progress import ProgressLine
 from talemill_repl.render import styled, wrapped
 

@@ -7,27 +7,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from talemill_core.errors import Refusal
-from talemill_core.phrasing import after_colon, needed
-from talemill_core.text import quote, typewriter
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, needed
+from talemill_core.text.strings import ascii_punctuation, quote
 from talemill_saves import files
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 
 # Autocorrect makes one long dash of two short ones.
 _FORCE = re.compile(r"(?:^| )--?force$", re.IGNORECASE)
 
 
 def take_force(rest: str) -> tuple[str, bool]:
-    match = _FORCE.search(typewriter(rest))
+    match = _FORCE.search(ascii_punctuation(rest))
     return (rest[: match.start()].strip(), True) if match else (rest, False)
 
 
 def typed_path(text: str, example: str) -> Path:
     """Perhaps quoted or escaped, as a terminal does to a file that is dropped on it."""
     text = needed(after_colon(text), example)
-    ends = typewriter(text[0] + text[-1])
+    ends = ascii_punctuation(text[0] + text[-1])
     if len(text) > 2 and ends in ('""', "''"):
         text = text[1:-1]
     elif os.sep == "/":
@@ -37,14 +37,14 @@ def typed_path(text: str, example: str) -> Path:
 
 @contextmanager
 def new_file(
-    path: Path, shelf: Shelf, campaign: Campaign, *, force: bool, private: bool = True
+    path: Path, store: CampaignStore, campaign: Campaign, *, force: bool, private: bool = True
 ) -> Iterator[BinaryIO]:
     """For a copy of `campaign`, in any form."""
     shown = quote(str(path))
     with refusing(f"write {shown}"):
         if path.exists() and not path.is_file():
             raise Refusal(f"{shown} is not a plain file. Name the file to write.")
-        if shelf.is_own_file(path):
+        if store.is_own_file(path):
             raise Refusal("That is among talemill's own files. Write somewhere else.")
         if path.exists():
             if not force:

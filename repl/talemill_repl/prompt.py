@@ -12,11 +12,11 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.styles import Style
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Surroundings
-from talemill_core.completion import forecast
-from talemill_core.errors import Refusal
-from talemill_core.reply import Line, Role, line, prose
-from talemill_core.text import counted, printable, shorten
+from talemill_core.kernel.command import CompletionContext
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.strings import counted, printable, shorten
+from talemill_core.views.completion import forecast
 from talemill_repl.completer import GrammarCompleter
 from talemill_repl.greeting import greeting
 from talemill_repl.keys import key_bindings
@@ -68,7 +68,7 @@ class Prompt:
     def _reader(self) -> PromptSession[str]:
         return PromptSession(
             lambda: [("class:prompt", f"{shorten(printable(self._session.campaign.name), 30)}> ")],
-            completer=GrammarCompleter(self._surroundings),
+            completer=GrammarCompleter(self._completion_context),
             history=self._history(),
             auto_suggest=AutoSuggestFromHistory(),
             bottom_toolbar=self._toolbar,
@@ -80,7 +80,7 @@ class Prompt:
         )
 
     def _history(self) -> History:
-        path = self._session.shelf.folder / "history"
+        path = self._session.store.folder / "history"
         try:
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
         except OSError:
@@ -100,9 +100,11 @@ class Prompt:
                 break
         self._output.show(self._news())
 
-    def _surroundings(self) -> Surroundings:
-        shelf = self._session.shelf
-        return Surroundings(self._session.campaign.ledger.game, GRAMMAR, shelf.library, shelf.names)
+    def _completion_context(self) -> CompletionContext:
+        store = self._session.store
+        return CompletionContext(
+            self._session.campaign.ledger.game, GRAMMAR, store.library, store.names
+        )
 
     def _toolbar(self) -> str:
         game = self._session.campaign.ledger.game

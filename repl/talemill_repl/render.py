@@ -8,8 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from talemill_core.reply import Line, Role, Span
-from talemill_core.text import printable
+from talemill_core.text.reply import Line, Role, Span
+from talemill_core.text.strings import printable
 
 _STYLES = {
     Role.ANSWER: "1",

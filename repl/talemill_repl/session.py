@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from random import Random
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Seat, Venue
-from talemill_core.errors import Refusal
-from talemill_core.grammar import Request
-from talemill_core.journal.news import news
-from talemill_core.reply import Line, Reply, prose
-from talemill_core.text import quote
+from talemill_core.kernel.command import Caller, Venue
+from talemill_core.kernel.grammar import Request
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Line, Reply, prose
+from talemill_core.text.strings import quote
+from talemill_core.views.news import news
 from talemill_repl.output import Output
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 
 _MOST_NEWS = 20
 
 
 class Session:
-    def __init__(self, shelf: Shelf, wanted: str | None, dice: Random) -> None:
-        self.shelf = shelf
+    def __init__(self, store: CampaignStore, wanted: str | None, dice: Random) -> None:
+        self.store = store
         self.finished = False
         self.watching = False  # whether someone is there to be shown what others do
         self._wanted = wanted
@@ -35,7 +35,7 @@ class Session:
         if self._campaign:
             return self._campaign
         name = self.campaign_name
-        similar = [] if self.shelf.has(name) else self.shelf.similar_to(name)
+        similar = [] if self.store.has(name) else self.store.similar_to(name)
         campaign = self.switch_to(name)
         if similar:
             self._remarks.append(
@@ -46,26 +46,26 @@ class Session:
     def campaign_to_copy(self) -> Campaign:
         """A nightly backup must neither make a campaign nor change which one was last played."""
         name = self.campaign_name
-        if not self._campaign and not self.shelf.has(name):
+        if not self._campaign and not self.store.has(name):
             raise Refusal(
-                f"There is no campaign {quote(name)} in {self.shelf.folder}. `campaign list` shows "
+                f"There is no campaign {quote(name)} in {self.store.folder}. `campaign list` shows "
                 "them, and --data-dir names another folder."
             )
-        self._campaign = self._campaign or self.shelf.get(name)
+        self._campaign = self._campaign or self.store.get(name)
         return self._campaign
 
     @property
     def campaign_name(self) -> str:
         if self._campaign:
             return self._campaign.name
-        return self.shelf.last_played() if self._wanted is None else self._wanted
+        return self.store.last_played() if self._wanted is None else self._wanted
 
     def switch_to(self, name: str) -> Campaign:
-        return self.take_up(self.shelf.open(name))
+        return self.take_up(self.store.open(name))
 
     def take_up(self, campaign: Campaign) -> Campaign:
         self._campaign, self._seen = campaign, None
-        self.shelf.remember(campaign.name)
+        self.store.remember(campaign.name)
         return campaign
 
     def play(self, typed: str, output: Output) -> bool:
@@ -82,10 +82,12 @@ class Session:
 
     def reply_to(self, request: Request) -> Reply:
         if request.command.run is None:
-            from talemill_repl.errands import ERRANDS  # exports and repair, which few runs need
+            from talemill_repl.terminal_commands import (
+                HANDLERS,  # exports and repair, which few runs need
+            )
 
-            return ERRANDS[request.command](self, request.rest)
-        reply, entry = self.campaign.play(request, Seat(), self._dice)
+            return HANDLERS[request.command](self, request.rest)
+        reply, entry = self.campaign.play(request, Caller(), self._dice)
         if not self.watching or entry is None:
             return reply
         return Reply([*self._unseen(own_id=entry.id), *reply.lines], reply.data)
@@ -103,7 +105,7 @@ class Session:
             return
         if last_id - seen[1] > bool(own_id):
             others = news(campaign.archive, seen[1], lambda one: one.id != own_id, _MOST_NEWS)
-            yield from (told for bulletin in others for told in bulletin.lines)
+            yield from (told for item in others for told in item.lines)
 
     def _notices(self) -> list[str]:
         remarks, self._remarks = self._remarks, []

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from talemill_core.event import Entry
+from talemill_core.kernel.event import Entry
 from talemill_saves import codec, frames
 from talemill_saves.errors import Damaged, Unusable, refusing
 from talemill_saves.progress import Progress, silent

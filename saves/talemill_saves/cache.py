@@ -13,8 +13,8 @@ from zlib import crc32
 import msgspec
 
 import talemill_core
-from talemill_core.errors import Orphaned
-from talemill_core.ledger import Ledger, Snapshot
+from talemill_core.kernel.ledger import Ledger, Snapshot
+from talemill_core.text.errors import Orphaned
 from talemill_saves import codec, files, frames
 
 

@@ -15,18 +15,18 @@ from pathlib import Path
 from random import Random
 from typing import BinaryIO, NamedTuple
 
-from talemill_core import play
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Access, Seat, Turn
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Orphaned, Refusal
-from talemill_core.event import Entry
-from talemill_core.grammar import Request
-from talemill_core.journal_events import Purged, Reversal
-from talemill_core.ledger import Ledger
-from talemill_core.reply import Reply
-from talemill_core.tables.table import Library
-from talemill_core.text import counted
+from talemill_core.kernel import play
+from talemill_core.kernel.command import Access, Caller, Context
+from talemill_core.kernel.event import Entry
+from talemill_core.kernel.grammar import Request
+from talemill_core.kernel.journal_events import Purged, Reversal
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.kernel.table import Library
+from talemill_core.text.errors import Orphaned, Refusal
+from talemill_core.text.reply import Reply
+from talemill_core.text.strings import counted
 from talemill_saves import cache, codec, files, frames, purging
 from talemill_saves.archive import FileArchive
 from talemill_saves.errors import Gone, Unusable, refusing
@@ -113,36 +113,36 @@ class Campaign:
             with refusing("read the campaign"), self._read(to_write=False):
                 pass
 
-    def look(self, request: Request, seat: Seat, dice: Random) -> Callable[[], Reply]:
+    def look(self, request: Request, caller: Caller, dice: Random) -> Callable[[], Reply]:
         """What makes a look's reply, as of now. Any thread may call that, while play goes on."""
         self.refresh()
-        turn = self._turn(self.ledger.copy(), seat, dice)
+        context = self._context(self.ledger.copy(), caller, dice)
 
         def reply() -> Reply:
-            outcome = play.decide(request, turn)
+            outcome = play.decide(request, context)
             assert isinstance(outcome, Reply), "a look records nothing"
             return outcome
 
         return reply
 
     def play(
-        self, request: Request, seat: Seat, dice: Random, source: bytes | None = None
+        self, request: Request, caller: Caller, dice: Random, source: bytes | None = None
     ) -> Played:
         """A `source` that has been played before gets its recorded result, and rolls nothing."""
         if request.command.access is Access.LOOK:
-            return Played(self.look(request, seat, dice)())
+            return Played(self.look(request, caller, dice)())
         self.refresh()  # a long replay must not happen under the lock
         with self._writable() as file:
             if source is not None and source in self.ledger.sources:
                 return self._played(next(self.archive.forward(self.ledger.sources[source])))
-            outcome = play.decide(request, self._turn(self.ledger, seat, dice), source)
+            outcome = play.decide(request, self._context(self.ledger, caller, dice), source)
             if isinstance(outcome, Entry):
                 self._save(file, outcome)
         return self._played(outcome)
 
-    def _turn(self, ledger: Ledger, seat: Seat, dice: Random) -> Turn:
+    def _context(self, ledger: Ledger, caller: Caller, dice: Random) -> Context:
         now = int(time.time())
-        return Turn(ledger, self.archive, self.library, GRAMMAR, seat, dice, Roller(dice), now)
+        return Context(ledger, self.archive, self.library, GRAMMAR, caller, dice, Roller(dice), now)
 
     def _played(self, outcome: Reply | Entry) -> Played:
         if isinstance(outcome, Reply):

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.event import Entry
+from talemill_core.kernel.event import Entry
 from talemill_saves.errors import TooNew
 
 # An Entry holds any Event; the decoder has to be told which there are.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from talemill_core.errors import Refusal
+from talemill_core.text.errors import Refusal
 
 
 class Unusable(Refusal):

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from talemill_core.errors import Orphaned
-from talemill_core.event import Entry
-from talemill_core.ledger import Ledger
+from talemill_core.kernel.event import Entry
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.text.errors import Orphaned
 from talemill_saves import cache, codec, frames
 from talemill_saves.cache import Position
 from talemill_saves.errors import Damaged, Unusable

@@ -10,11 +10,11 @@ from typing import Any, TextIO, get_args
 import msgspec
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.errors import Refusal
-from talemill_core.event import Entry, Event
-from talemill_core.group.secrets import Secret
-from talemill_core.journal.pages import Archive, oldest_first
-from talemill_core.text import shorten
+from talemill_core.features.group.secrets import Secret
+from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.pages import Archive, oldest_first
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import shorten
 from talemill_saves import codec, frames
 from talemill_saves.errors import Foreign, TooNew
 

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from talemill_core.errors import Refusal
-from talemill_core.tables.table import Table, name_key
-from talemill_core.text import listed, quote
+from talemill_core.kernel.table import Table
+from talemill_core.tables.names import name_key
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import listed, quote
 from talemill_saves import files
 from talemill_saves.errors import refusing
 

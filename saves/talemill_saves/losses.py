@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from talemill_core.text import counted
+from talemill_core.text.strings import counted
 from talemill_saves import files, frames
 
 _USUAL_ENTRY = 80  # bytes

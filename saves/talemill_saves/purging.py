@@ -5,9 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from talemill_core.erasing import Eraser
-from talemill_core.event import Entry
-from talemill_core.text import fold, tidy
+from talemill_core.kernel.erasing import Eraser
+from talemill_core.kernel.event import Entry
+from talemill_core.text.strings import fold, tidy
 from talemill_saves import codec, files, frames
 from talemill_saves.archive import FileArchive
 from talemill_saves.errors import Damaged

@@ -9,17 +9,17 @@ from typing import BinaryIO
 from msgspec import Struct
 from msgspec.structs import replace
 
-from talemill_core.errors import Orphaned
-from talemill_core.event import Actor, Entry
-from talemill_core.journal_events import Lost
-from talemill_core.ledger import Ledger, undone_ids
+from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.journal_events import Lost
+from talemill_core.kernel.ledger import Ledger, undone_ids
+from talemill_core.text.errors import Orphaned
 from talemill_saves import codec, files, frames
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import Damaged, refusing
 from talemill_saves.locking import Busy, CampaignLock
 from talemill_saves.losses import find_loss
 from talemill_saves.progress import Progress
-from talemill_saves.shelf import keep_copy
+from talemill_saves.store import keep_copy
 
 
 class Report(Struct):

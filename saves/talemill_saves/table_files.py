@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from talemill_core.errors import Refusal
+from talemill_core.kernel.table import Table
+from talemill_core.tables.names import name_key
 from talemill_core.tables.readers.files import SUFFIXES, read_file
-from talemill_core.tables.table import Table, name_key
-from talemill_core.text import quote
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 from talemill_saves.text_files import read_text, shown
 
 MAX_FILE_BYTES = 20_000_000

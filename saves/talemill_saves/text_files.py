@@ -5,8 +5,8 @@ from pathlib import Path
 
 import charset_normalizer
 
-from talemill_core.errors import Refusal
-from talemill_core.text import tidy
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import tidy
 
 
 def read_text(file: Path) -> str:

@@ -8,16 +8,16 @@ from typing import BinaryIO, NamedTuple
 from msgspec.structs import astuple
 
 from talemill_core.dice.expression import MAX_TOTAL
-from talemill_core.errors import Orphaned, Refusal
-from talemill_core.event import Entry, Event
-from talemill_core.ledger import Ledger
-from talemill_core.record import Record
-from talemill_core.text import MAX_LINE
+from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.kernel.record import Record
+from talemill_core.text.errors import Orphaned, Refusal
+from talemill_core.text.strings import MAX_LINE
 from talemill_saves import codec, files, frames, history_json
 from talemill_saves.archive import FileArchive
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import Damaged, refusing
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 
 _LARGEST = MAX_TOTAL
 _LONGEST = 100 * MAX_LINE  # a note grows by the totals of its dice
@@ -40,25 +40,25 @@ def backup(campaign: Campaign, target: BinaryIO) -> None:
         raise Damaged(reached)
 
 
-def import_campaign(shelf: Shelf, source: Path, name: str, *, force: bool) -> Imported:
+def import_campaign(store: CampaignStore, source: Path, name: str, *, force: bool) -> Imported:
     """All or nothing: every entry is replayed before the campaign takes its name."""
-    shelf.require_free(name, force=force)
+    store.require_free(name, force=force)
     with refusing("import that file"), source.open("rb") as file:
         size = source.stat().st_size
-        files.make_private_folder(shelf.path_of(name).parent)
-        with files.draft(shelf.path_of(name)) as (draft, draft_path):
+        files.make_private_folder(store.path_of(name).parent)
+        with files.draft(store.path_of(name)) as (draft, draft_path):
             draft.write(frames.header())
             for entry in _entries(file, size):
-                shelf.progress(entry.id, "Importing", file.tell() / size)
+                store.progress(entry.id, "Importing", file.tell() / size)
                 _require_possible(entry)
                 draft.write(frames.wrap(codec.encode(entry)))
             files.flush(draft)
             draft.close()
             written = draft_path.stat()
             count = _replay(
-                FileArchive(draft_path, written.st_size, written.st_ino, shelf.progress)
+                FileArchive(draft_path, written.st_size, written.st_ino, store.progress)
             )
-            return Imported(count, shelf.install(draft_path, name, force=force))
+            return Imported(count, store.install(draft_path, name, force=force))
 
 
 def _entries(file: BinaryIO, size: int) -> Iterator[Entry]:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.errors import Refusal
-from talemill_core.group import recording
-from talemill_core.text import MAX_LINE
+from talemill_core.features.group import recording
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import MAX_LINE
 from tests.bench.figures import Figure, milliseconds
 from tests.support import ALICE, OWNER, SETTING, Campaign
 

@@ -9,9 +9,9 @@ from statistics import median
 from msgspec.structs import replace
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Venue
+from talemill_core.kernel.command import Venue
 from talemill_saves import codec, frames
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 from tests.bench.figures import Figure, milliseconds
 from tests.support import OWNER, SETTING, Campaign
 
@@ -25,10 +25,10 @@ main()
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], file=sys.stderr)"""
 
 
-def grow(shelf, entries):
+def grow(store, entries):
     """Real entries, renumbered: playing a million would take minutes."""
     played = Campaign(*SETTING, *SCENE * 50).entries
-    campaign = shelf.open(f"of {entries}")
+    campaign = store.open(f"of {entries}")
     with campaign.path.open("ab") as file:
         repeated = cycle(played[len(SETTING) :])
         for number in range(1, entries + 1):
@@ -56,8 +56,8 @@ def peak_memory(campaign, line):
 
 
 def measure(folder):
-    shelf = Shelf(folder)
-    new, small, large, huge = (grow(shelf, entries) for entries in (0, 100, 100_000, 1_000_000))
+    store = CampaignStore(folder)
+    new, small, large, huge = (grow(store, entries) for entries in (0, 100, 100_000, 1_000_000))
     yield Figure("Replay of 100,000 entries, with no cache", milliseconds(large.refresh), "ms")
 
     request, dice = GRAMMAR.parse(f"ask: {QUESTION}", Venue.TERMINAL), SystemRandom()

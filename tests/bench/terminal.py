@@ -11,9 +11,9 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Surroundings
+from talemill_core.kernel.command import CompletionContext
 from talemill_repl.completer import GrammarCompleter
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 from tests.bench.figures import PEERS, Figure, milliseconds
 from tests.saves.conftest import play
 from tests.support import SETTING
@@ -38,9 +38,9 @@ def time_to_prompt(command, prompt, home):
 
 
 def measure(folder):
-    shelf = Shelf(folder / "data")
-    play(shelf.open("game"), *SETTING)
-    ours = [Path(sys.executable).with_name("talemill"), "--data-dir", str(shelf.folder)]
+    store = CampaignStore(folder / "data")
+    play(store.open("game"), *SETTING)
+    ours = [Path(sys.executable).with_name("talemill"), "--data-dir", str(store.folder)]
     pairs = [
         (
             time_to_prompt(ours, "game>", folder),
@@ -53,10 +53,10 @@ def measure(folder):
     yield Figure("  litecli", litecli, "ms")
     yield Figure("  ratio", talemill / litecli, "x", 0.75)
 
-    crowd = shelf.open("crowd")
+    crowd = store.open("crowd")
     play(crowd, *(f"npc add Señor Guard{number} of the Gate: Loyal" for number in range(2_000)))
     completer = GrammarCompleter(
-        lambda: Surroundings(crowd.ledger.game, GRAMMAR, shelf.library, list)
+        lambda: CompletionContext(crowd.ledger.game, GRAMMAR, store.library, list)
     )
 
     def complete(typed):

@@ -1,12 +1,12 @@
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Surroundings
-from talemill_core.completion import forecast, suggestions
+from talemill_core.kernel.command import CompletionContext
+from talemill_core.views.completion import forecast, suggestions
 from tests.support import SETTING, Campaign
 
 GAME = Campaign(*SETTING)
-AROUND = Surroundings(GAME.game, GRAMMAR, GAME.library, lambda: ["saga"])
+AROUND = CompletionContext(GAME.game, GRAMMAR, GAME.library, lambda: ["saga"])
 
 
 @pytest.mark.parametrize(

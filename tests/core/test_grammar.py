@@ -1,8 +1,8 @@
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Venue
-from talemill_core.grammar import Unknown
+from talemill_core.kernel.command import Venue
+from talemill_core.kernel.grammar import Unknown
 from tests.support import ALICE, SETTING, Campaign
 
 

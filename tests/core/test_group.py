@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ALICE, BOB, CAROL, Campaign, chat_seat
+from tests.support import ALICE, BOB, CAROL, Campaign, chat_caller
 
 
 def test_once_players_are_named_the_others_can_only_look():
@@ -116,20 +116,20 @@ def test_an_unclear_deadline_is_refused(span):
     assert "no deadline" in Campaign().refusal(f"turn bob {span}", ALICE)
 
 
-@pytest.mark.parametrize("seat", [ALICE, BOB, CAROL])
-def test_nothing_leaks_a_secret(seat):
+@pytest.mark.parametrize("caller", [ALICE, BOB, CAROL])
+def test_nothing_leaks_a_secret(caller):
     game = Campaign("npc add Hagar", "thread add Unmask Hagar", "scene: one", "scene: two")
     made = game("secret ask likely: is Hagar the traitor?", BOB)
     assert made == {"id": 5}
     said = [made.text, game.refusal("again", BOB), game.refusal("edit 5: x", BOB)]
     for line in ("log", "about hagar", "recap", "catchup", "status"):
-        result = game(line, seat)
+        result = game(line, caller)
         said.append(result.text + str(result))
     said += [game("undo", BOB).text, game("redo", BOB).text, game("log all").text]
     assert not [text for text in said if "traitor" in text or "likely" in text]
-    assert game("find traitor", seat)["entries"] == []
-    assert 5 not in [entry["id"] for entry in game("about hagar", seat)["entries"]]
-    assert "before the first scene" in game("recap", seat).text
+    assert game("find traitor", caller)["entries"] == []
+    assert 5 not in [entry["id"] for entry in game("about hagar", caller)["entries"]]
+    assert "before the first scene" in game("recap", caller).text
 
 
 def test_the_roller_or_an_organiser_reveals_it_as_it_was_rolled():
@@ -144,7 +144,7 @@ def test_the_roller_or_an_organiser_reveals_it_as_it_was_rolled():
 
 def test_a_later_bearer_of_a_bare_nick_cannot_reveal():
     game = Campaign()
-    roller, successor = (chat_seat("bob", tenure=token) for token in ("first", "second"))
+    roller, successor = (chat_caller("bob", nick_token=token) for token in ("first", "second"))
     game("secret roll d20", roller)
     assert "password" in game.refusal("reveal 1", successor)
     assert "password" in game.refusal("reveal 1 0000000000", successor)
@@ -166,7 +166,7 @@ def test_catchup_starts_after_the_players_last_move_or_mark():
     text = game("catchup", BOB).text
     assert "Find Eohric" in text
     assert not [word for word in ("old", "mine", "slip") if word in text]
-    assert "missed nothing" in game("catchup", chat_seat("bob", caught_up=6)).text
+    assert "missed nothing" in game("catchup", chat_caller("bob", caught_up=6)).text
 
 
 def test_a_long_catchup_keeps_the_scenes_and_says_how_to_get_the_rest():

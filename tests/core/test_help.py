@@ -2,7 +2,7 @@ import pytest
 
 from docs import make_reference
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Access, Venue
+from talemill_core.kernel.command import Access, Venue
 from tests.support import ALICE, BOB, OWNER, SETTING, Campaign
 
 # What some examples need first, beyond the setting.
@@ -18,12 +18,12 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("command", "example"), EXAMPLES)
 def test_every_example_plays(command, example):
-    seat = ALICE if command.only_in is Venue.CHAT or command.names_people else OWNER
+    caller = ALICE if command.only_in is Venue.CHAT or command.names_people else OWNER
     game = Campaign(*([] if command.words == "reveal" else SETTING))
     if command.words in BEFORE:
-        game(BEFORE[command.words], BOB if command.words in ("reveal", "undo all by") else seat)
-    assert GRAMMAR.parse(example, seat.venue).command is command
-    result = game(example, seat)
+        game(BEFORE[command.words], BOB if command.words in ("reveal", "undo all by") else caller)
+    assert GRAMMAR.parse(example, caller.venue).command is command
+    result = game(example, caller)
     assert result.text
     assert ("id" in result) == (command.access is not Access.LOOK)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from talemill_core.ledger import UNDO_DEPTH
+from talemill_core.kernel.ledger import UNDO_DEPTH
 from tests.support import SETTING, Campaign
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from talemill_core.game import Game, Rules
-from talemill_core.oracle import fate
+from talemill_core.features.oracle import fate
+from talemill_core.kernel.game import Game, Rules
 from tests.support import Campaign, cases
 
 

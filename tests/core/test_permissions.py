@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support import ALICE, BOB, CAROL, OWNER, Campaign, chat_seat
+from tests.support import ALICE, BOB, CAROL, OWNER, Campaign, chat_caller
 
-OPERATOR = chat_seat("~mallory", organiser=True, tenure="first to rejoin", provisional=True)
+OPERATOR = chat_caller("~mallory", organiser=True, nick_token="first to rejoin", provisional=True)
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,9 @@ def test_one_character_is_played_from_two_networks_by_consent(consenting):
     game = Campaign()
     game("iam Strold", BOB)
     game("pc share strold: work/bob", consenting)
-    elsewhere = chat_seat("bob", network="work")
+    elsewhere = chat_caller("bob", network="work")
     game("iam strold", elsewhere)
-    assert [game("pc note strold: tired", seat)["id"] for seat in (BOB, elsewhere)] == [4, 5]
+    assert [game("pc note strold: tired", caller)["id"] for caller in (BOB, elsewhere)] == [4, 5]
     assert "played by" in game.refusal("iam strold", CAROL)
 
 
@@ -65,7 +65,7 @@ def test_an_exploit_returns_only_if_there_is_room():
     "line", ["undo", "undo 1", "edit 1: forged", "purge 1", "exploit edit 1: Fled", "redo"]
 )
 def test_a_bare_nicks_entries_do_not_pass_to_its_next_bearer(line):
-    bob, impostor = (chat_seat("~bob", tenure=token) for token in ("first", "second"))
+    bob, impostor = (chat_caller("~bob", nick_token=token) for token in ("first", "second"))
     game = Campaign()
     game("note: mine", bob)
     game("exploit add Slew a wolf", bob)

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Surroundings
-from talemill_core.completion import forecast, suggestions
-from talemill_core.errors import Refusal
-from talemill_core.ledger import Ledger
+from talemill_core.kernel.command import CompletionContext
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.text.errors import Refusal
+from talemill_core.views.completion import forecast, suggestions
 from talemill_saves import codec
 from tests.support import ALICE, MOVES, OWNER, SETTING, Campaign
 
@@ -27,14 +27,14 @@ scripts = st.lists(st.sampled_from([*MOVES, *["undo", "redo"] * 5]), max_size=60
 
 @settings(max_examples=300)
 @given(st.lists(lines, min_size=5, max_size=15), st.sampled_from([OWNER, ALICE]))
-def test_any_line_is_played_or_refused(typed, seat):
+def test_any_line_is_played_or_refused(typed, caller):
     game = Campaign(*SETTING)
     for line in typed:
-        suggestions(line, Surroundings(game.game, GRAMMAR, game.library, list))
+        suggestions(line, CompletionContext(game.game, GRAMMAR, game.library, list))
         forecast(line, GRAMMAR, game.game)
         with suppress(Refusal):
-            if GRAMMAR.parse(line, seat.venue).command.run:
-                assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", game(line, seat).text)
+            if GRAMMAR.parse(line, caller.venue).command.run:
+                assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", game(line, caller).text)
     assert [codec.parse(codec.encode(entry)) for entry in game.entries] == game.entries
     assert len(game("log all")["entries"]) == len(game.entries)
     assert game("recap").lines

@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
-from talemill_core.game import Distortion, Rules
-from talemill_core.rumors import reputation
-from talemill_core.rumors.gossip import Who, Why, roll_gossiper
+from talemill_core.features.rumors import reputation
+from talemill_core.features.rumors.gossipers import roll_gossiper
+from talemill_core.kernel.game import Distortion, Rules
+from talemill_core.kernel.gossip import Who, Why
 from tests.support import BOB, Campaign, cases
 
 WOLVES, TRAIN = "Slew two wolves at the ford", "Freed the slave train"

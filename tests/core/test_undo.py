@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from talemill_core import ledger
-from talemill_core.errors import Refusal
-from talemill_core.ledger import UNDO_DEPTH, Ledger
-from tests.support import ALICE, BOB, CAROL, MOVES, OWNER, Campaign, chat_seat
+from talemill_core.kernel import ledger
+from talemill_core.kernel.ledger import UNDO_DEPTH, Ledger
+from talemill_core.text.errors import Refusal
+from tests.support import ALICE, BOB, CAROL, MOVES, OWNER, Campaign, chat_caller
 
 
 def undone(game):
@@ -43,16 +43,16 @@ def test_a_players_reach_ends_where_a_replay_would_begin():
     assert "organiser" in game.refusal("undo", BOB)
 
 
-@pytest.mark.parametrize("seat", [ALICE, OWNER])
-def test_an_organiser_takes_back_any_entry_however_old(seat):
+@pytest.mark.parametrize("caller", [ALICE, OWNER])
+def test_an_organiser_takes_back_any_entry_however_old(caller):
     game = Campaign()
     game("npc add Rude Name", CAROL)
     for line in ["npc add Hagar", *["roll d6"] * 300]:
         game(line, BOB)
-    game("undo 1", seat)
+    game("undo 1", caller)
     assert (game("status")["npcs"], undone(game)) == (["Hagar"], [1])
-    assert "already" in game.refusal("undo 1", seat)
-    game("redo", seat)
+    assert "already" in game.refusal("undo 1", caller)
+    game("redo", caller)
     assert (game("status")["npcs"], undone(game)) == (["Rude Name", "Hagar"], [])
 
 
@@ -107,9 +107,9 @@ def test_undo_all_by_names_what_has_to_stay():
 
 def test_undo_all_by_follows_a_vandal_from_nick_to_nick():
     game = Campaign()
-    game("note: honest", chat_seat("~bob", tenure="bob's"))
-    game("note: spam", chat_seat("~mallory", tenure="mallory's"))
-    game("note: forged", chat_seat("~bob", tenure="mallory's"))
+    game("note: honest", chat_caller("~bob", nick_token="bob's"))
+    game("note: spam", chat_caller("~mallory", nick_token="mallory's"))
+    game("note: forged", chat_caller("~bob", nick_token="mallory's"))
     game("undo all by mallory")
     assert undone(game) == [2, 3]
     game("redo")
@@ -136,8 +136,8 @@ def test_any_undo_leaves_the_game_that_the_standing_entries_make(script):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ledger, "UNDO_DEPTH", 6)
         game = Campaign("record on")
-        for line, seat in script:
+        for line, caller in script:
             with suppress(Refusal):
-                game.post("hello", seat) if line == "post" else game(line, seat)
+                game.post("hello", caller) if line == "post" else game(line, caller)
         assert vars(Ledger.replay(game.entries.forward)) == vars(game.ledger)
         assert game("status").lines

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from talemill_core.dice.rolling import Roller
 from talemill_core.dice.throw import Throw
-from talemill_core.errors import Refusal
-from talemill_core.text import printable
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import printable
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 

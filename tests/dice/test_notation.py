@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Refusal
+from talemill_core.text.errors import Refusal
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/dice.json").read_text("utf-8"))["cases"]
 

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Refusal
-from talemill_core.reply import Role, plain
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Role, plain
 from tests.dice.loaded import Loaded
 
 

@@ -7,11 +7,11 @@ from random import Random
 from markdown_it import MarkdownIt
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Seat, Venue
-from talemill_core.event import Actor, Entry
-from talemill_core.game import Game
-from talemill_repl import exports
-from talemill_saves.shelf import Shelf
+from talemill_core.kernel.command import Caller, Venue
+from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.game import Game
+from talemill_saves import exports
+from talemill_saves.store import CampaignStore
 
 FORMS = ("markdown", "lonelog", "html")
 ALICE = Actor("home/alice", "alice", "home #ravenhall")
@@ -21,13 +21,13 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 class Tale:
     def __init__(self, folder):
-        self.campaign = Shelf(folder).open("Ravenhall")
+        self.campaign = CampaignStore(folder).open("Ravenhall")
         self.dice = Random(1)
 
     def play(self, *lines, by=None):
-        seat = Seat(by, Venue.CHAT) if by else Seat()
+        caller = Caller(by, Venue.CHAT) if by else Caller()
         for typed in lines:
-            self.campaign.play(GRAMMAR.parse(typed, seat.venue), seat, self.dice)
+            self.campaign.play(GRAMMAR.parse(typed, caller.venue), caller, self.dice)
 
     def export(self, form, *, story=False, secrets=False):
         campaign = self.campaign

@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from talemill_core.event import Actor
-from talemill_core.group.recording import Posted
-from talemill_core.journal.notes import Noted
-from talemill_core.ledger import Lost
-from talemill_core.reply import Role, line
-from talemill_repl import exports
+from talemill_core.features.group.recording import Posted
+from talemill_core.features.journal.notes import Noted
+from talemill_core.kernel.event import Actor
+from talemill_core.kernel.journal_events import Lost
+from talemill_core.text.reply import Role, line
+from talemill_saves import exports
 from tests.exports.tale import ALICE, BOB, Document, export_events, in_order
-from tests.support import Campaign, chat_seat
+from tests.support import Campaign, chat_caller
 
 EVENING = (
     "pc add Strold",
@@ -192,11 +192,11 @@ def test_the_program_exports_and_loads_jinja_only_for_html(tmp_path, form):
 
 def test_the_story_passes_nobodys_post_off_as_anothers():
     game = Campaign("record on")
-    game("iam Strold", chat_seat("bob"))
-    game.post("I stand firm.", chat_seat("bob"))
-    game.post("I flee.", chat_seat("~strold"))
-    game.post("Hello.", chat_seat("carol"))
-    game.post("I cheat.", chat_seat("carol", network="work"))
+    game("iam Strold", chat_caller("bob"))
+    game.post("I stand firm.", chat_caller("bob"))
+    game.post("I flee.", chat_caller("~strold"))
+    game.post("Hello.", chat_caller("carol"))
+    game.post("I cheat.", chat_caller("carol", network="work"))
     book = exports.Book("saga", game.game, game.entries, story=True, secrets=False)
     text = "".join(exports.write("markdown", book)).replace("\\", "")
     assert [line for line in text.splitlines() if line.startswith("**")] == [

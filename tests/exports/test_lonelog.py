@@ -1,10 +1,10 @@
 import re
 
-from talemill_core.dice.commands import Rolled
 from talemill_core.dice.throw import Handful, Throw
-from talemill_core.event import Actor
-from talemill_core.group.recording import Posted
-from talemill_core.tables.commands import Drawn
+from talemill_core.features.group.recording import Posted
+from talemill_core.features.rolls import Rolled
+from talemill_core.features.table_rolls import Drawn
+from talemill_core.kernel.event import Actor
 from talemill_core.tables.drawing import Draw
 from tests.exports.tale import export_events, fenced
 

@@ -6,25 +6,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talemill_core.cast.events import CharacterAdded, CharacterNoted, CharacterRenamed
-from talemill_core.dice.commands import Rolled
 from talemill_core.dice.throw import Handful, Throw
-from talemill_core.event import Actor
-from talemill_core.game import Distortion, Side
-from talemill_core.group.recording import Posted
-from talemill_core.journal.notes import Interpreted, Noted
-from talemill_core.journal_events import Undone
-from talemill_core.oracle.fate import Answer
-from talemill_core.oracle.fate_roll import FateRoll
-from talemill_core.oracle.questions import Asked, Opened
-from talemill_core.oracle.scenes import ChaosSet, Outcome, SceneEnded, SceneStarted
-from talemill_core.rumors.checks import RumorChecked
-from talemill_core.rumors.exploits import ExploitAdded, ExploitLinked
-from talemill_core.rumors.retellings import Cause, Retold
-from talemill_core.tables.commands import Drawn
+from talemill_core.features.cast.events import CharacterAdded, CharacterNoted, CharacterRenamed
+from talemill_core.features.group.recording import Posted
+from talemill_core.features.journal.notes import Interpreted, Noted
+from talemill_core.features.oracle.fate import Answer
+from talemill_core.features.oracle.fate_roll import FateRoll
+from talemill_core.features.oracle.questions import Asked, Opened
+from talemill_core.features.rolls import Rolled
+from talemill_core.features.rumors.checks import RumorChecked
+from talemill_core.features.rumors.exploits import ExploitAdded, ExploitLinked
+from talemill_core.features.rumors.retellings import Cause, Retold
+from talemill_core.features.scenes import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
+from talemill_core.features.table_rolls import Drawn
+from talemill_core.features.threads import ThreadAdded
+from talemill_core.kernel.event import Actor
+from talemill_core.kernel.game import Distortion, Side
+from talemill_core.kernel.journal_events import Undone
 from talemill_core.tables.drawing import Draw
-from talemill_core.text import tidy
-from talemill_core.threads import ThreadAdded
+from talemill_core.text.strings import tidy
 from tests.exports.tale import FORMS, Document, export_events, fenced
 
 SYNTAX = [
@@ -52,7 +52,7 @@ def everywhere(text, form, story):
         CharacterRenamed(1, text, text),
         CharacterNoted(1, text, text),
         ThreadAdded(1, text),
-        SceneStarted(1, text, Outcome.EXPECTED, ROLL),
+        SceneStarted(1, text, SceneOutcome.EXPECTED, ROLL),
         Noted(lines, (throw,)),
         Opened(text, (text, text)),
         Interpreted(lines),

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from talemill_repl.exports.chart import MOST_POINTS, chart
-from talemill_repl.exports.survey import Heading
+from talemill_saves.exports.chart import MOST_POINTS, chart
+from talemill_saves.exports.journal_index import Heading
 from tests.exports.tale import Document
 
 

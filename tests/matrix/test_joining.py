@@ -2,7 +2,7 @@
 
 import pytest
 
-from talemill_saves.shelf import valid_name
+from talemill_saves.store import valid_name
 from tests.matrix.support import account_folder, answers, campaign_in, login, reload, settle
 from tests.servers.matrix import Person
 from tests.servers.process import wait_for

@@ -6,8 +6,8 @@ from html.parser import HTMLParser
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talemill_core.reply import Role, Span, bar, line, prose
-from talemill_core.text import printable
+from talemill_core.text.reply import Role, Span, bar, line, prose
+from talemill_core.text.strings import printable
 from talemill_relay.matrix import naming, render
 
 costly_text = st.builds(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from talemill_relay.backoff import Backoff
-from talemill_relay.irc.outbox import Fate, Outbox
+from talemill_relay.irc.outbox import IrcOutbox, NoTarget
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.splitting import split_text
 
@@ -38,8 +38,8 @@ def test_backoff_grows_to_its_limit_with_jitter():
 
 def test_an_outbox_is_bounded_and_says_what_it_dropped():
     async def overfill():
-        sent, target = [], [Fate.WAIT]
-        outbox = Outbox(0, "dropped")
+        sent, target = [], [NoTarget.WAIT]
+        outbox = IrcOutbox(0, "dropped")
         outbox.connect(sent.append)
         outbox.put("bob", lambda: target[0], map(str, range(5_000)))
         target[0] = "#hall"

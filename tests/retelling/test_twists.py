@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
+from talemill_core.kernel.gossip import Who, Why
 from talemill_core.retelling import Names, draw_patron, retell, slots
 from talemill_core.retelling.echoes import echo
 from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import take_apart, twists
-from talemill_core.rumors.gossip import Who, Why
 from tests.retelling.support import CAST, NOBODY, PANEL, by_everyone, chain, gossiper
 
 

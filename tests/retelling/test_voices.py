@@ -3,9 +3,9 @@
 import re
 from random import Random
 
+from talemill_core.kernel.gossip import Gossiper, Who, Why
 from talemill_core.retelling import Names, retell
 from talemill_core.retelling.twists import take_apart
-from talemill_core.rumors.gossip import Gossiper, Who, Why
 from tests.retelling.support import CAST, NOBODY, by_everyone, gossiper, tellings
 
 WOLVES = "Drove two wolves from the ford"

@@ -3,19 +3,21 @@ from random import Random
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Seat
-from talemill_core.journal.pages import oldest_first
-from talemill_saves.shelf import Shelf
+from talemill_core.kernel.command import Caller
+from talemill_core.kernel.pages import oldest_first
+from talemill_saves.store import CampaignStore
 from tests.support import Result
 
-OWNER = Seat()
+OWNER = Caller()
 
 
-def play(campaign, *lines, seat=OWNER, source=None):
+def play(campaign, *lines, caller=OWNER, source=None):
     """The last line's result."""
     dice = Random(campaign.ledger.last_id)
     for line in lines:
-        result = Result(campaign.play(GRAMMAR.parse(line, seat.venue), seat, dice, source).reply)
+        result = Result(
+            campaign.play(GRAMMAR.parse(line, caller.venue), caller, dice, source).reply
+        )
     return result
 
 
@@ -40,18 +42,18 @@ def flip(path, offset, bit=0):
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path / "data")
+def store(tmp_path):
+    return CampaignStore(tmp_path / "data")
 
 
 @pytest.fixture
-def saga(shelf):
-    return shelf.open("saga")
+def saga(store):
+    return store.open("saga")
 
 
 @pytest.fixture
-def cached(shelf, saga):
+def cached(store, saga):
     """Long enough to have a cache."""
     play(saga, "npc add Hagar", *(f"note: {n} {'.' * 1_000}" for n in range(40)), "chaos 2")
-    assert (shelf.folder / "cache" / "saga.cache").exists()
+    assert (store.folder / "cache" / "saga.cache").exists()
     return saga

@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.group import amendments, recording
+from talemill_core.features.group import amendments, recording
 from talemill_saves import history_json
 from talemill_saves.campaign import Campaign
-from tests.support import ALICE, BOB, OWNER, chat_seat, library
+from tests.support import ALICE, BOB, OWNER, chat_caller, library
 
 VERSION_1 = Path(__file__).with_name("version-1.msgpack")
 FIXTURE = Path(__file__).with_name("release-0.2.msgpack")
-VISITOR = chat_seat("~dana", tenure="token")
+VISITOR = chat_caller("~dana", nick_token="token")
 SCRIPT = (
     (OWNER, "exploit return crown"),
     (ALICE, "players anyone"),
@@ -39,10 +39,12 @@ def main():
         path = Path(shutil.copyfile(VERSION_1, Path(folder) / "saga.msgpack"))
         campaign = Campaign(path, path.parent, library())
         campaign.refresh()
-        for seat, line in SCRIPT:
-            request = GRAMMAR.parse(line, seat.venue) if isinstance(line, str) else line
+        for caller, line in SCRIPT:
+            request = GRAMMAR.parse(line, caller.venue) if isinstance(line, str) else line
             number = campaign.ledger.last_id
-            campaign.play(request, seat, Random(number), None if seat is OWNER else bytes([number]))
+            campaign.play(
+                request, caller, Random(number), None if caller is OWNER else bytes([number])
+            )
         FIXTURE.write_bytes(path.read_bytes())
         named = "".join(history_json.write(campaign.archive, campaign.name, secrets=True))
         FIXTURE.with_suffix(".json").write_text(named, "utf-8")

@@ -14,18 +14,18 @@ from talemill_saves.errors import Unusable
 from tests.saves.conftest import frame_ends, play, texts
 
 
-def talemill(shelf, *words):
-    return [sys.executable, "-m", "talemill_repl", "--data-dir", shelf.folder, "--json", *words]
+def talemill(store, *words):
+    return [sys.executable, "-m", "talemill_repl", "--data-dir", store.folder, "--json", *words]
 
 
 class Writer:
     """The real program, given more notes than it will have time for."""
 
-    def __init__(self, shelf, name):
-        self.name, script = name, shelf.folder / f"{name}.txt"
+    def __init__(self, store, name):
+        self.name, script = name, store.folder / f"{name}.txt"
         script.write_text("".join(f"note: {name}-{n}\n" for n in range(20_000)))
         with script.open() as lines:
-            self.process = subprocess.Popen(talemill(shelf), stdin=lines, stdout=subprocess.PIPE)
+            self.process = subprocess.Popen(talemill(store), stdin=lines, stdout=subprocess.PIPE)
         self.replies = []
 
     def read(self, count):
@@ -41,10 +41,10 @@ class Writer:
         return {reply["id"]: f"{self.name}-{n}" for n, reply in enumerate(replies)}
 
 
-def test_kills_with_two_writers_lose_and_double_nothing(shelf, saga):
+def test_kills_with_two_writers_lose_and_double_nothing(store, saga):
     chance, acknowledged = Random(1), {}
     for attempt in range(12):
-        writers = [Writer(shelf, f"{name}{attempt}") for name in "ab"]
+        writers = [Writer(store, f"{name}{attempt}") for name in "ab"]
         for writer in writers:
             writer.read(chance.randint(1, 120))
         for writer in writers:
@@ -55,11 +55,11 @@ def test_kills_with_two_writers_lose_and_double_nothing(shelf, saga):
     assert len(saved) - len(acknowledged) <= 24
 
 
-def test_a_file_cut_at_any_byte_opens_with_every_whole_entry(shelf, saga):
+def test_a_file_cut_at_any_byte_opens_with_every_whole_entry(store, saga):
     ends = frame_ends(saga, ["note: one", "ask: two?", "npc add Three"])
     whole = saga.path.read_bytes()
     for length in range(len(whole) + 1):
-        campaign = shelf.open(f"cut{length}")
+        campaign = store.open(f"cut{length}")
         campaign.path.write_bytes(whole[:length])
         survivors = sum(end <= length for end in ends[1:])
         assert play(campaign, "note: next")["id"] == survivors + 1
@@ -73,23 +73,23 @@ def test_a_file_cut_at_any_byte_opens_with_every_whole_entry(shelf, saga):
 
 @pytest.mark.parametrize("cut", [0, 5])
 @pytest.mark.parametrize("zeros", [1, 14, 4_096, 200_000])
-def test_padding_with_zeros_is_set_aside(shelf, saga, cut, zeros):
+def test_padding_with_zeros_is_set_aside(store, saga, cut, zeros):
     play(saga, "note: one", "note: two")
     data = saga.path.read_bytes()
     saga.path.write_bytes(data[: len(data) - cut] + bytes(zeros))
-    reopened = shelf.open("saga")
+    reopened = store.open("saga")
     assert texts(reopened) == ["one", "two"][: 1 if cut else 2]
     assert play(reopened, "note: next")["id"] == (2 if cut else 3)
     assert reopened.take_notices()[0].kept.read_bytes().endswith(bytes(zeros))
-    assert shelf.names() == ["saga"]
+    assert store.names() == ["saga"]
 
 
-def test_a_full_disk_refuses_and_leaves_file_and_game_as_they_were(shelf, saga):
+def test_a_full_disk_refuses_and_leaves_file_and_game_as_they_were(store, saga):
     play(saga, "chaos 1")
     before = saga.path.read_bytes()
     room = (len(before) + 10,) * 2
     done = subprocess.run(
-        talemill(shelf),
+        talemill(store),
         input=b"chaos 3\nstatus\n",
         capture_output=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room),
@@ -112,12 +112,12 @@ def test_a_failed_flush_takes_the_entry_back(saga, monkeypatch):
     assert texts(saga) == ["kept"]
 
 
-def test_a_read_only_folder_can_be_read_and_not_played(shelf, saga):
+def test_a_read_only_folder_can_be_read_and_not_played(store, saga):
     play(saga, "chaos 1")
     before = saga.path.read_bytes()
     saga.path.parent.chmod(0o500)
     bound_by_modes = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    command = [*bound_by_modes, *talemill(shelf)]
+    command = [*bound_by_modes, *talemill(store)]
     done = subprocess.run(command, input=b"chaos 3\nstatus\n", capture_output=True)
     saga.path.parent.chmod(0o700)
     refused, status = map(json.loads, done.stdout.splitlines())
@@ -126,18 +126,18 @@ def test_a_read_only_folder_can_be_read_and_not_played(shelf, saga):
     assert saga.path.read_bytes() == before
 
 
-def test_a_held_lock_times_out_and_never_stops_a_look(shelf, saga, monkeypatch):
+def test_a_held_lock_times_out_and_never_stops_a_look(store, saga, monkeypatch):
     monkeypatch.setattr(locking, "PATIENCE", 0.05)
-    with shelf.open("saga").lock.held():
+    with store.open("saga").lock.held():
         assert play(saga, "status")["chaos"] == 0
         with pytest.raises(locking.Busy):
             play(saga, "chaos 1")
     assert play(saga, "chaos 1")["id"] == 1
 
 
-def test_a_busy_writer_lets_a_waiter_in(shelf, saga):
+def test_a_busy_writer_lets_a_waiter_in(store, saga):
     """It holds the lock all but a microsecond at a time, which a bare polled lock would starve."""
-    hog, done, started = shelf.open("saga"), threading.Event(), threading.Event()
+    hog, done, started = store.open("saga"), threading.Event(), threading.Event()
 
     def hold_again_and_again():
         while not done.is_set():

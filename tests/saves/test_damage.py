@@ -7,7 +7,7 @@ from talemill_saves.progress import silent
 from tests.saves.conftest import flip, frame_ends, play, texts
 
 
-def test_every_flipped_bit_before_the_last_entry_is_noticed(shelf, saga):
+def test_every_flipped_bit_before_the_last_entry_is_noticed(store, saga):
     ends = frame_ends(saga, ["note: one", "ask: two?", "note: three"])
     whole = saga.path.read_bytes()
     for offset in range(ends[-2]):
@@ -16,18 +16,18 @@ def test_every_flipped_bit_before_the_last_entry_is_noticed(shelf, saga):
             flip(saga.path, offset, bit)
             damaged = saga.path.read_bytes()
             with pytest.raises(Damaged):
-                play(shelf.open("saga"), "note: more")
+                play(store.open("saga"), "note: more")
             assert saga.path.read_bytes() == damaged
 
 
-def test_damage_is_noticed_behind_a_cache_and_while_open(shelf, cached):
+def test_damage_is_noticed_behind_a_cache_and_while_open(store, cached):
     flip(cached.path, 500)
-    for campaign in (cached, shelf.open("saga")):
+    for campaign in (cached, store.open("saga")):
         with pytest.raises(Damaged, match="campaign repair"):
             play(campaign, "status")
 
 
-def test_repair_keeps_the_original_and_lists_what_was_lost(shelf, saga):
+def test_repair_keeps_the_original_and_lists_what_was_lost(store, saga):
     lines = ["note: before", "npc add Hagar", "npc rename hagar: King", "note: after", "chaos 2"]
     ends = frame_ends(saga, [*lines, "undo", "edit 4: later"])
     flip(saga.path, ends[1] + 20)
@@ -42,20 +42,20 @@ def test_repair_keeps_the_original_and_lists_what_was_lost(shelf, saga):
         "Entry #3 relied on a lost one, so it stays in the log without effect: Hagar is now King.",
     ]
     assert report.original.read_bytes() == damaged
-    mended = shelf.open("saga")
+    mended = store.open("saga")
     assert [texts(mended)[at] for at in (0, 1, 3)] == ["before", "Lost to damage.", "later"]
     assert (play(mended, "status")["npcs"], mended.ledger.game.chaos) == ([], 0)
     assert play(mended, "note: on we go")["id"] == 8
     assert repair.check(saga, silent).findings == []
 
 
-def test_losing_any_one_entry_can_be_repaired(shelf, saga):
+def test_losing_any_one_entry_can_be_repaired(store, saga):
     lines = ["npc add Hagar", "exploit add Slew a wolf", "exploit giver 1: Hagar", "scene: one"]
     lines += ["rumor check dice: 1 / 1", "rumor accept", "undo", "redo", "undo", "edit 4: two"]
     lines += ["exploit retire 1", "undo", "rumor another", "rumor hook 1", "note: end"]
     ends = frame_ends(saga, lines)
     for lost, start in enumerate(ends[:-2], 1):
-        campaign = shelf.open(f"lost{lost}")
+        campaign = store.open(f"lost{lost}")
         campaign.path.write_bytes(saga.path.read_bytes())
         flip(campaign.path, start + 16)
         report = repair.repair(campaign, silent)
@@ -64,17 +64,17 @@ def test_losing_any_one_entry_can_be_repaired(shelf, saga):
         assert play(campaign, "recap", "status", "undo")["id"] == len(lines) + 1
 
 
-def test_a_wiped_start_of_the_file_can_be_repaired(shelf, cached):
+def test_a_wiped_start_of_the_file_can_be_repaired(store, cached):
     cached.path.write_bytes(bytes(4_096) + cached.path.read_bytes()[4_096:])
     assert "in the header" in repair.repair(cached, silent).findings[0]
-    assert play(shelf.open("saga"), "status")["chaos"] == 2
+    assert play(store.open("saga"), "status")["chaos"] == 2
 
 
-def test_a_doubled_entry_is_damage(shelf, saga):
+def test_a_doubled_entry_is_damage(store, saga):
     ends = frame_ends(saga, ["note: one", "note: two"])
     saga.path.write_bytes((data := saga.path.read_bytes()) + data[ends[1] :])
     with pytest.raises(Damaged):
-        shelf.open("saga").refresh()
+        store.open("saga").refresh()
     assert "second entry #2" in repair.repair(saga, silent).findings[0]
     assert texts(saga) == ["one", "two"]
 

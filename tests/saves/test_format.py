@@ -11,10 +11,10 @@ import pytest
 from msgspec import Struct
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.command import Seat, Venue
-from talemill_core.errors import Refusal
-from talemill_core.event import Actor
-from talemill_core.game import Person, Rules
+from talemill_core.kernel.command import Caller, Venue
+from talemill_core.kernel.event import Actor
+from talemill_core.kernel.game import Person, Rules
+from talemill_core.text.errors import Refusal
 from talemill_saves import history_json, transfer
 from tests.saves.conftest import play, texts
 from tests.saves.make_fixture import FIXTURE, VERSION_1
@@ -49,9 +49,9 @@ def test_a_released_fixture_is_never_changed(suffix, digest):
     assert hashlib.sha256(VERSION_1.with_suffix(suffix).read_bytes()).hexdigest()[:32] == digest
 
 
-def test_a_released_json_export_comes_back_as_the_same_bytes(shelf):
-    transfer.import_campaign(shelf, VERSION_1.with_suffix(".json"), "old", force=False)
-    assert shelf.path_of("old").read_bytes() == VERSION_1.read_bytes()
+def test_a_released_json_export_comes_back_as_the_same_bytes(store):
+    transfer.import_campaign(store, VERSION_1.with_suffix(".json"), "old", force=False)
+    assert store.path_of("old").read_bytes() == VERSION_1.read_bytes()
 
 
 def test_a_version_1_save_opens_to_its_known_state(version_1):
@@ -121,14 +121,14 @@ def test_a_question_costs_at_most_100_bytes_beyond_its_text(saga):
         assert saga.path.stat().st_size - size - len(words.encode()) <= 100
     size = saga.path.stat().st_size
     assert size / 200 - len("is it?") <= 100  # on average, with the twists' words counted too
-    from_matrix = Seat(Actor("@alice:example.org", "Alice", "#ravenhall"), Venue.CHAT)
-    play(saga, "ask: is it? dice: 1 2 3 4 5 6 1 2 3", seat=from_matrix, source=bytes(8))
+    from_matrix = Caller(Actor("@alice:example.org", "Alice", "#ravenhall"), Venue.CHAT)
+    play(saga, "ask: is it? dice: 1 2 3 4 5 6 1 2 3", caller=from_matrix, source=bytes(8))
     assert saga.path.stat().st_size - size - len("is it?") <= 100
 
 
-def test_everything_is_private_to_its_owner(shelf, cached):
-    shelf.remember("saga")
-    modes = {stat.S_IMODE(path.stat().st_mode) for path in [shelf.folder, *shelf.folder.rglob("*")]}
+def test_everything_is_private_to_its_owner(store, cached):
+    store.remember("saga")
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in [store.folder, *store.folder.rglob("*")]}
     assert modes == {0o600, 0o700}
 
 
@@ -140,19 +140,19 @@ def test_everything_is_private_to_its_owner(shelf, cached):
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     ],
 )
-def test_json_comes_back_as_an_equal_campaign(shelf, newest, tmp_path, resave):
+def test_json_comes_back_as_an_equal_campaign(store, newest, tmp_path, resave):
     (tmp_path / "out.json").write_bytes(resave(exported(newest)))
-    transfer.import_campaign(shelf, tmp_path / "out.json", "copy", force=False)
-    assert shelf.path_of("copy").read_bytes() == FIXTURE.read_bytes()
+    transfer.import_campaign(store, tmp_path / "out.json", "copy", force=False)
+    assert store.path_of("copy").read_bytes() == FIXTURE.read_bytes()
 
 
-def test_json_leaves_out_unrevealed_secrets_unless_asked(shelf, version_1, tmp_path):
+def test_json_leaves_out_unrevealed_secrets_unless_asked(store, version_1, tmp_path):
     assert "Dykhor lying" in exported(version_1)
     public = exported(version_1, secrets=False)
     assert "Dykhor lying" not in public
     (tmp_path / "out.json").write_text(public, "utf-8")
-    transfer.import_campaign(shelf, tmp_path / "out.json", "copy", force=False)
-    assert texts(shelf.open("copy")) == texts(version_1)
+    transfer.import_campaign(store, tmp_path / "out.json", "copy", force=False)
+    assert texts(store.open("copy")) == texts(version_1)
 
 
 @pytest.mark.parametrize(
@@ -168,20 +168,20 @@ def test_json_leaves_out_unrevealed_secrets_unless_asked(shelf, version_1, tmp_p
         (lambda text: "{}", "not a talemill"),
     ],
 )
-def test_an_import_is_all_or_nothing(shelf, version_1, tmp_path, spoil, words):
+def test_an_import_is_all_or_nothing(store, version_1, tmp_path, spoil, words):
     (tmp_path / "out.json").write_text(spoil(exported(version_1)), "utf-8")
     with pytest.raises(Refusal, match=words):
-        transfer.import_campaign(shelf, tmp_path / "out.json", "copy", force=False)
-    assert shelf.names() == ["saga"]
-    assert not list(shelf.folder.rglob("*.part"))
+        transfer.import_campaign(store, tmp_path / "out.json", "copy", force=False)
+    assert store.names() == ["saga"]
+    assert not list(store.folder.rglob("*.part"))
 
 
-def test_a_backup_is_consistent_while_others_write(shelf, cached, tmp_path):
+def test_a_backup_is_consistent_while_others_write(store, cached, tmp_path):
     before = cached.path.read_bytes()
-    play(shelf.open("saga"), "note: meanwhile")
+    play(store.open("saga"), "note: meanwhile")
     with cached.path.open("ab") as file:
         file.write(b"\x94\xcd half an append")
     with (tmp_path / "backup").open("wb") as file:
         transfer.backup(cached, file)
-    transfer.import_campaign(shelf, tmp_path / "backup", "copy", force=False)
-    assert shelf.path_of("copy").read_bytes() == before
+    transfer.import_campaign(store, tmp_path / "backup", "copy", force=False)
+    assert store.path_of("copy").read_bytes() == before

@@ -6,9 +6,8 @@ from random import Random
 
 import pytest
 
-from talemill_core.errors import Refusal
-from talemill_repl import exports
-from talemill_saves import transfer
+from talemill_core.text.errors import Refusal
+from talemill_saves import exports, transfer
 from tests.saves.conftest import play
 from tests.saves.make_fixture import FIXTURE
 
@@ -19,13 +18,13 @@ PLAY_ON += ["rules meaning words", "again", "rumor check", "ask: is it?", "scene
 PLAY_ON += ["npc add Wren", "rumor history 2", "waiting", "about strold", "redo"]
 
 
-def imported(shelf, text):
-    shelf.folder.mkdir(exist_ok=True)
-    (path := shelf.folder / "edited.json").write_text(text, "utf-8")
+def imported(store, text):
+    store.folder.mkdir(exist_ok=True)
+    (path := store.folder / "edited.json").write_text(text, "utf-8")
     with suppress(FileNotFoundError):
-        shelf.path_of("copy").unlink()
-    transfer.import_campaign(shelf, path, "copy", force=False)
-    return shelf.open("copy")
+        store.path_of("copy").unlink()
+    transfer.import_campaign(store, path, "copy", force=False)
+    return store.open("copy")
 
 
 @pytest.mark.parametrize(
@@ -40,17 +39,17 @@ def imported(shelf, text):
         ('"key": 1,', '"key": 0,'),
     ],
 )
-def test_an_impossible_value_is_refused_by_its_entry(shelf, old, new):
+def test_an_impossible_value_is_refused_by_its_entry(store, old, new):
     assert old in TEXT
     with pytest.raises(Refusal, match=r"Entry #\d+ .* impossible value, in its"):
-        imported(shelf, TEXT.replace(old, new, 1))
-    assert shelf.names() == []
+        imported(store, TEXT.replace(old, new, 1))
+    assert store.names() == []
 
 
 @pytest.mark.parametrize("value", ["9" * 5_000, "[" * 900 + "]" * 900, "[" * 100_000])
-def test_an_endless_value_is_refused(shelf, value):
+def test_an_endless_value_is_refused(store, value):
     with pytest.raises(Refusal, match=r"(?i)entry \d+"):
-        imported(shelf, TEXT.replace('"after": 2', f'"after": {value}', 1))
+        imported(store, TEXT.replace('"after": 2', f'"after": {value}', 1))
 
 
 def places(value):
@@ -60,15 +59,15 @@ def places(value):
             yield from places(item)
 
 
-@pytest.mark.parametrize("seed", (0, 7, 14))
-def test_whatever_is_accepted_can_be_played_on_and_exported(shelf, seed):
+@pytest.mark.parametrize("seed", [0, 7, 14])
+def test_whatever_is_accepted_can_be_played_on_and_exported(store, seed):
     chance, accepted = Random(seed), 0
     for _ in range(60):
         document = json.loads(TEXT)
         holder, key = chance.choice(list(places([one["events"] for one in document["entries"]])))
         holder[key] = chance.choice(ODD_VALUES)
         try:
-            campaign = imported(shelf, json.dumps(document))
+            campaign = imported(store, json.dumps(document))
         except Refusal:
             continue
         accepted += 1

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from talemill_core.errors import Refusal
+from talemill_core.text.errors import Refusal
 from talemill_saves import repair, transfer
 from talemill_saves.errors import Unusable
 from talemill_saves.progress import silent
@@ -13,8 +13,8 @@ PADDING = [f"note: {'.' * 9_000}"] * 4  # enough for a cache
 CHECK = "rumor check dice: 1 / 1"
 
 
-def files_holding(shelf, words):
-    paths = (path for path in shelf.folder.rglob("*") if path.is_file())
+def files_holding(store, words):
+    paths = (path for path in store.folder.rglob("*") if path.is_file())
     return [path.name for path in paths if words.encode() in path.read_bytes()]
 
 
@@ -41,22 +41,22 @@ def files_holding(shelf, words):
         (["exploit add Slew a wolf"], "rumor check Zqx: Zqx town dice: 1 / 1 1", ["rumor accept"]),
     ],
 )
-def test_the_words_leave_every_file(shelf, saga, before, line, after):
-    play(saga, *before, line, *after, *PADDING, seat=ALICE)
-    assert sorted(files_holding(shelf, "Zqx")) == ["saga.cache", "saga.msgpack"]
+def test_the_words_leave_every_file(store, saga, before, line, after):
+    play(saga, *before, line, *after, *PADDING, caller=ALICE)
+    assert sorted(files_holding(store, "Zqx")) == ["saga.cache", "saga.msgpack"]
     target, last_id = len(before) + 1, saga.ledger.last_id
-    purged = play(saga, f"purge {target}", seat=ALICE)
+    purged = play(saga, f"purge {target}", caller=ALICE)
     assert (purged["id"], "Backups" in purged.text) == (last_id + 1, True)
-    assert files_holding(shelf, "Zqx") == []
+    assert files_holding(store, "Zqx") == []
     assert "Zqx" not in repr(vars(saga.ledger))
     assert line.startswith("secret") or f"[purged #{target}]" in texts(saga)[target - 1]
     assert repair.check(saga, silent).findings == []
-    assert transfer.import_campaign(shelf, saga.path, "copy", force=False).entries == last_id + 1
-    assert play(shelf.open("saga"), "status", "recap", "roll d6")["id"] == last_id + 2
+    assert transfer.import_campaign(store, saga.path, "copy", force=False).entries == last_id + 1
+    assert play(store.open("saga"), "status", "recap", "roll d6")["id"] == last_id + 2
 
 
 def test_the_id_and_the_dice_stay_and_so_do_other_peoples_words(saga):
-    play(saga, "ask: is it 4711? dice: 1 2 3 4 6", seat=BOB)
+    play(saga, "ask: is it 4711? dice: 1 2 3 4 6", caller=BOB)
     play(saga, "note: is it 4711?", "purge 1")
     assert texts(saga) == [
         "[purged #1] → Yes, but…  [1] [2] [3] · [4] [6]  50/50, chaos 0 (entered by hand)",
@@ -77,23 +77,23 @@ def test_an_entry_without_words_is_left_alone(saga):
         play(saga, "chaos 2", "purge 1")
 
 
-def test_others_at_the_table_play_on_without_alarm(shelf, saga):
-    other = shelf.open("saga")
+def test_others_at_the_table_play_on_without_alarm(store, saga):
+    other = store.open("saga")
     play(other, "note: secret", "note: two")
     play(saga, "purge 1")
     assert (play(other, "note: next")["id"], other.take_notices()) == (4, [])
     assert texts(other)[0] == "[purged #1]"
 
 
-def test_a_read_that_a_purge_overtakes_is_not_taken_for_damage(shelf, saga):
+def test_a_read_that_a_purge_overtakes_is_not_taken_for_damage(store, saga):
     play(saga, "note: a long secret", "note: two")
     archive = saga.archive
-    play(shelf.open("saga"), "purge 1")
+    play(store.open("saga"), "purge 1")
     with pytest.raises(Unusable, match="Try again"):
         list(archive.forward())
 
 
-def test_a_purge_that_fails_leaves_the_campaign_whole(shelf, saga, monkeypatch):
+def test_a_purge_that_fails_leaves_the_campaign_whole(store, saga, monkeypatch):
     def fail(descriptor):
         raise OSError(28, "No space left on device")
 
@@ -103,14 +103,14 @@ def test_a_purge_that_fails_leaves_the_campaign_whole(shelf, saga, monkeypatch):
         patch.setattr(os, "fsync", fail)
         with pytest.raises(Unusable, match="No space"):
             play(saga, "purge 1")
-    assert (saga.path.read_bytes(), files_holding(shelf, "purged")) == (before, [])
+    assert (saga.path.read_bytes(), files_holding(store, "purged")) == (before, [])
     assert play(saga, "purge 1")["id"] == 2
 
 
-def test_the_prompts_history_loses_the_lines_that_held_the_words(shelf, saga):
+def test_the_prompts_history_loses_the_lines_that_held_the_words(store, saga):
     from prompt_toolkit.history import FileHistory
 
-    history = FileHistory(shelf.folder / "history")
+    history = FileHistory(store.folder / "history")
     typed = ["note: [[3d6]] Riders\n# at  dawn", "roll d6", "edit 1: ice", "note: nice"]
     for line in typed:
         history.store_string(line)

@@ -8,46 +8,46 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from talemill_core.errors import Refusal
-from talemill_core.ledger import Ledger
+from talemill_core.kernel.ledger import Ledger
+from talemill_core.text.errors import Refusal
 from talemill_saves import cache, codec
 from talemill_saves.errors import Unusable
-from talemill_saves.shelf import Shelf
+from talemill_saves.store import CampaignStore
 from tests.saves.conftest import flip, play, texts
 from tests.support import BOB, MOVES
 
 
-def test_each_sees_the_others_move_before_it_rolls(shelf, saga):
+def test_each_sees_the_others_move_before_it_rolls(store, saga):
     play(saga, "status")
-    play(shelf.open("saga"), "chaos 4")
+    play(store.open("saga"), "chaos 4")
     assert len(play(saga, "ask: is it?")["dice"]) == 9
 
 
-def test_undo_survives_a_restart(shelf, cached):
+def test_undo_survives_a_restart(store, cached):
     for _ in range(42):
-        play(shelf.open("saga"), "undo")
+        play(store.open("saga"), "undo")
     assert play(cached, "status")["npcs"] == []
-    play(shelf.open("saga"), "redo")
+    play(store.open("saga"), "redo")
     assert play(cached, "status")["npcs"] == ["Hagar"]
 
 
-def test_a_message_that_comes_twice_is_played_once(shelf, saga):
-    first = play(saga, "roll d1000000", seat=BOB, source=b"event-id")
+def test_a_message_that_comes_twice_is_played_once(store, saga):
+    first = play(saga, "roll d1000000", caller=BOB, source=b"event-id")
     play(saga, "note: between")
-    again = play(shelf.open("saga"), "roll d1000000", seat=BOB, source=b"event-id")
+    again = play(store.open("saga"), "roll d1000000", caller=BOB, source=b"event-id")
     assert (again, again.text) == (first, first.text)
     assert len(texts(saga)) == 2
 
 
 @pytest.mark.parametrize("put_back", [Path.replace, shutil.copyfile])
 @pytest.mark.parametrize("notes", [["a"], ["a", "X"], ["X", "b", "c"], ["a", "X", "c"]])
-def test_a_replaced_file_is_noticed(shelf, saga, put_back, notes):
+def test_a_replaced_file_is_noticed(store, saga, put_back, notes):
     play(saga, "note: a", "note: b")
-    other = shelf.open("other")
+    other = store.open("other")
     play(other, *(f"note: {note}" for note in notes))
     put_back(other.path, saga.path)
     play(saga, "note: next")
-    assert texts(saga) == texts(shelf.open("saga")) == [*notes, "next"]
+    assert texts(saga) == texts(store.open("saga")) == [*notes, "next"]
     assert "replaced" in saga.take_notices()[0].text
 
 
@@ -68,19 +68,19 @@ def test_a_deleted_file_is_not_silently_started_afresh(saga):
         play(saga, "note: b")
 
 
-def test_status_log_and_undo_do_not_decode_the_history(shelf, saga, monkeypatch):
+def test_status_log_and_undo_do_not_decode_the_history(store, saga, monkeypatch):
     play(saga, *["ask: is this one of very many questions?"] * 3_000)
     decoded = []
     monkeypatch.setattr(
         codec, "parse", lambda body, parse=codec.parse: decoded.append(1) or parse(body)
     )
-    play(shelf.open("saga"), "status", "log 20", "undo", "edit 7: reworded")
+    play(store.open("saga"), "status", "log 20", "undo", "edit 7: reworded")
     assert 0 < len(decoded) < 800
 
 
 @pytest.mark.parametrize("fault", ["stale", "ahead", "foreign", "corrupt", "empty", "other code"])
-def test_a_bad_cache_changes_nothing(shelf, cached, fault, monkeypatch):
-    path = shelf.folder / "cache" / "saga.cache"
+def test_a_bad_cache_changes_nothing(store, cached, fault, monkeypatch):
+    path = store.folder / "cache" / "saga.cache"
     saved, log = path.read_bytes(), cached.path.read_bytes()
     padding = [f"note: {'-' * 9_000}"] * 9
     if fault == "stale":
@@ -90,7 +90,7 @@ def test_a_bad_cache_changes_nothing(shelf, cached, fault, monkeypatch):
         play(cached, "npc add Ghost", *padding)
         cached.path.write_bytes(log)
     elif fault == "foreign":
-        play(shelf.open("other"), "npc add Ghost", *padding[:4])
+        play(store.open("other"), "npc add Ghost", *padding[:4])
         shutil.copyfile(path.with_name("other.cache"), path)
     elif fault == "corrupt":
         flip(path, saved.index(b"Hagar"))
@@ -100,15 +100,15 @@ def test_a_bad_cache_changes_nothing(shelf, cached, fault, monkeypatch):
         monkeypatch.setattr(cache, "_code_version", lambda: 1)
         with cached.path.open("rb") as file:
             assert cache.load(path, file, len(log)) is None
-    status = play(shelf.open("saga"), "status")
+    status = play(store.open("saga"), "status")
     assert (status["npcs"], status["chaos"]) == (["Hagar"], 2)
 
 
 class TwoPlayers(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.shelf = Shelf(Path(tempfile.mkdtemp()))
-        self.players = [self.shelf.open("saga"), self.shelf.open("saga")]
+        self.store = CampaignStore(Path(tempfile.mkdtemp()))
+        self.players = [self.store.open("saga"), self.store.open("saga")]
         self.backup = self.players[0].path.read_bytes()
 
     @rule(who=st.integers(0, 1), lines=st.lists(st.sampled_from([*MOVES, *["undo", "redo"] * 6])))
@@ -123,7 +123,7 @@ class TwoPlayers(RuleBasedStateMachine):
 
     @rule(who=st.integers(0, 1))
     def restart(self, who):
-        self.players[who] = self.shelf.open("saga")
+        self.players[who] = self.store.open("saga")
 
     @rule()
     def swap_with_the_backup(self):
@@ -143,7 +143,7 @@ class TwoPlayers(RuleBasedStateMachine):
             assert list(player.archive.backward())[::-1] == list(player.archive.forward())
 
     def teardown(self):
-        shutil.rmtree(self.shelf.folder)
+        shutil.rmtree(self.store.folder)
 
 
 TestTwoPlayers = TwoPlayers.TestCase

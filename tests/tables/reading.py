@@ -1,7 +1,7 @@
 import pytest
 
-from talemill_core.errors import Refusal
 from talemill_core.tables.readers.files import read_file
+from talemill_core.text.errors import Refusal
 
 WEATHER = ("d100", ["1–40 Rain", "41–99 Fog", "100 Sun"])
 

@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talemill_core.errors import Refusal
+from talemill_core.tables.names import usable_name
 from talemill_core.tables.readers.odds import understood
-from talemill_core.tables.table import usable_name
+from talemill_core.text.errors import Refusal
 from tests.tables.reading import read
 
 CELLS = [

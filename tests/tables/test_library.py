@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Refusal
 from talemill_core.tables.drawing import Draw, draw
-from talemill_core.tables.table import find
+from talemill_core.tables.names import find
+from talemill_core.text.errors import Refusal
 from talemill_saves.library import TableLibrary
 from tests.dice.loaded import Loaded
 

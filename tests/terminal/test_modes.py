@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.command import Venue
-from talemill_repl.errands import ERRANDS
+from talemill_core.kernel.command import Venue
+from talemill_repl.terminal_commands import HANDLERS
 from tests.saves.conftest import flip
 from tests.saves.make_fixture import FIXTURE
 
@@ -145,7 +145,7 @@ def test_a_drawn_result_outlives_its_table(talemill):
 
 def test_every_errand_is_carried_out_and_its_examples_play(talemill):
     errands = [one for one in GRAMMAR.offered_in(Venue.TERMINAL) if one.run is None]
-    assert errands == list(ERRANDS)
+    assert errands == list(HANDLERS)
     (talemill.folder / "weather.txt").write_text("Rain\nFog\n")
     examples = [example for command in errands for example in command.examples]
     replies = talemill.json(*examples, "note: after quit")

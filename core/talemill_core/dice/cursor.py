@@ -3,8 +3,8 @@
 import re
 
 from talemill_core.dice.expression import MAX_TOTAL
-from talemill_core.errors import Refusal
-from talemill_core.text import shorten, tidy, typewriter
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import ascii_punctuation, shorten, tidy
 
 _CONTEXT = 24
 _SIGNS = str.maketrans("×÷ABCDEFGHIJKLMNOPQRSTUVWXYZ", "*/abcdefghijklmnopqrstuvwxyz")
@@ -15,7 +15,7 @@ class Cursor:
 
     def __init__(self, typed: str) -> None:
         self.typed = tidy(typed).replace("≥", ">=").replace("≤", "<=")
-        self.text = typewriter(self.typed).translate(_SIGNS)
+        self.text = ascii_punctuation(self.typed).translate(_SIGNS)
         self.at = 0
 
     def peek(self, pattern: str) -> re.Match[str] | None:

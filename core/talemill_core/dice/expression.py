@@ -115,7 +115,7 @@ class Signed(Struct):
         return f"{self.sign}{self.inner}"
 
 
-class Group(Struct):
+class Bracketed(Struct):
     inner: "Expression"
 
     def __str__(self) -> str:
@@ -134,14 +134,14 @@ class Operation(Struct):
         return f"{self.left}{gap}{self.symbol}{gap}{self.right}"
 
 
-Expression = int | Pool | Signed | Group | Operation
+Expression = int | Pool | Signed | Bracketed | Operation
 
 
 def pools(expression: Expression) -> Iterator[Pool]:
     match expression:
         case Pool():
             yield expression
-        case Signed(inner=inner) | Group(inner=inner):
+        case Signed(inner=inner) | Bracketed(inner=inner):
             yield from pools(inner)
         case Operation(left, _, right):
             yield from pools(left)

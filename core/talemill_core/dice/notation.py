@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from talemill_core.dice.cursor import Cursor
 from talemill_core.dice.expression import (
     MAX_DICE,
+    Bracketed,
     Condition,
     Expression,
-    Group,
     Operation,
     Pool,
     Roll,
@@ -23,8 +23,8 @@ from talemill_core.dice.expression import (
     pools,
 )
 from talemill_core.dice.pool_notation import ADVANTAGE, COMPARISON, give_edge, read_pool
-from talemill_core.errors import Refusal
-from talemill_core.text import MAX_LINE, typewriter, within
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import MAX_LINE, ascii_punctuation, within
 
 MAX_NESTING = 20
 MAX_TERMS = 100
@@ -50,7 +50,7 @@ def parse(text: str) -> Roll:
 def inline_rolls(text: str) -> Iterator[tuple[slice, Roll]]:
     """Each `[[2d6]]` and where it stands. Brackets that don't open with dice are a wiki's link."""
     for found in re.finditer(_INLINE, text):
-        if re.match(_OPENS_WITH_DICE, typewriter(found[1]).replace("×", "*"), re.IGNORECASE):
+        if re.match(_OPENS_WITH_DICE, ascii_punctuation(found[1]).replace("×", "*"), re.IGNORECASE):
             yield slice(*found.span()), parse(found[1])
 
 
@@ -117,7 +117,7 @@ class _Parser:
         else:
             raise cursor.refusal("dice or a number belong here, as in 2d6+1")
         self.tag()
-        return Group(factor) if pool and pool.success and not counting else factor
+        return Bracketed(factor) if pool and pool.success and not counting else factor
 
     def nested(self, opening: re.Match[str]) -> Expression:
         self.depth += 1
@@ -127,7 +127,7 @@ class _Parser:
             )
         nested: Expression
         if opening[0] == "(":
-            nested = Group(self.test())
+            nested = Bracketed(self.test())
             if not self.cursor.take(r" ?\)"):
                 raise self.cursor.refusal("a closing parenthesis belongs here")
             self.tag()

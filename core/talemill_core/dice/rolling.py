@@ -11,8 +11,8 @@ from talemill_core.dice.expression import (
     FUDGE,
     MAX_DICE,
     MAX_TOTAL,
+    Bracketed,
     Expression,
-    Group,
     Operation,
     Pool,
     Roll,
@@ -20,7 +20,7 @@ from talemill_core.dice.expression import (
 )
 from talemill_core.dice.notation import inline_rolls, parse
 from talemill_core.dice.throw import Handful, Throw
-from talemill_core.errors import Refusal
+from talemill_core.text.errors import Refusal
 
 MOST_DICE_SHOWN = 50
 
@@ -73,7 +73,7 @@ class Roller:
         match expression:
             case int():
                 return expression
-            case Group(inner):
+            case Bracketed(inner):
                 return self._total(inner, handfuls)
             case Signed(sign, inner):
                 return _operate(0, sign, self._total(inner, handfuls))
@@ -136,7 +136,7 @@ def _operate(left: int, symbol: str, right: int) -> int:
 
 def _measure(expression: Expression) -> str:
     match expression:
-        case Group(inner):
+        case Bracketed(inner):
             return _measure(inner)
         case Pool() if expression.success:
             return throw.SUCCESSES

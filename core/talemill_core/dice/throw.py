@@ -1,8 +1,8 @@
 """A roll that has been made: the fact that a campaign keeps, and how it is told."""
 
-from talemill_core.record import Record
-from talemill_core.reply import Line, Role, Span, line
-from talemill_core.text import counted
+from talemill_core.kernel.record import Record
+from talemill_core.text.reply import Line, Role, Span, line
+from talemill_core.text.strings import counted
 
 # What became of a die. These letters are part of the file format.
 KEPT, DROPPED, REROLLED, SUCCESS = "k", "d", "r", "s"

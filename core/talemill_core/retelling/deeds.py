@@ -160,8 +160,8 @@ def _find_aside(tokens: Tokens, after: int, feat: Feat) -> int | None:
         if word in ("who", "that", "which", "what", "how", "why", '"', "“"):
             return None
         if word == "with":
-            company = read_noun_phrase(tokens, at + 1)
-            if feat.takes_partner or (company and (company.is_alive or company.is_name)):
+            nearby = read_noun_phrase(tokens, at + 1)
+            if feat.takes_partner or (nearby and (nearby.is_alive or nearby.is_name)):
                 continue
         remark = word == "," and (
             following in words("asides", "subordinators") or following.endswith("ing")

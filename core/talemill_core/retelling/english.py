@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 _TAKES_AN = re.compile(r"(?!uni[cfoqtv]|use|eu|one\b|once)[aeiou]|hour|heir|hono|honest", re.I)
 

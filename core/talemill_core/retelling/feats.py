@@ -10,7 +10,7 @@ from msgspec import Struct
 from talemill_core.retelling.english import entries, words
 from talemill_core.retelling.noun_phrases import NounPhrase
 from talemill_core.retelling.tokens import Token
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 
 class Tone(StrEnum):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from talemill_core.retelling.english import entries, plural
 from talemill_core.retelling.nouns import Rung, nouns
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 ANY, HORROR = "any", "horror"
 

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from talemill_core.retelling.english import entries, plural
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 
 class Kind(Struct, frozen=True, forbid_unknown_fields=True):

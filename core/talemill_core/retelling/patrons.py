@@ -15,8 +15,8 @@ from talemill_core.retelling.tales import Tale, read_tale, tone_of
 from talemill_core.retelling.twists import Heard, Twist, take_apart
 from talemill_core.retelling.voices import Spin
 from talemill_core.retelling.wording import as_gossip
-from talemill_core.text import fold, shorten, tidy
-from talemill_core.wordlists import load
+from talemill_core.text.strings import fold, shorten, tidy
+from talemill_core.text.wordlists import load
 
 _LONGEST_THREAD = 99
 

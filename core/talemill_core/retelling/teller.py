@@ -4,7 +4,8 @@ from collections.abc import Collection
 from itertools import chain
 from random import Random
 
-from talemill_core.errors import Refusal
+from talemill_core.features.rumors.gossipers import roll_gossiper
+from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling import slots, twists
 from talemill_core.retelling.bending import Bender
 from talemill_core.retelling.changes import Change
@@ -15,8 +16,8 @@ from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale, read_tale
 from talemill_core.retelling.voices import Spin, bias_of
 from talemill_core.retelling.wording import abridged, as_gossip, mid_sentence
-from talemill_core.rumors.gossip import Gossiper, roll_gossiper
-from talemill_core.text import tidy
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import tidy
 
 LIMIT = 300  # every retelling is shorter
 _ROOMY = 200  # a story this long leaves room for a twist

@@ -15,7 +15,7 @@ from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale
 from talemill_core.retelling.voices import Bias, Mood, Spin
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 _STOPPED = re.compile(r"[.!?…。！？؟।]’?$")
 _GETS_PERSONAL = 0.65

@@ -5,9 +5,9 @@ from functools import cache
 
 from msgspec import Struct
 
+from talemill_core.kernel.gossip import Gossiper, Who, Why
 from talemill_core.retelling.english import entries
-from talemill_core.rumors.gossip import Gossiper, Who, Why
-from talemill_core.wordlists import load
+from talemill_core.text.wordlists import load
 
 _DECIDED = 2  # a lean this strong rules out the opposite sort of twist
 

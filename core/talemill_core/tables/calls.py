@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from talemill_core.errors import Refusal
-from talemill_core.tables.table import MAX_DEPTH, Row, Table, name_key
-from talemill_core.text import listed, nearest, quote
+from talemill_core.kernel.table import Row, Table
+from talemill_core.tables.names import MAX_DEPTH, name_key
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import listed, nearest, quote
 
 
 def check_calls(tables: Iterable[Table]) -> None:

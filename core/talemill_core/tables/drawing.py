@@ -4,10 +4,11 @@ from bisect import bisect_left
 from functools import cached_property
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.errors import Refusal
-from talemill_core.record import Record
-from talemill_core.tables.table import CALL, MAX_DEPTH, MAX_TEXT, Library, name_key
-from talemill_core.text import quote
+from talemill_core.kernel.record import Record
+from talemill_core.kernel.table import CALL, Library
+from talemill_core.tables.names import MAX_DEPTH, MAX_TEXT, name_key
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 
 
 class Draw(Record, frozen=True):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from talemill_core.game import Person
-from talemill_core.reply import Line, line, plain
+from talemill_core.kernel.game import Person
+from talemill_core.text.reply import Line, line, plain
+from talemill_relay.adapter import Answer, Player
 from talemill_relay.backoff import Backoff
-from talemill_relay.irc.outbox import Fate
+from talemill_relay.irc.outbox import NoTarget
 from talemill_relay.irc.roster import User
-from talemill_relay.place import Answer, Player
 from talemill_relay.splitting import split_text
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ class Channel:
 
     def player(self, user: User) -> Player:
         config, roster = self._network.config, self._network.roster
-        tenure = None if user.account else user.tenure
+        nick_token = None if user.account else user.nick_token
         if not (config.organisers or config.organiser_password_file):
             is_operator = roster.is_operator(user, self.name)
-            return Player(self._id_of(user), user.nick, is_operator, tenure, provisional=True)
+            return Player(self._id_of(user), user.nick, is_operator, nick_token, provisional=True)
         is_named = bool(user.account) and roster.fold(user.account or "") in map(
             roster.fold, config.organisers
         )
-        return Player(self._id_of(user), user.nick, is_named or user.knows_password, tenure)
+        return Player(self._id_of(user), user.nick, is_named or user.knows_password, nick_token)
 
     def left(self) -> None:
         self.is_ready, self.join_due = False, 0.0
@@ -59,10 +59,10 @@ class Channel:
         return self.is_ready and self._network.roster.fold(self.name) in user.ranks
 
     def deliver(self, answer: Answer, user: User) -> None:
-        self._say(answer.public, lane=user.tenure)
+        self._say(answer.public, lane=user.nick_token)
         if answer.private:
             reader = _Reader(self, user, self._id_of(user), answer.secret)
-            self._network.outbox.put((user.tenure,), reader.nick, self._texts(answer.private))
+            self._network.outbox.put((user.nick_token,), reader.nick, self._texts(answer.private))
 
     def bot_names(self) -> Iterable[str]:
         return self._network.roster.nick, self._network.config.nick
@@ -106,10 +106,10 @@ class Channel:
     def _say(self, rows: Sequence[Line], lane: str | None) -> None:
         self._network.outbox.put((self, lane), self._target, self._texts(rows))
 
-    def _target(self) -> str | Fate:
+    def _target(self) -> str | NoTarget:
         if not self.is_wanted:
-            return Fate.DROP
-        return self.name if self.is_ready else Fate.WAIT
+            return NoTarget.DROP
+        return self.name if self.is_ready else NoTarget.WAIT
 
     def _texts(self, rows: Sequence[Line]) -> list[str]:
         """No line starts with a player's words, which another bot might take for its command."""
@@ -127,15 +127,15 @@ class _Reader:
         self._channel = channel
         self._user = user
         self._player_id = player_id
-        self._only_this_tenure = secret and not user.account
+        self._only_this_visit = secret and not user.account
 
-    def nick(self) -> str | Fate:
+    def nick(self) -> str | NoTarget:
         channel = self._channel
         if not channel.is_ready:
-            return Fate.WAIT if channel.is_wanted else Fate.DROP
+            return NoTarget.WAIT if channel.is_wanted else NoTarget.DROP
         if channel.has(self._user):
             return self._user.nick
         if not channel.knows_everyone:
-            return Fate.WAIT
-        returned = None if self._only_this_tenure else channel.users().get(self._player_id)
-        return returned.nick if returned else Fate.DROP
+            return NoTarget.WAIT
+        returned = None if self._only_this_visit else channel.users().get(self._player_id)
+        return returned.nick if returned else NoTarget.DROP

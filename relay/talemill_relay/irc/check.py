@@ -1,10 +1,10 @@
 """`talemill-relay check`, for an IRC network. It joins nothing, so no channel sees it."""
 
-from talemill_core.text import listed
+from talemill_core.text.strings import listed
+from talemill_relay.adapter import Finding
 from talemill_relay.config import IrcConfig
 from talemill_relay.irc.link import Link
 from talemill_relay.irc.wire import LinkLost
-from talemill_relay.place import Finding
 
 
 async def check(config: IrcConfig) -> list[Finding]:

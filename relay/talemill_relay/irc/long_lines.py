@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from talemill_core.group.recording import is_out_of_character
-from talemill_core.text import MAX_LINE
+from talemill_core.features.group.recording import is_out_of_character
+from talemill_core.text.strings import MAX_LINE
 
 # Clients cut at 350 to 480 bytes, and back up from there to the end of a word.
 _MAY_BE_CUT = 320

@@ -10,22 +10,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from talemill_core.errors import Refusal
-from talemill_core.reply import prose
-from talemill_core.text import printable
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import prose
+from talemill_core.text.strings import printable
+from talemill_relay.adapter import Answer, Finding, Message
 from talemill_relay.addressing import command_in
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import IrcConfig
 from talemill_relay.hub import Hub, Membership
 from talemill_relay.irc.channel import Channel
 from talemill_relay.irc.check import check
+from talemill_relay.irc.connection import Connection
 from talemill_relay.irc.long_lines import LineJoiner
 from talemill_relay.irc.organisers import PasswordCheck, password_in
-from talemill_relay.irc.outbox import Outbox
-from talemill_relay.irc.presence import Presence
+from talemill_relay.irc.outbox import IrcOutbox
 from talemill_relay.irc.roster import Roster, User
 from talemill_relay.irc.wire import Incoming, LinkLost
-from talemill_relay.place import Answer, Finding, Message
 from talemill_relay.rate_limit import RateLimit, Verdict
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class IrcNetwork:
         self.has_accounts = False
         self.channels: dict[tuple[str, str], Channel] = {}  # by their lines in the config
         dropped = f"Too many replies were waiting, so some were dropped. {hub.prefix}log has them."
-        self.outbox = Outbox(config.send_interval, dropped)
+        self.outbox = IrcOutbox(config.send_interval, dropped)
         self._tags_accounts = False
         self._by_name: dict[str, Channel] = {}
         self._hearings: set[asyncio.Task[None]] = set()
@@ -128,7 +128,10 @@ class IrcNetwork:
 
     async def _hear_privately(self, channels: list[Channel], user: User, text: str) -> None:
         if (guess := password_in(text.strip().removeprefix(self.hub.prefix))) is not None:
-            if self._guesses.judge(user.tenure, time.time(), _GUESSES_ANSWERED) is Verdict.ALLOW:
+            if (
+                self._guesses.judge(user.nick_token, time.time(), _GUESSES_ANSWERED)
+                is Verdict.ALLOW
+            ):
                 verdict = prose(await self._passwords.judge(self.config, user, guess))
                 channels[0].deliver(Answer(private=channels[0].rows(verdict), secret=True), user)
             return
@@ -145,8 +148,8 @@ class IrcNetwork:
 
     async def _stay(self) -> str:
         """One connection, from the attempt to its end. Returns why it ended."""
-        presence = Presence(self)
-        link = presence.link
+        connection = Connection(self)
+        link = connection.link
         try:
             await link.open()
             log.info("%s: connected as %s", self.config.name, link.roster.nick)
@@ -155,7 +158,7 @@ class IrcNetwork:
             self._index_channels()
             self.outbox.connect(link.wire.send)
             while not link.wire.ended.done():
-                presence.tend()
+                connection.maintain()
                 await asyncio.wait([link.wire.ended], timeout=1)
             return link.wire.ended.result()
         except LinkLost as lost:

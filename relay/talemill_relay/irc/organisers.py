@@ -7,7 +7,7 @@ from hmac import compare_digest
 from time import monotonic
 from weakref import WeakKeyDictionary
 
-from talemill_core.text import counted, tidy
+from talemill_core.text.strings import counted, tidy
 from talemill_relay.config import IrcConfig
 from talemill_relay.config_file import ConfigError, read_secret
 from talemill_relay.irc.roster import User

@@ -20,18 +20,18 @@ _CONFIRM_AFTER = 0.05  # seconds of pause
 _MOST_UNCONFIRMED = 256
 
 
-class Fate(Enum):
+class NoTarget(Enum):
     WAIT = auto()  # the bot is not in the channel yet
     DROP = auto()  # the reader has gone
 
 
 class Outgoing(NamedTuple):
     lane: Hashable
-    target: Callable[[], str | Fate]  # asked at the last moment, since nicks change hands
+    target: Callable[[], str | NoTarget]  # asked at the last moment, since nicks change hands
     text: str
 
 
-class Outbox:
+class IrcOutbox:
     def __init__(self, interval: float, overflow_notice: str) -> None:
         self._interval = interval
         self._overflow_notice = overflow_notice
@@ -50,7 +50,7 @@ class Outbox:
     def is_busy(self) -> bool:
         """Whether there is something that can be sent now, or soon."""
         heads = (queue[0] for queue in self._lanes.values())
-        return self._send is not None and any(item.target() is not Fate.WAIT for item in heads)
+        return self._send is not None and any(item.target() is not NoTarget.WAIT for item in heads)
 
     def connect(self, send: Callable[[str], None]) -> None:
         self._send = send
@@ -66,7 +66,9 @@ class Outbox:
             self._lanes.setdefault(item.lane, deque()).appendleft(item)
             self._waiting += 1
 
-    def put(self, lane: Hashable, target: Callable[[], str | Fate], texts: Iterable[str]) -> None:
+    def put(
+        self, lane: Hashable, target: Callable[[], str | NoTarget], texts: Iterable[str]
+    ) -> None:
         for text in texts:
             queue = self._lanes.get(lane, deque())
             if len(queue) >= _MOST_IN_LANE or (queue and self._waiting >= _MOST_WAITING):
@@ -122,7 +124,7 @@ class Outbox:
 
     def _send_reply(self) -> bool:
         for lane, queue in self._lanes.items():
-            if (target := queue[0].target()) is not Fate.WAIT:
+            if (target := queue[0].target()) is not NoTarget.WAIT:
                 item = queue.popleft()
                 self._waiting -= 1
                 del self._lanes[lane]

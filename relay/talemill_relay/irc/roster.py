@@ -19,7 +19,7 @@ class User:
 
     nick: str
     account: str | None = None
-    tenure: str = field(default_factory=lambda: token_hex(16))
+    nick_token: str = field(default_factory=lambda: token_hex(16))
     knows_password: bool = False  # the organisers'
     ranks: dict[str, set[str]] = field(default_factory=dict)  # mode letters, by folded channel
 

@@ -14,7 +14,7 @@ from irc.client_aio import AioConnection, AioReactor
 from irc.connection import AioFactory
 from jaraco.stream.buffer import DecodingLineBuffer
 
-from talemill_core.text import printable
+from talemill_core.text.strings import printable
 from talemill_relay.config import IrcConfig
 
 log = logging.getLogger(__name__)

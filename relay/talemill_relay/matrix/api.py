@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import aiohttp
 
-from talemill_core.text import shorten
+from talemill_core.text.strings import shorten
 from talemill_relay.backoff import Backoff
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ _TIMEOUT = aiohttp.ClientTimeout(sock_connect=15, sock_read=75)
 _LONGEST_PAUSE = 3_600.0
 
 
-class Trouble(Exception):
+class MatrixError(Exception):
     """A request that failed. Without a `code`, it was not a homeserver that answered."""
 
     def __init__(self, reason: str, status: int = 0, body: Json | None = None) -> None:
@@ -34,7 +34,7 @@ class Trouble(Exception):
         self.retry_after = 0.0
 
     @property
-    def may_pass(self) -> bool:
+    def is_temporary(self) -> bool:
         """A refused token counts: the sync loop meets it too, and logs in afresh."""
         return not self.code or self.status in (401, 408, 429) or self.status >= 500
 
@@ -84,43 +84,43 @@ class Homeserver:
                 raw = await response.read()
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             reason = str(error) or type(error).__name__
-            raise Trouble(f"can't reach {self.address}: {shorten(reason, 200)}") from None
+            raise MatrixError(f"can't reach {self.address}: {shorten(reason, 200)}") from None
         try:
             answer = json.loads(raw)  # not msgspec, which one lone surrogate would stop for ever
         except (ValueError, RecursionError):
             answer = None
         if response.status == 200 and isinstance(answer, dict | list):
             return answer
-        raise self._trouble(response, answer if isinstance(answer, dict) else {})
+        raise self._error(response, answer if isinstance(answer, dict) else {})
 
-    def _trouble(self, response: aiohttp.ClientResponse, body: Json) -> Trouble:
+    def _error(self, response: aiohttp.ClientResponse, body: Json) -> MatrixError:
         if "errcode" in body:
             reason = f"{shorten(str(body.get('error', '')), 200)} ({body['errcode']})".strip()
         else:
             reason = f"{self.address} answered {response.status}, and not as a homeserver would"
-        trouble = Trouble(reason, response.status, body)
+        error = MatrixError(reason, response.status, body)
         header, milliseconds = response.headers.get("Retry-After", ""), body.get("retry_after_ms")
         if header.isdecimal():
-            trouble.retry_after = min(int(header), _LONGEST_PAUSE)
+            error.retry_after = min(int(header), _LONGEST_PAUSE)
         elif isinstance(milliseconds, int):
-            trouble.retry_after = min(max(milliseconds / 1000, 0.1), _LONGEST_PAUSE)
-        return trouble
+            error.retry_after = min(max(milliseconds / 1000, 0.1), _LONGEST_PAUSE)
+        return error
 
 
-async def patiently(
+async def with_retries(
     work: Callable[[], Awaitable[Result]],
     what: str,
-    goes_on: Callable[[Trouble], bool] = lambda trouble: trouble.may_pass,
+    goes_on: Callable[[MatrixError], bool] = lambda error: error.is_temporary,
 ) -> Result:
     """Try until it works. A run of failures is one line in the log, and being paced is none."""
     backoff, logged = Backoff(first=0.5, longest=30), False
     while True:
         try:
             return await work()
-        except Trouble as trouble:
-            if not goes_on(trouble):
+        except MatrixError as error:
+            if not goes_on(error):
                 raise
-            if not logged and trouble.status != 429:
-                log.warning("matrix: can't %s yet: %s", what, trouble)
+            if not logged and error.status != 429:
+                log.warning("matrix: can't %s yet: %s", what, error)
                 logged = True
-            await asyncio.sleep(trouble.pause(backoff))
+            await asyncio.sleep(error.pause(backoff))

@@ -5,38 +5,38 @@ It logs in as a device of its own and writes no file, so a running daemon loses 
 
 from contextlib import suppress
 
+from talemill_relay.adapter import Finding
 from talemill_relay.config import MatrixConfig
 from talemill_relay.config_file import ConfigError
 from talemill_relay.matrix import folder, identity, records
-from talemill_relay.matrix.api import Homeserver, Trouble
-from talemill_relay.matrix.device import Login, LoginRefused, log_in
-from talemill_relay.matrix.doorman import resolve
-from talemill_relay.matrix.folder import Folder
-from talemill_relay.matrix.sync import View
-from talemill_relay.place import Finding
+from talemill_relay.matrix.api import Homeserver, MatrixError
+from talemill_relay.matrix.device import LoginRefused, SavedLogin, log_in
+from talemill_relay.matrix.folder import AccountFolder
+from talemill_relay.matrix.room_joiner import resolve
+from talemill_relay.matrix.sync import SyncView
 
 
-async def check(config: MatrixConfig, files: Folder) -> list[Finding]:
+async def check(config: MatrixConfig, files: AccountFolder) -> list[Finding]:
     findings = []
     async with Homeserver(config.homeserver) as server:
         try:
             user = (await log_in(server, config, "talemill-relay check")).user
             findings.append(Finding(True, f"logged in to {config.homeserver} as {user}"))
             findings.append(_encryption(await identity.published(server, user), files))
-            view = View(server, user)
+            view = SyncView(server, user)
             view.apply(await view.fetch())
             findings += await _rooms(server, view, config, files)
-        except (Trouble, LoginRefused, ConfigError, OSError) as error:
+        except (MatrixError, LoginRefused, ConfigError, OSError) as error:
             findings.append(Finding(False, str(error)))
         finally:
             if server.token:
-                with suppress(Trouble):
+                with suppress(MatrixError):
                     await server.post("logout", body={})
     return findings
 
 
-def _encryption(account: identity.Published, files: Folder) -> Finding:
-    login = folder.read(files.login, Login)
+def _encryption(account: identity.Published, files: AccountFolder) -> Finding:
+    login = folder.read(files.login, SavedLogin)
     if login and (login.device_id not in account.devices or not files.keys.exists()):
         login = None
     if login and account.has_signed(login.device_id):
@@ -49,7 +49,7 @@ def _encryption(account: identity.Published, files: Folder) -> Finding:
 
 
 async def _rooms(
-    server: Homeserver, view: View, config: MatrixConfig, files: Folder
+    server: Homeserver, view: SyncView, config: MatrixConfig, files: AccountFolder
 ) -> list[Finding]:
     known = [one for one in records.read_all(files.rooms).values() if one.room_id in view.rooms]
     bound = {record.setting: record.room_id for record in known}
@@ -57,8 +57,8 @@ async def _rooms(
     for setting, campaign in config.rooms.items():
         try:
             room_id, via = await resolve(server, bound.get(setting, setting))
-        except Trouble as trouble:
-            findings.append(Finding(False, f"{setting} can't be found: {trouble}"))
+        except MatrixError as error:
+            findings.append(Finding(False, f"{setting} can't be found: {error}"))
             continue
         if room_id in seen:
             findings.append(Finding(False, f"{setting} is in `rooms` twice, under two names"))
@@ -74,7 +74,7 @@ async def _rooms(
     return findings
 
 
-def _joined(view: View, room_id: str, name: str, campaign: str) -> Finding:
+def _joined(view: SyncView, room_id: str, name: str, campaign: str) -> Finding:
     state = view.rooms[room_id]
     if state.successor:
         return Finding(True, f"{name} is upgraded; {campaign} will follow to {state.successor}")
@@ -85,15 +85,15 @@ def _joined(view: View, room_id: str, name: str, campaign: str) -> Finding:
 
 
 async def _joinable(
-    server: Homeserver, view: View, room_id: str, via: list[str], setting: str
+    server: Homeserver, view: SyncView, room_id: str, via: list[str], setting: str
 ) -> Finding:
     if room_id in view.invitations:
         return Finding(True, f"{setting} has invited the bot, and will be joined")
     try:
         query = {"via": [one for one in via if one]}
         summary = await server.request("GET", ("room_summary", room_id), None, query, "v1")
-    except Trouble as trouble:
-        if trouble.code == "M_UNRECOGNIZED":
+    except MatrixError as error:
+        if error.code == "M_UNRECOGNIZED":
             return Finding(True, f"{setting} will be tried; if it is private, invite {view.user}")
         summary = {}
     if summary.get("join_rule") in ("public", "restricted", "knock_restricted"):

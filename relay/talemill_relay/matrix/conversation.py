@@ -8,19 +8,19 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from talemill_core.reply import Line, Role, line
-from talemill_core.text import counted, printable
-from talemill_relay.matrix.api import Json, Trouble, patiently
+from talemill_core.text.reply import Line, Role, line
+from talemill_core.text.strings import counted, printable
+from talemill_relay.matrix.api import Json, MatrixError, with_retries
 from talemill_relay.matrix.events import (
-    Event,
-    Said,
+    MessageText,
+    RoomEvent,
     events_in,
     relation_of,
     said_in,
 )
-from talemill_relay.matrix.feed import Feed, Page
-from talemill_relay.matrix.outbox import Outbox
-from talemill_relay.matrix.records import Origin, Record, Sealed
+from talemill_relay.matrix.feed import EventPage, RoomFeed
+from talemill_relay.matrix.outbox import RoomOutbox
+from talemill_relay.matrix.records import Origin, RoomRecord, Undecrypted
 from talemill_relay.matrix.state import CREATE, MEMBER, POWER, RoomState
 from talemill_relay.matrix.sync import PAGE
 
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 # Seconds that a late key may take before: later messages go ahead; it is reported; it is given up.
 _KEY_IN_TURN, _KEY_OVERDUE, _KEY_LOST = 3.0, 20.0, 86_400.0
-_MOST_SEALED = 200
+_MOST_UNDECRYPTED = 200
 _AUTHORITY = json.dumps({"types": [CREATE, POWER], "lazy_load_members": True})
 _SEAL = ("session_id", "ciphertext")
 _NO_KEY = (
@@ -41,16 +41,16 @@ _NO_KEY = (
 
 
 class Conversation(ABC):
-    def __init__(self, session: "Session", record: Record) -> None:
+    def __init__(self, session: "Session", record: RoomRecord) -> None:
         self.session = session
         self.record = record
         self.state = session.view.rooms[record.room_id]
-        self.outbox = Outbox(session, record)
+        self.outbox = RoomOutbox(session, record)
         self.is_caught_up = False
-        self._feed = Feed(session.server, record.room_id, session.view.token)
+        self._feed = RoomFeed(session.server, record.room_id, session.view.token)
         self._authority: RoomState | None = None  # as of the message in hand
         self._deliveries_tried: int | None = None
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
         self._playing = asyncio.Lock()
         self._task = asyncio.create_task(self._listen())
 
@@ -58,7 +58,7 @@ class Conversation(ABC):
     def greeting(self) -> list[Line]: ...
 
     @abstractmethod
-    async def hear(self, origin: Origin, said: Said) -> None:
+    async def hear(self, origin: Origin, said: MessageText) -> None:
         """Play it, and leave the replies in an outbox."""
 
     @property
@@ -66,13 +66,13 @@ class Conversation(ABC):
         """An upgraded room takes no replies, and must be read to its end before they can move."""
         return self.outbox.is_full and not self.state.successor
 
-    def offer(self, events: list[Event] | None, end: str) -> None:
+    def offer(self, events: list[RoomEvent] | None, end: str) -> None:
         self._feed.offer(events, end)
         self.is_caught_up = False
-        self.stir()
+        self.wake()
 
-    def stir(self) -> None:
-        self._stirred.set()
+    def wake(self) -> None:
+        self._woken.set()
 
     async def stop(self) -> None:
         async with self._playing:
@@ -82,27 +82,29 @@ class Conversation(ABC):
 
     async def _listen(self) -> None:
         while True:
-            self._stirred.clear()
+            self._woken.clear()
             try:
-                await self._retry_sealed()
+                await self._retry_undecrypted()
                 while page := await self._feed.page_after(self.record.cursor):
                     await self._read(page)
-                    await self._report_sealed()
+                    await self._report_undecrypted()
                 self._arrive()  # for a room that the bot was in already
-                await self._report_sealed()
+                await self._report_undecrypted()
             except Exception:
                 log.exception("matrix: can't read %s, and will try again", self.record.room_id)
-                self._feed = Feed(self.session.server, self.record.room_id, self.session.view.token)
+                self._feed = RoomFeed(
+                    self.session.server, self.record.room_id, self.session.view.token
+                )
                 await asyncio.sleep(30)
                 continue
-            self.is_caught_up = not self._stirred.is_set()
-            self.session.doorman.stir()
-            due = [one.since + _KEY_OVERDUE for one in self.record.sealed if not one.reported]
+            self.is_caught_up = not self._woken.is_set()
+            self.session.joiner.wake()
+            due = [one.since + _KEY_OVERDUE for one in self.record.undecrypted if not one.reported]
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(due) - time.time() if due else None):
-                    await self._stirred.wait()
+                    await self._woken.wait()
 
-    async def _read(self, page: Page) -> None:
+    async def _read(self, page: EventPage) -> None:
         record, me = self.record, self.session.view.user
         if page.is_backfill:
             self._authority = None
@@ -124,7 +126,7 @@ class Conversation(ABC):
             self.record.has_arrived = True
             self.outbox.say(self.greeting())
 
-    async def _take(self, event: Event) -> None:
+    async def _take(self, event: RoomEvent) -> None:
         content = event.content
         if event.redacted_id:
             await self._take_redaction(event)
@@ -147,17 +149,17 @@ class Conversation(ABC):
         )
         if event.type == "m.room.encrypted":
             session_id, ciphertext = (printable(str(content.get(key))) for key in _SEAL)
-            await self._unseal(Sealed(origin, session_id, ciphertext, time.time()))
+            await self._decrypt_and_play(Undecrypted(origin, session_id, ciphertext, time.time()))
         else:
-            await self._retry_sealed()
+            await self._retry_undecrypted()
             await self._play(origin, content)
 
-    async def _take_redaction(self, event: Event) -> None:
+    async def _take_redaction(self, event: RoomEvent) -> None:
         record, redacted = self.record, event.redacted_id
         may_redact = (await self._authority_at(event)).may_redact(event.sender)
-        record.sealed = [
+        record.undecrypted = [
             one
-            for one in record.sealed
+            for one in record.undecrypted
             if one.origin.event_id != redacted
             or not (may_redact or one.origin.sender == event.sender)
         ]
@@ -165,17 +167,17 @@ class Conversation(ABC):
         origin = Origin(
             record.room_id, event.event_id, event.sender, sent_at, may_redact, amends=redacted
         )
-        await self._hear_once(origin, Said("", is_action=False))
+        await self._hear_once(origin, MessageText("", is_action=False))
 
-    async def _authority_at(self, event: Event) -> RoomState:
+    async def _authority_at(self, event: RoomEvent) -> RoomState:
         if self._authority is None:
             path = ("rooms", self.record.room_id, "context", event.event_id)
             try:
-                context = await patiently(
+                context = await with_retries(
                     lambda: self.session.server.get(*path, limit=0, filter=_AUTHORITY),
                     f"read {self.record.room_id}",
                 )
-            except Trouble:
+            except MatrixError:
                 return self.state
             self._authority = RoomState(events_in(context.get("state", ())))
         return self._authority if CREATE in self._authority.settings else self.state
@@ -184,14 +186,14 @@ class Conversation(ABC):
         said = said_in(content, is_reply=origin.is_reply, is_edit=origin.amends is not None)
         await self._hear_once(origin, said)
 
-    async def _hear_once(self, origin: Origin, said: Said | None) -> None:
+    async def _hear_once(self, origin: Origin, said: MessageText | None) -> None:
         while self.is_backed_up:  # noqa: ASYNC110
             await asyncio.sleep(0.25)
         async with self._playing:
             if said:
                 await self.hear(origin, said)
-            if held := [one for one in self.record.sealed if one.origin == origin]:
-                self.record.sealed.remove(held[0])
+            if held := [one for one in self.record.undecrypted if one.origin == origin]:
+                self.record.undecrypted.remove(held[0])
             else:
                 self._mark_done(origin.event_id)
             # Before the next message, or a crash could turn a refusal into a move.
@@ -200,42 +202,46 @@ class Conversation(ABC):
     def _mark_done(self, event_id: str) -> None:
         self.record.done = [*self.record.done[-PAGE * 2 :], event_id]
 
-    async def _decrypt(self, sealed: Sealed) -> Json | None:
-        room_id = sealed.origin.room_id
-        return await self.session.crypto.decrypt(room_id, sealed.session_id, sealed.ciphertext)
+    async def _decrypt(self, undecrypted: Undecrypted) -> Json | None:
+        room_id = undecrypted.origin.room_id
+        return await self.session.crypto.decrypt(
+            room_id, undecrypted.session_id, undecrypted.ciphertext
+        )
 
-    async def _unseal(self, sealed: Sealed) -> None:
-        waiting = self.record.sealed
-        is_first = all(one.origin.sender != sealed.origin.sender for one in waiting)
+    async def _decrypt_and_play(self, undecrypted: Undecrypted) -> None:
+        waiting = self.record.undecrypted
+        is_first = all(one.origin.sender != undecrypted.origin.sender for one in waiting)
         deadline = time.monotonic() + _KEY_IN_TURN * is_first
-        while (content := await self._decrypt(sealed)) is None and time.monotonic() < deadline:  # noqa: ASYNC110
+        while (content := await self._decrypt(undecrypted)) is None and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         if content is not None:
-            await self._retry_sealed()  # the same key may open earlier ones
-            await self._play(sealed.origin, content)
+            await self._retry_undecrypted()  # the same key may open earlier ones
+            await self._play(undecrypted.origin, content)
             return
-        if len(waiting) >= _MOST_SEALED:
-            await self._report_sealed(at_once=not waiting[0].reported)
-        self.record.sealed = [*self.record.sealed[1 - _MOST_SEALED :], sealed]
-        self._mark_done(sealed.origin.event_id)
+        if len(waiting) >= _MOST_UNDECRYPTED:
+            await self._report_undecrypted(at_once=not waiting[0].reported)
+        self.record.undecrypted = [*self.record.undecrypted[1 - _MOST_UNDECRYPTED :], undecrypted]
+        self._mark_done(undecrypted.origin.event_id)
         await self.session.records.save(self.record)
 
-    async def _retry_sealed(self) -> None:
+    async def _retry_undecrypted(self) -> None:
         if self._deliveries_tried == self.session.crypto.deliveries:
             return
         was_away = self._deliveries_tried is None  # so a key that is here may have come in time
         self._deliveries_tried = self.session.crypto.deliveries
-        for sealed in list(self.record.sealed):
-            is_stale = sealed.reported and time.time() > sealed.since + _KEY_LOST
-            if (was_away or not is_stale) and (content := await self._decrypt(sealed)) is not None:
-                await self._play(sealed.origin, content)
+        for undecrypted in list(self.record.undecrypted):
+            is_stale = undecrypted.reported and time.time() > undecrypted.since + _KEY_LOST
+            if (was_away or not is_stale) and (
+                content := await self._decrypt(undecrypted)
+            ) is not None:
+                await self._play(undecrypted.origin, content)
             elif is_stale:
-                self.record.sealed.remove(sealed)
+                self.record.undecrypted.remove(undecrypted)
 
-    async def _report_sealed(self, *, at_once: bool = False) -> None:
+    async def _report_undecrypted(self, *, at_once: bool = False) -> None:
         """One notice covers all that is waiting from a sender."""
-        await self._retry_sealed()
-        unreported = [one for one in self.record.sealed if not one.reported]
+        await self._retry_undecrypted()
+        unreported = [one for one in self.record.undecrypted if not one.reported]
         for first in unreported:
             if not first.reported and (at_once or time.time() >= first.since + _KEY_OVERDUE):
                 theirs = [one for one in unreported if one.origin.sender == first.origin.sender]

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection
 from typing import TypeVar
 from uuid import uuid4
 
-from talemill_relay.matrix.api import Homeserver, Json, Trouble, patiently
+from talemill_relay.matrix.api import Homeserver, Json, MatrixError, with_retries
 from talemill_relay.matrix.keyring import ONE_TIME, Keyring, KeysLost
 from talemill_relay.matrix.state import server_of
-from talemill_relay.matrix.threads import Worker
+from talemill_relay.matrix.worker import Worker
 
 Result = TypeVar("Result")
 
@@ -61,9 +61,9 @@ class Crypto:
             await self._needs_upkeep.wait()
             self._needs_upkeep.clear()
             if self._is_in_doubt:
-                await patiently(self._test_store, "test the device's keys")
-            await patiently(self._restock, "publish keys")
-            await patiently(self._mend_sessions, "mend an encrypted session")
+                await with_retries(self._test_store, "test the device's keys")
+            await with_retries(self._restock, "publish keys")
+            await with_retries(self._repair_sessions, "mend an encrypted session")
 
     async def _restock(self) -> None:
         count, has_fallback = self._stock
@@ -73,8 +73,8 @@ class Crypto:
             return
         try:
             await self._server.post("keys", "upload", body=keys)
-        except Trouble as trouble:
-            if trouble.may_pass or trouble.status != 400:
+        except MatrixError as error:
+            if error.is_temporary or error.status != 400:
                 raise
             raise KeysLost("the homeserver has newer keys than the store") from None
         await self._use(keyring.mark_published)
@@ -127,10 +127,10 @@ class Crypto:
         claimed = await self._claim(devices)
         await self._use(lambda: self._keyring.begin_sessions(claimed))
 
-    async def _mend_sessions(self) -> None:
+    async def _repair_sessions(self) -> None:
         if wedged := await self._use(self._keyring.wedged):
             await self._begin_sessions(wedged)
-        if messages := await self._use(self._keyring.take_mendings):
+        if messages := await self._use(self._keyring.take_repairs):
             await self._send_to_devices({"messages": messages})
 
     async def _test_store(self) -> None:

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from talemill_relay.config import MatrixConfig
 from talemill_relay.config_file import read_secret
 from talemill_relay.matrix import folder
-from talemill_relay.matrix.api import Homeserver, Json, Trouble
-from talemill_relay.matrix.folder import Folder
+from talemill_relay.matrix.api import Homeserver, Json, MatrixError
+from talemill_relay.matrix.folder import AccountFolder
 from talemill_relay.matrix.keyring import Keyring, KeysLost
-from talemill_relay.matrix.threads import Worker
+from talemill_relay.matrix.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +22,16 @@ class LoginRefused(Exception):
     """Its message is for the organiser."""
 
 
-class Login(msgspec.Struct, frozen=True):
+class SavedLogin(msgspec.Struct, frozen=True):
     user: str  # as the homeserver spells it
     device_id: str
     token: str  # empty once it has expired
     fingerprint: str = ""  # of the keys that belong with it
 
 
-async def log_in(server: Homeserver, config: MatrixConfig, name: str, device_id: str = "") -> Login:
+async def log_in(
+    server: Homeserver, config: MatrixConfig, name: str, device_id: str = ""
+) -> SavedLogin:
     body: Json = {
         "type": "m.login.password",
         "identifier": {"type": "m.id.user", "user": config.user},
@@ -41,22 +43,22 @@ async def log_in(server: Homeserver, config: MatrixConfig, name: str, device_id:
         answer = await server.post(
             "login", body=body | ({"device_id": device_id} if device_id else {})
         )
-    except Trouble as trouble:
-        if trouble.may_pass:
+    except MatrixError as error:
+        if error.is_temporary:
             raise
         raise LoginRefused(
-            f"can't log in as {config.user}: {trouble}. Check homeserver, user and password_file"
+            f"can't log in as {config.user}: {error}. Check homeserver, user and password_file"
         ) from None
     server.token = answer["access_token"]
-    return Login(answer["user_id"], answer["device_id"], server.token)
+    return SavedLogin(answer["user_id"], answer["device_id"], server.token)
 
 
 class Device:
-    def __init__(self, server: Homeserver, files: Folder, worker: Worker) -> None:
+    def __init__(self, server: Homeserver, files: AccountFolder, worker: Worker) -> None:
         self._server = server
         self._files = files
         self._worker = worker
-        self._login = folder.read(files.login, Login)
+        self._login = folder.read(files.login, SavedLogin)
 
     async def open(self, config: MatrixConfig) -> Keyring:
         if (login := self._login) is None:
@@ -78,7 +80,7 @@ class Device:
             await self._keep(replace(self._login, token=""))
 
     async def discard(self) -> None:
-        with suppress(Trouble):  # so that players stop making keys for it
+        with suppress(MatrixError):  # so that players stop making keys for it
             await self._server.post("logout", body={})
         await self._worker.do(lambda: self._files.login.unlink(missing_ok=True))
 
@@ -95,9 +97,9 @@ class Device:
             shutil.rmtree(self._files.device)
         folder.write(self._files.keys, b"")  # SQLite would create it for all to read
 
-    async def _keyring(self, login: Login) -> Keyring:
+    async def _keyring(self, login: SavedLogin) -> Keyring:
         return await self._worker.do(lambda: Keyring(login.user, login.device_id, self._files.keys))
 
-    async def _keep(self, login: Login) -> None:
+    async def _keep(self, login: SavedLogin) -> None:
         self._login = login
         await self._worker.do(lambda: folder.write(self._files.login, msgspec.json.encode(login)))

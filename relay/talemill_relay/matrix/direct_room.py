@@ -1,12 +1,12 @@
 """A direct chat with one player. It has no campaign, and reaches those of the rooms they are in."""
 
-from talemill_core.reply import Line, prose
+from talemill_core.text.reply import Line, prose
+from talemill_relay.adapter import Message, Player
 from talemill_relay.hub import Membership
 from talemill_relay.matrix.conversation import Conversation
-from talemill_relay.matrix.events import Said
+from talemill_relay.matrix.events import MessageText
 from talemill_relay.matrix.game_room import GameRoom
 from talemill_relay.matrix.records import Origin
-from talemill_relay.place import Message, Player
 
 
 class DirectRoom(Conversation):
@@ -24,7 +24,7 @@ class DirectRoom(Conversation):
             prose("A direct chat has no campaign: they go to a game room that we are both in."),
         ]
 
-    async def hear(self, origin: Origin, said: Said) -> None:
+    async def hear(self, origin: Origin, said: MessageText) -> None:
         sender = origin.sender
         if sender != self.record.partner or said.is_action:
             return

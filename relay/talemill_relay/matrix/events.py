@@ -17,7 +17,7 @@ _QUOTED_LINES = re.compile(r"\A(>( .*)?\n)+")
 _MENTION = re.compile(r"\[[^\[\]]+\]\(https://matrix\.to/#/((?:@|%40)[^\s()?]+)\)")
 
 
-class Event(Struct, frozen=True):
+class RoomEvent(Struct, frozen=True):
     type: str
     sender: str
     content: Json
@@ -51,16 +51,16 @@ class _Text(Struct):
     body: str
 
 
-class Said(NamedTuple):
+class MessageText(NamedTuple):
     text: str
     is_action: bool
 
 
-def events_in(raw: Iterable[Any]) -> list[Event]:
+def events_in(raw: Iterable[Any]) -> list[RoomEvent]:
     events = []
     for one in raw:
         with suppress(msgspec.ValidationError):
-            events.append(msgspec.convert(one, Event))
+            events.append(msgspec.convert(one, RoomEvent))
     return events
 
 
@@ -71,7 +71,7 @@ def relation_of(content: Json) -> Relation:
         return Relation()
 
 
-def said_in(content: Json, *, is_reply: bool, is_edit: bool) -> Said | None:
+def said_in(content: Json, *, is_reply: bool, is_edit: bool) -> MessageText | None:
     """An edit that is not known as one from outside the encryption must not play as a new line."""
     if ("m.new_content" in content or relation_of(content).rel_type == "m.replace") != is_edit:
         return None
@@ -81,4 +81,4 @@ def said_in(content: Json, *, is_reply: bool, is_edit: bool) -> Said | None:
         return None
     text = _QUOTED_LINES.sub("", message.body) if is_reply else message.body
     text = _MENTION.sub(lambda link: unquote(link[1]), text)  # some apps write one in Markdown
-    return Said(text, is_action=message.msgtype == "m.emote")
+    return MessageText(text, is_action=message.msgtype == "m.emote")

@@ -11,7 +11,7 @@ from talemill_saves import files
 Shape = TypeVar("Shape")
 
 
-class Folder:
+class AccountFolder:
     def __init__(self, data_dir: Path, user: str) -> None:
         self.path = data_dir / "matrix" / quote(user[1:].lower().replace(":", "@"), safe="@")
         self.identity = self.path / "identity.json"

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from talemill_core.game import Person
-from talemill_core.reply import Line, Role, line, prose
-from talemill_core.text import fold
+from talemill_core.kernel.game import Person
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.strings import fold
+from talemill_relay.adapter import Message, Player
 from talemill_relay.matrix import naming, render
 from talemill_relay.matrix.conversation import Conversation
-from talemill_relay.matrix.events import Said
-from talemill_relay.matrix.records import Origin, Reading, Record
+from talemill_relay.matrix.events import MessageText
+from talemill_relay.matrix.records import Origin, Reading, RoomRecord
 from talemill_relay.matrix.state import localpart
-from talemill_relay.place import Message, Player
 
 if TYPE_CHECKING:
     from talemill_relay.matrix.session import Session
@@ -25,7 +25,7 @@ _HEAD_START = 0.25  # seconds for which a look holds back the messages after it
 class GameRoom(Conversation):
     answers_in_order = False
 
-    def __init__(self, session: "Session", record: Record, campaign: str) -> None:
+    def __init__(self, session: "Session", record: RoomRecord, campaign: str) -> None:
         """Raises Refusal if the campaign can't be made."""
         session.hub.campaign(campaign)  # before any task is started
         super().__init__(session, record)
@@ -40,7 +40,7 @@ class GameRoom(Conversation):
         await super().stop()
         for task in self._readers:
             task.cancel()
-        await self.room.table.use(self.room.save_marks)
+        await self.room.shared.use(self.room.save_marks)
         self.session.hub.detach(self.room)
 
     def greeting(self) -> list[Line]:
@@ -53,7 +53,7 @@ class GameRoom(Conversation):
             prose("Try `ask: is it raining?` or `roll 2d6`; `help` has the rest."),
         ]
 
-    async def hear(self, origin: Origin, said: Said) -> None:
+    async def hear(self, origin: Origin, said: MessageText) -> None:
         message = self._message(origin, said)
         if not self.room.only_looks(message):
             await self._answer(origin, message)
@@ -65,7 +65,9 @@ class GameRoom(Conversation):
     def _start_reading(self, reading: Reading) -> asyncio.Task[None]:
         async def read() -> None:
             origin = reading.origin
-            await self._answer(origin, self._message(origin, Said(reading.text, is_action=False)))
+            await self._answer(
+                origin, self._message(origin, MessageText(reading.text, is_action=False))
+            )
             self.record.readings.remove(reading)
 
         task = asyncio.create_task(read())
@@ -73,7 +75,7 @@ class GameRoom(Conversation):
         task.add_done_callback(self._readers.discard)
         return task
 
-    def _message(self, origin: Origin, said: Said) -> Message:
+    def _message(self, origin: Origin, said: MessageText) -> Message:
         player = Player(origin.sender, self.state.distinct_name(origin.sender), origin.by_organiser)
         return Message(
             player, said.text, origin.sent_at, origin.event_id, said.is_action, origin.amends

@@ -132,7 +132,7 @@ class Keyring:
                 with suppress(StopIteration, *_MALFORMED):
                     self._olm.handle_response(KeysClaimResponse({user: {device: key}}, {}))
 
-    def take_mendings(self) -> Json:
+    def take_repairs(self) -> Json:
         """The messages that move wedged devices over to their new sessions."""
         messages: Json = {}
         for message in self._olm.outgoing_to_device_messages:

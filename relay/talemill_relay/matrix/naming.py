@@ -5,8 +5,8 @@ from collections.abc import Collection
 from itertools import count
 from secrets import token_hex
 
-from talemill_core.text import fold
-from talemill_saves.shelf import Shelf
+from talemill_core.text.strings import fold
+from talemill_saves.store import CampaignStore
 
 _LABEL_BYTES = 14  # it is saved in every entry
 _CAMPAIGN_BYTES = 40
@@ -24,9 +24,9 @@ def new_label(title: str, taken: Collection[str]) -> str:
     return next(label for label in labels if fold(label) not in map(fold, taken))
 
 
-def new_campaign(title: str, shelf: Shelf) -> str:
+def new_campaign(title: str, store: CampaignStore) -> str:
     """The random part keeps a room's name from reaching a campaign, even one made later."""
     while True:
         name = f"{slug(title, _CAMPAIGN_BYTES) or 'room'}-{token_hex(3)}"
-        if not shelf.path_of(name).exists():
+        if not store.path_of(name).exists():
             return name

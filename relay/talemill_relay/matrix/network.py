@@ -6,21 +6,21 @@ import time
 
 from msgspec.structs import replace
 
+from talemill_relay.adapter import Finding
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import MatrixConfig
 from talemill_relay.config_file import ConfigError
 from talemill_relay.hub import Hub
 from talemill_relay.matrix import identity
-from talemill_relay.matrix.api import Homeserver, Json, Trouble
+from talemill_relay.matrix.api import Homeserver, Json, MatrixError
 from talemill_relay.matrix.check import check
 from talemill_relay.matrix.crypto import Crypto
 from talemill_relay.matrix.device import Device, LoginRefused
-from talemill_relay.matrix.folder import Folder
+from talemill_relay.matrix.folder import AccountFolder
 from talemill_relay.matrix.keyring import Keyring, KeysLost
-from talemill_relay.matrix.records import Records
+from talemill_relay.matrix.records import RoomRecords
 from talemill_relay.matrix.session import Session
-from talemill_relay.matrix.threads import Worker
-from talemill_relay.place import Finding
+from talemill_relay.matrix.worker import Worker
 from talemill_saves import files
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class MatrixNetwork:
     def __init__(self, config: MatrixConfig, hub: Hub) -> None:
         self._config = config
         self._hub = hub
-        self._files = Folder(hub.shelf.folder, config.user)
+        self._files = AccountFolder(hub.store.folder, config.user)
         self._session: Session | None = None
 
     async def check(self) -> list[Finding]:
@@ -59,8 +59,8 @@ class MatrixNetwork:
                 reason = await self._stay()
             except LoginRefused as refusal:
                 reason, least = f"{refusal}, then reload", _AFTER_REFUSAL
-            except Trouble as trouble:
-                reason, least = str(trouble), trouble.retry_after
+            except MatrixError as error:
+                reason, least = str(error), error.retry_after
             except (ConfigError, OSError) as error:
                 reason = str(error)
             if time.monotonic() - started > _STEADY:
@@ -83,10 +83,10 @@ class MatrixNetwork:
             except KeysLost as lost:
                 await device.discard()
                 return f"{lost}, so it will log in as a new device"
-            except Trouble as trouble:
-                if trouble.code != "M_UNKNOWN_TOKEN":
+            except MatrixError as error:
+                if error.code != "M_UNKNOWN_TOKEN":
                     raise
-                if trouble.body.get("soft_logout"):
+                if error.body.get("soft_logout"):
                     await device.expire()
                     return "its token has expired, so it will log in again"
                 await device.discard()
@@ -96,7 +96,7 @@ class MatrixNetwork:
     async def _serve(self, server: Homeserver, keyring: Keyring, crypto: Crypto) -> None:
         await self._cross_sign(server, keyring, await crypto.publish_device())
         async with Worker() as disk:
-            records = Records(self._files.rooms, disk)
+            records = RoomRecords(self._files.rooms, disk)
             self._session = Session(self._config, self._hub, server, keyring.user, crypto, records)
             await self._session.run()
 
@@ -106,9 +106,9 @@ class MatrixNetwork:
             if not await identity.cross_sign(server, path, device_keys):
                 advice = identity.unsigned_advice(path, keyring.device_id, keyring.fingerprint)
                 log.warning("matrix: %s", advice)
-        except Trouble as trouble:
-            wants_a_person = "flows" in trouble.body
-            if trouble.may_pass and not wants_a_person:
+        except MatrixError as error:
+            wants_a_person = "flows" in error.body
+            if error.is_temporary and not wants_a_person:
                 raise
-            reason = "the homeserver wants it confirmed" if wants_a_person else trouble
+            reason = "the homeserver wants it confirmed" if wants_a_person else error
             log.warning("matrix: can't cross-sign the device: %s", reason)

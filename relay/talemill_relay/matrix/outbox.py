@@ -8,36 +8,36 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from talemill_core.reply import Line, prose
+from talemill_core.text.reply import Line, prose
 from talemill_relay.matrix import render
-from talemill_relay.matrix.api import Trouble, patiently
-from talemill_relay.matrix.courier import Unreachable
-from talemill_relay.matrix.records import Letter, Origin, Record
+from talemill_relay.matrix.api import MatrixError, with_retries
+from talemill_relay.matrix.records import Origin, OutgoingMessage, RoomRecord
+from talemill_relay.matrix.sender import Unreachable
 
 if TYPE_CHECKING:
     from talemill_relay.matrix.session import Session
 
 log = logging.getLogger(__name__)
 
-_MOST_LETTERS = 20  # then no more is played until some have gone
+_MOST_WAITING = 20  # then no more is played until some have gone
 _PRIVATE_TRIES = 6  # while the homeserver is otherwise well
 _NEWS_CHARACTERS = 2_000  # in one message
 
 
-class Outbox:
+class RoomOutbox:
     """The room and each private reader have a lane, so that none waits for another."""
 
-    def __init__(self, session: "Session", record: Record) -> None:
+    def __init__(self, session: "Session", record: RoomRecord) -> None:
         self._session = session
         self._record = record
         self._lanes: dict[str, asyncio.Task[None]] = {}
         self._is_open = True
-        for letter in record.letters:
-            self._start(letter.reader)
+        for message in record.outgoing:
+            self._start(message.reader)
 
     @property
     def is_full(self) -> bool:
-        return len(self._waiting("")) >= _MOST_LETTERS
+        return len(self._waiting("")) >= _MOST_WAITING
 
     async def close(self) -> None:
         self._is_open = False
@@ -50,7 +50,7 @@ class Outbox:
         self._put(f"{purpose} {origin.event_id}", rows, origin)
 
     def reply_privately(self, origin: Origin, rows: Sequence[Line]) -> None:
-        if rows and len(self._waiting(origin.sender)) >= _MOST_LETTERS * 5:
+        if rows and len(self._waiting(origin.sender)) >= _MOST_WAITING * 5:
             self._apologise(origin, "too many are waiting for you already")
         else:
             self._put(f"private {origin.event_id}", rows, origin, reader=origin.sender)
@@ -86,12 +86,14 @@ class Outbox:
         digest = blake2b(f"{key} {render.body(rows, prefix)}".encode(), digest_size=16).hexdigest()
         for number, part in enumerate(render.parts(rows, prefix)):
             body, html = render.body(part, prefix), render.html(part, prefix)
-            letter = Letter(f"{digest}.{number}", body, html, origin, reader, list(pings), is_news)
-            self._record.letters.append(letter)
+            message = OutgoingMessage(
+                f"{digest}.{number}", body, html, origin, reader, list(pings), is_news
+            )
+            self._record.outgoing.append(message)
             self._start(reader)
 
-    def _waiting(self, reader: str) -> list[Letter]:
-        return [letter for letter in self._record.letters if letter.reader == reader]
+    def _waiting(self, reader: str) -> list[OutgoingMessage]:
+        return [message for message in self._record.outgoing if message.reader == reader]
 
     def _start(self, reader: str) -> None:
         if self._is_open and reader not in self._lanes:
@@ -100,44 +102,46 @@ class Outbox:
     async def _drain(self, reader: str) -> None:
         await self._session.records.save(self._record)
         while waiting := self._waiting(reader):
-            letter = waiting[0]
+            message = waiting[0]
             try:
-                await (self._confide(letter) if reader else self._post(letter))
-            except Trouble as trouble:
-                log.error("matrix: %s refused a message: %s", self._record.room_id, trouble)
+                await (self._send_privately(message) if reader else self._post(message))
+            except MatrixError as error:
+                log.error("matrix: %s refused a message: %s", self._record.room_id, error)
             except Exception:
                 log.exception("matrix: a message for %s failed", self._record.room_id)
-            self._record.letters.remove(letter)
+            self._record.outgoing.remove(message)
             await self._session.records.save(self._record)
         del self._lanes[reader]
 
-    async def _post(self, letter: Letter) -> None:
+    async def _post(self, message: OutgoingMessage) -> None:
         """Being forbidden passes too: the bot is unmuted, or follows the room to its upgrade."""
         room_id = self._record.room_id
-        await patiently(
-            lambda: self._session.courier.post(room_id, letter),
+        await with_retries(
+            lambda: self._session.sender.post(room_id, message),
             f"speak in {self._record.label or room_id}",
-            lambda trouble: trouble.may_pass or trouble.status == 403,
+            lambda error: error.is_temporary or error.status == 403,
         )
 
-    async def _confide(self, letter: Letter) -> None:
-        assert letter.origin
+    async def _send_privately(self, message: OutgoingMessage) -> None:
+        assert message.origin
         failures = 0
 
-        def goes_on(trouble: Trouble) -> bool:
+        def goes_on(error: MatrixError) -> bool:
             nonlocal failures
-            failures += trouble.status >= 500 and bool(trouble.code) and self._session.view.is_live
-            return trouble.may_pass and failures < _PRIVATE_TRIES
+            failures += error.status >= 500 and bool(error.code) and self._session.view.is_live
+            return error.is_temporary and failures < _PRIVATE_TRIES
 
         try:
-            await patiently(
-                lambda: self._session.courier.confide(letter), f"write to {letter.reader}", goes_on
+            await with_retries(
+                lambda: self._session.sender.send_privately(message),
+                f"write to {message.reader}",
+                goes_on,
             )
         except Unreachable:
-            self._apologise(letter.origin, "none of your devices takes encrypted messages")
-        except Trouble as trouble:
-            log.warning("matrix: can't write to %s: %s", letter.reader, trouble)
-            self._apologise(letter.origin, "a direct chat with you was refused. Start one with me")
+            self._apologise(message.origin, "none of your devices takes encrypted messages")
+        except MatrixError as error:
+            log.warning("matrix: can't write to %s: %s", message.reader, error)
+            self._apologise(message.origin, "a direct chat with you was refused. Start one with me")
 
     def _apologise(self, origin: Origin, reason: str) -> None:
         apology = prose(f"I could not send you the private reply: {reason}.")

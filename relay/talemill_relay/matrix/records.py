@@ -5,10 +5,10 @@ from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from talemill_relay.matrix import folder
-from talemill_relay.matrix.threads import Worker
+from talemill_relay.matrix.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Origin(Struct, frozen=True):
     amends: str | None = None  # the event that it edits or redacts
 
 
-class Sealed(Struct):
+class Undecrypted(Struct):
     """A message whose key has not come."""
 
     origin: Origin
@@ -43,7 +43,7 @@ class Reading(Struct):
     text: str
 
 
-class Letter(Struct, omit_defaults=True):
+class OutgoingMessage(Struct, omit_defaults=True):
     id: str  # its transaction id
     body: str
     html: str
@@ -53,7 +53,7 @@ class Letter(Struct, omit_defaults=True):
     is_news: bool = False
 
 
-class Record(Struct, omit_defaults=True):
+class RoomRecord(Struct, omit_defaults=True):
     room_id: str
     label: str = ""
     setting: str = ""  # its key in the config's `rooms`, which it keeps through upgrades
@@ -64,36 +64,36 @@ class Record(Struct, omit_defaults=True):
     cursor: str = ""  # a token from before every message that is not done
     has_arrived: bool = False  # the cursor has passed the bot's own join
     done: list[str] = []  # the latest messages dealt with
-    sealed: list[Sealed] = []
+    undecrypted: list[Undecrypted] = field(name="sealed", default=[])
     readings: list[Reading] = []
-    letters: list[Letter] = []
+    outgoing: list[OutgoingMessage] = field(name="letters", default=[])
 
     @property
     def is_game(self) -> bool:
         return bool(self.setting or self.invited)
 
 
-def read_all(path: Path) -> dict[str, Record]:
+def read_all(path: Path) -> dict[str, RoomRecord]:
     records = {}
     for file in sorted(path.glob("*.json")):
-        if record := folder.read(file, Record):
+        if record := folder.read(file, RoomRecord):
             records[record.room_id] = record
         else:
             log.error("matrix: %s is damaged. Restore it, or name its room in `rooms`", file)
     return records
 
 
-class Records:
+class RoomRecords:
     def __init__(self, path: Path, disk: Worker) -> None:
         self.by_room = read_all(path)
         self._path = path
         self._disk = disk
         self._written: dict[str, bytes] = {}
 
-    def all(self) -> list[Record]:
+    def all(self) -> list[RoomRecord]:
         return list(self.by_room.values())
 
-    async def save(self, record: Record) -> None:
+    async def save(self, record: RoomRecord) -> None:
         """A failure stops no game: the campaign and the homeserver still refuse repeats."""
         room_id, encoded = record.room_id, msgspec.json.encode(record)
         if self.by_room.get(room_id) is not record:
@@ -109,7 +109,7 @@ class Records:
         except OSError as error:
             log.warning("matrix: can't save %s: %s", self._file(room_id), error.strerror)
 
-    async def forget(self, record: Record) -> None:
+    async def forget(self, record: RoomRecord) -> None:
         def remove() -> None:
             self._written.pop(record.room_id, None)
             self._file(record.room_id).unlink(missing_ok=True)

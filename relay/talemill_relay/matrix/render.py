@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from talemill_core.reply import Line, Role, Span, plain
-from talemill_core.text import printable
+from talemill_core.text.reply import Line, Role, Span, plain
+from talemill_core.text.strings import printable
 from talemill_relay.splitting import split_text
 
 # A cost is bytes of JSON, in both forms. An event holds 64 KiB, and encryption adds a third.

@@ -4,21 +4,21 @@ import asyncio
 import logging
 import time
 
-from talemill_core.errors import Refusal
+from talemill_core.text.errors import Refusal
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import MatrixConfig
 from talemill_relay.hub import Hub
 from talemill_relay.matrix import naming
-from talemill_relay.matrix.api import Homeserver, Trouble
+from talemill_relay.matrix.api import Homeserver, MatrixError
 from talemill_relay.matrix.conversation import Conversation
-from talemill_relay.matrix.courier import Courier
 from talemill_relay.matrix.crypto import Crypto
 from talemill_relay.matrix.direct_room import DirectRoom
-from talemill_relay.matrix.doorman import Doorman
 from talemill_relay.matrix.game_room import GameRoom
-from talemill_relay.matrix.records import Record, Records
+from talemill_relay.matrix.records import RoomRecord, RoomRecords
+from talemill_relay.matrix.room_joiner import RoomJoiner
+from talemill_relay.matrix.sender import Sender
 from talemill_relay.matrix.state import localpart
-from talemill_relay.matrix.sync import View
+from talemill_relay.matrix.sync import SyncView
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +33,17 @@ class Session:
         server: Homeserver,
         user: str,
         crypto: Crypto,
-        records: Records,
+        records: RoomRecords,
     ) -> None:
         self.config = config
         self.hub = hub
         self.server = server
         self.crypto = crypto
         self.records = records
-        self.view = View(server, user)
+        self.view = SyncView(server, user)
         self.conversations: dict[str, Conversation] = {}
-        self.courier = Courier(self)
-        self.doorman = Doorman(self)
+        self.sender = Sender(self)
+        self.joiner = RoomJoiner(self)
         self._refusals: dict[str, str] = {}
 
     def games(self) -> list[GameRoom]:
@@ -53,12 +53,12 @@ class Session:
     def reconfigure(self, config: MatrixConfig) -> None:
         self.config = config
         if self.view.token:
-            self.doorman.errands.hurry()
-            self.doorman.stir()
+            self.joiner.retries.retry_now()
+            self.joiner.wake()
 
     async def run(self) -> None:
         """Until cancelled, or until the token or the keys fail."""
-        works = (self._sync(), self.doorman.run(), self.crypto.keep_up())
+        works = (self._sync(), self.joiner.run(), self.crypto.keep_up())
         tasks = [asyncio.create_task(work) for work in works]
         try:
             await next(asyncio.as_completed(tasks))
@@ -66,44 +66,44 @@ class Session:
             self.view.is_live = False
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, self.doorman.errands.close(), return_exceptions=True)
-            await asyncio.gather(*map(self.unseat, list(self.conversations)))
+            await asyncio.gather(*tasks, self.joiner.retries.close(), return_exceptions=True)
+            await asyncio.gather(*map(self.close_room, list(self.conversations)))
 
-    async def seat_rooms(self) -> None:
+    async def open_rooms(self) -> None:
         """Have a conversation in every room that calls for one, and in no other."""
         for record in self.records.all():
             state = self.view.rooms.get(record.room_id)
             if state and (record.setting or (record.invited and not state.is_space)):
                 await self._name(record, state.name or localpart(state.alias))
-            if (seated := self.conversations.get(record.room_id)) and (
-                seated.state is not state
-                or self._campaign(record) != getattr(seated, "campaign", "")
+            if (opened := self.conversations.get(record.room_id)) and (
+                opened.state is not state
+                or self._campaign(record) != getattr(opened, "campaign", "")
             ):
-                await self.unseat(record.room_id)
+                await self.close_room(record.room_id)
         # With no pause between them, so that a direct room never misses one of its player's games.
         for record in self.records.all():
             if record.room_id in self.view.rooms and record.room_id not in self.conversations:
-                self._seat(record)
+                self._open_room(record)
 
-    async def unseat(self, room_id: str) -> None:
+    async def close_room(self, room_id: str) -> None:
         if conversation := self.conversations.get(room_id):
             await conversation.stop()
             del self.conversations[room_id]
 
-    def _campaign(self, record: Record) -> str:
+    def _campaign(self, record: RoomRecord) -> str:
         return self.config.rooms.get(record.setting, record.campaign)
 
-    async def _name(self, record: Record, title: str) -> None:
+    async def _name(self, record: RoomRecord, title: str) -> None:
         if record.label and (record.campaign or not record.invited):
             return
         if not record.label:
             wish = localpart(record.setting) if record.setting.startswith("#") else title
             record.label = naming.new_label(wish, [one.label for one in self.records.all()])
         if record.invited:
-            record.campaign = naming.new_campaign(title, self.hub.shelf)
+            record.campaign = naming.new_campaign(title, self.hub.store)
         await self.records.save(record)
 
-    def _seat(self, record: Record) -> None:
+    def _open_room(self, record: RoomRecord) -> None:
         room_id = record.room_id
         if record.partner:
             self.conversations[room_id] = DirectRoom(self, record)
@@ -123,11 +123,11 @@ class Session:
             started, token, was_live = time.monotonic(), view.token, view.is_live
             try:
                 sync = await view.fetch()
-            except Trouble as trouble:
-                if not trouble.may_pass or (trouble.status == 401 and trouble.code):
+            except MatrixError as error:
+                if not error.is_temporary or (error.status == 401 and error.code):
                     raise
-                view.is_live, delay = False, trouble.pause(backoff)
-                log.warning("matrix: %s; trying again in %.0f s", trouble, delay)
+                view.is_live, delay = False, error.pause(backoff)
+                log.warning("matrix: %s; trying again in %.0f s", error, delay)
                 await asyncio.sleep(delay)
                 continue
             if was_live:  # so a proxy that cuts every long poll is met ever more slowly too
@@ -137,12 +137,12 @@ class Session:
             await self.crypto.take(sync)
             news = view.apply(sync)
             rooms = sync.get("rooms", {})
-            self.doorman.is_outside({*rooms.get("leave", ()), *rooms.get("invite", ())})
+            self.joiner.is_outside({*rooms.get("leave", ()), *rooms.get("invite", ())})
             for room_id, conversation in self.conversations.items():
                 if room_id in news and conversation.state is view.rooms[room_id]:
                     conversation.offer(news[room_id], view.token)
-                elif conversation.record.sealed:
-                    conversation.stir()
-            self.doorman.stir()
+                elif conversation.record.undecrypted:
+                    conversation.wake()
+            self.joiner.wake()
             if was_live and view.token == token:
                 await asyncio.sleep(started + _SHORTEST_IDLE_SYNC - time.monotonic())

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from talemill_core.text import fold, shorten, tidy
-from talemill_relay.matrix.events import Event
+from talemill_core.text.strings import fold, shorten, tidy
+from talemill_relay.matrix.events import RoomEvent
 
 MEMBER, CREATE, POWER = "m.room.member", "m.room.create", "m.room.power_levels"
 ENCRYPTION, TOMBSTONE = "m.room.encryption", "m.room.tombstone"
@@ -23,12 +23,12 @@ def server_of(identifier: str) -> str:
 
 
 class RoomState:
-    def __init__(self, events: Iterable[Event] = ()) -> None:
-        self.members: dict[str, Event] = {}
-        self.settings: dict[str, Event] = {}
+    def __init__(self, events: Iterable[RoomEvent] = ()) -> None:
+        self.members: dict[str, RoomEvent] = {}
+        self.settings: dict[str, RoomEvent] = {}
         self.apply(events)
 
-    def apply(self, events: Iterable[Event]) -> None:
+    def apply(self, events: Iterable[RoomEvent]) -> None:
         for event in events:
             if event.type == MEMBER and event.state_key:
                 self.members[event.state_key] = event

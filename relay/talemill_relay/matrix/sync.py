@@ -5,7 +5,7 @@ from random import randrange
 from typing import NamedTuple
 
 from talemill_relay.matrix.api import Homeserver, Json
-from talemill_relay.matrix.events import REDACTION, Event, events_in
+from talemill_relay.matrix.events import REDACTION, RoomEvent, events_in
 from talemill_relay.matrix.state import STATE_TYPES, RoomState
 
 EVENT_TYPES = [*STATE_TYPES, "m.room.message", "m.room.encrypted", REDACTION]
@@ -18,7 +18,7 @@ class Invitation(NamedTuple):
     is_direct: bool
 
 
-class View:
+class SyncView:
     def __init__(self, server: Homeserver, user: str) -> None:
         self.user = user
         self.token = ""
@@ -38,7 +38,7 @@ class View:
         answer: Json = await self._server.get("sync", **query)
         return answer
 
-    def apply(self, sync: Json) -> dict[str, list[Event] | None]:
+    def apply(self, sync: Json) -> dict[str, list[RoomEvent] | None]:
         """Returns each room's new events, or None where some were left out."""
         rooms = sync.get("rooms", {})
         for room_id in rooms.get("leave", {}):
@@ -59,7 +59,7 @@ class View:
         return news
 
 
-def _events(room: Json, section: str) -> list[Event]:
+def _events(room: Json, section: str) -> list[RoomEvent]:
     return events_in(room.get(section, {}).get("events", ()))
 
 

@@ -3,7 +3,7 @@
 import re
 
 from talemill_core.tables.readers.odds import dice_in, without_dice
-from talemill_core.text import fold
+from talemill_core.text.strings import fold
 
 _FILLER = {"a", "the", "of", "my", "random", "table", "list", "roll", "on"}
 _RESULT = {"result", "name", "text", "entry", "entrie", "value", "outcome", "description", "word"}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct, convert, field
 
-from talemill_core.tables.readers.draft import Draft, Entry, distinct_names
+from talemill_core.tables.names import name_key
+from talemill_core.tables.readers.draft import Draft, DraftRow, distinct_names
 from talemill_core.tables.readers.markup import from_markdown, without_calls
-from talemill_core.tables.readers.spans import Span
-from talemill_core.tables.table import name_key
+from talemill_core.tables.readers.ranges import RollRange
 
 
 class _Range(Struct):
@@ -86,12 +86,12 @@ def _titles(paths: list[tuple[str, ...]]) -> list[str]:
     return distinct_names(titles)
 
 
-def _span(row: _Row) -> Span | None:
+def _span(row: _Row) -> RollRange | None:
     rolls = row.roll or row
-    return None if rolls.min is None or rolls.max is None else Span(rolls.min, rolls.max)
+    return None if rolls.min is None or rolls.max is None else RollRange(rolls.min, rolls.max)
 
 
-def _entries(table: _Node, calls: dict[str, str]) -> Iterator[Entry]:
+def _entries(table: _Node, calls: dict[str, str]) -> Iterator[DraftRow]:
     for place, row in enumerate(table.rows or (), 1):
         if span := _span(row):
             text = " — ".join(filter(None, (row.text, row.text2, row.text3)))
@@ -102,4 +102,4 @@ def _entries(table: _Node, calls: dict[str, str]) -> Iterator[Entry]:
                 if roll.auto and roll.oracle in calls and roll.oracle != table.id
                 for _ in range(min(roll.number_of_rolls, 10))
             ]
-            yield Entry(place, f"{text}: {', '.join(further)}" if further else text, span)
+            yield DraftRow(place, f"{text}: {', '.join(further)}" if further else text, span)

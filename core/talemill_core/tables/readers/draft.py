@@ -9,25 +9,26 @@ from math import lcm
 from msgspec import Struct
 
 from talemill_core.dice.notation import inline_rolls
-from talemill_core.errors import Refusal
+from talemill_core.kernel.table import Row, Table
+from talemill_core.tables.names import MAX_TABLE_NAME, MAX_TEXT, name_key, usable_name
 from talemill_core.tables.readers.odds import dice_for, even_dice, understood
-from talemill_core.tables.readers.spans import Span
-from talemill_core.tables.table import MAX_TABLE_NAME, MAX_TEXT, Row, Table, name_key, usable_name
-from talemill_core.text import quote, tidy
+from talemill_core.tables.readers.ranges import RollRange
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote, tidy
 
 
-class Entry(Struct, gc=False):
+class DraftRow(Struct, gc=False):
     """In one draft, all entries have a span, or all have a weight, or none has either."""
 
     place: int
     text: str
-    span: Span | None = None
+    span: RollRange | None = None
     weight: Fraction | None = None
 
 
 class Draft(Struct):
     title: str  # may be empty
-    entries: list[Entry]
+    entries: list[DraftRow]
     dice: str | None = None  # where the file names them
     unit: str = "line"  # what an entry's place counts
     advice: str = ""  # for a gap or an overlap, if the numbers may not be rolls at all
@@ -79,7 +80,7 @@ class Draft(Struct):
         rows = zip(totals, self.entries, strict=True)
         return Table(name, dice, tuple(Row(total, total, entry.text) for total, entry in rows))
 
-    def _check_text(self, entry: Entry) -> None:
+    def _check_text(self, entry: DraftRow) -> None:
         entry.text = tidy(entry.text)
         if not entry.text:
             raise Refusal(f"{self.unit} {entry.place} has no result.")
@@ -91,7 +92,7 @@ class Draft(Struct):
         except Refusal as refusal:
             raise Refusal(f"{self.unit} {entry.place}: {refusal}") from None
 
-    def _row(self, entry: Entry, span: Span, dice: str, totals: Sequence[int]) -> Row:
+    def _row(self, entry: DraftRow, span: RollRange, dice: str, totals: Sequence[int]) -> Row:
         if span.low > span.high:
             raise Refusal(
                 f"the range {span.low}–{span.high} of {self._cite(entry)} runs backwards."
@@ -103,7 +104,7 @@ class Draft(Struct):
         return Row(totals[first], totals[end - 1], entry.text)
 
     def _check_cover(
-        self, placed: list[tuple[Row, Entry]], dice: str, totals: Sequence[int]
+        self, placed: list[tuple[Row, DraftRow]], dice: str, totals: Sequence[int]
     ) -> None:
         covered = 0
         for index, (row, entry) in enumerate(placed):
@@ -127,23 +128,23 @@ class Draft(Struct):
         guess = "" if self.dice else f" If the dice aren't {dice}, name them above the rows."
         return Refusal(f"a gap {where}: no row has {rolls} on {dice}.{guess}{self.advice}")
 
-    def _cite(self, entry: Entry) -> str:
+    def _cite(self, entry: DraftRow) -> str:
         return f"{self.unit} {entry.place} ({quote(entry.text)})"
 
 
-def _with_hundreds(spans: list[Span]) -> list[Span]:
+def _with_hundreds(spans: list[RollRange]) -> list[RollRange]:
     """A lone `00` is 100, and `0` is 10, unless the rows count from it."""
     highest = max(span.high for span in spans)
     if any(span.low < 0 for span in spans):
         return spans
 
-    def meant(span: Span) -> Span:
+    def meant(span: RollRange) -> RollRange:
         top = 10**span.zeros
         if span.zeros and highest == top - 1 and (span.zeros > 1 or span is not spans[0]):
-            return Span(top, top)
+            return RollRange(top, top)
         if span.zeros and span is spans[-1] and highest > spans[0].high:
             top = 10 ** len(str(highest))  # a spreadsheet saves 00 as 0
-            return Span(top, top)
+            return RollRange(top, top)
         return span
 
     return [meant(span) if span.zeros else span for span in spans]

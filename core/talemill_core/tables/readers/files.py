@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import msgspec
 
-from talemill_core.errors import Refusal
+from talemill_core.kernel.table import Table
 from talemill_core.tables.readers.datasworn import read_datasworn
 from talemill_core.tables.readers.document import read_document
 from talemill_core.tables.readers.draft import Draft, distinct_names
 from talemill_core.tables.readers.foundry import read_foundry
 from talemill_core.tables.readers.spreadsheet import read_spreadsheet
-from talemill_core.tables.table import Table
-from talemill_core.text import quote
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 
 MARKDOWN = ("md", "markdown")
 SPREADSHEETS = ("csv", "tsv", "tab")

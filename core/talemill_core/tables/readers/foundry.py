@@ -6,10 +6,10 @@ from fractions import Fraction
 from msgspec import Struct, convert
 
 from talemill_core.dice.notation import inline_rolls
-from talemill_core.errors import Refusal
-from talemill_core.tables.readers.draft import Draft, Entry
+from talemill_core.tables.readers.draft import Draft, DraftRow
 from talemill_core.tables.readers.markup import from_html, without_calls
-from talemill_core.tables.readers.spans import Span
+from talemill_core.tables.readers.ranges import RollRange
+from talemill_core.text.errors import Refusal
 
 _LINK = re.compile(r"[@&]\w{1,30}\[([^\[\]]*)\](?:\{([^{}]*)\})?")
 _INLINE = re.compile(r"\[\[(?:/\w+ )?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\](?:\{([^{}]*)\})?")
@@ -33,10 +33,10 @@ def read_foundry(data: object) -> list[Draft]:
     table = convert(data, _RollTable, strict=False)
     # With no formula, Foundry deals the ranges out afresh by weight.
     ranged = bool(table.formula) and all(result.range for result in table.results)
-    entries = [Entry(place, _text(result)) for place, result in enumerate(table.results, 1)]
+    entries = [DraftRow(place, _text(result)) for place, result in enumerate(table.results, 1)]
     for entry, result in zip(entries, table.results, strict=True):
         if ranged and result.range:
-            entry.span = Span(*result.range)
+            entry.span = RollRange(*result.range)
         else:
             entry.weight = Fraction(1 if result.weight is None else max(result.weight, 0))
     return [Draft(table.name, entries, table.formula, unit="result")]

@@ -3,14 +3,14 @@
 import re
 from fractions import Fraction
 
-from talemill_core.errors import Refusal
 from talemill_core.tables.readers import captions
-from talemill_core.tables.readers.draft import Draft, Entry
+from talemill_core.tables.readers.draft import Draft, DraftRow
 from talemill_core.tables.readers.odds import dice_in, without_dice
+from talemill_core.tables.readers.ranges import cell_span, is_date
 from talemill_core.tables.readers.rolled_grid import RolledGrid, join_ends, roll_columns
 from talemill_core.tables.readers.sheet import GridRow, Sheet
-from talemill_core.tables.readers.spans import cell_span, is_date
-from talemill_core.text import quote
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 
 _WEIGHT = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,6})?) ?%?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -42,7 +42,7 @@ def read_grid(rows: list[GridRow], heading: str, name: str, headed: bool = False
             "Add a header that says which, such as Result and Weight."
         )
     entries = [
-        Entry(row.line, sheet.result(row, results), weight=_weight(row, weights))
+        DraftRow(row.line, sheet.result(row, results), weight=_weight(row, weights))
         for row in sheet.rows
     ]
     if weights is not None and entries[-1].text.lower().rstrip("s:") in ("total", "sum"):

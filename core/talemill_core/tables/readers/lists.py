@@ -9,13 +9,13 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from talemill_core.errors import Refusal
+from talemill_core.tables.names import MAX_TEXT
 from talemill_core.tables.readers.captions import is_title, title_of
-from talemill_core.tables.readers.draft import Draft, Entry
+from talemill_core.tables.readers.draft import Draft, DraftRow
 from talemill_core.tables.readers.odds import dice_in
-from talemill_core.tables.readers.spans import Numbered, Span, leading_span
-from talemill_core.tables.table import MAX_TEXT
-from talemill_core.text import quote
+from talemill_core.tables.readers.ranges import Numbered, RollRange, leading_span
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 
 _BULLET = re.compile(r"(?:[-*+–—](?:\s+|$)|[•◦▪‣·●○■\uf0b7]\s*)(?:\[[ xX]\]\s+)?")
 _PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3})?) ?%[-–—:\s]+(.*)")
@@ -52,7 +52,7 @@ def read_list(items: list[Item], heading: str, name: str) -> tuple[Draft, bool]:
     elif _is_bulleted(items):
         entries, marked, advice = _by_bullet(items), True, ""
     else:
-        entries = [Entry(item.line, item.text) for item in items[titled:]]
+        entries = [DraftRow(item.line, item.text) for item in items[titled:]]
         marked, advice = False, ""
     above = [item.text for item in items if entries and item.line < entries[0].place]
     captions = [heading, *(text for text in above if len(text) < 80)]
@@ -89,18 +89,18 @@ def _is_numbered(items: list[Item]) -> bool:
     return in_order and unbroken and len(numbers) >= fewest
 
 
-def _extend(entry: Entry, more: str) -> None:
+def _extend(entry: DraftRow, more: str) -> None:
     if len(entry.text) <= MAX_TEXT:  # past that it is refused, however long it gets
         entry.text += more
 
 
-def _by_number(items: list[Item]) -> list[Entry]:
-    entries: list[Entry] = []
+def _by_number(items: list[Item]) -> list[DraftRow]:
+    entries: list[DraftRow] = []
     last = items[0]
     for item in items:
         nested = bool(entries) and item.bulleted and item.indent > last.indent
         if item.numbered and not nested:
-            entries.append(Entry(item.line, item.numbered.text, item.numbered.span))
+            entries.append(DraftRow(item.line, item.numbered.text, item.numbered.span))
             last = item
         elif entries and (
             item.indent > last.indent or item.text[0].islower() or not entries[-1].text
@@ -111,45 +111,45 @@ def _by_number(items: list[Item]) -> list[Entry]:
                 f"line {item.line} ({quote(item.text)}) has no number, unlike the rows above it. "
                 "Number it, or indent it if it goes on from the line before."
             )
-    if all(entry.span == Span(1, 1) for entry in entries):
-        return [Entry(entry.place, entry.text) for entry in entries]  # Markdown's 1. 1. 1.
+    if all(entry.span == RollRange(1, 1) for entry in entries):
+        return [DraftRow(entry.place, entry.text) for entry in entries]  # Markdown's 1. 1. 1.
     return entries
 
 
-def _by_bullet(items: list[Item]) -> list[Entry]:
-    entries: list[Entry] = []
+def _by_bullet(items: list[Item]) -> list[DraftRow]:
+    entries: list[DraftRow] = []
     indent = 0
     for item in items:
         if entries and item.indent > indent + 1:
             _extend(entries[-1], f"{';' * item.bulleted} {item.text}")
         elif entries or item.bulleted:
-            entries.append(Entry(item.line, item.text))
+            entries.append(DraftRow(item.line, item.text))
             indent = item.indent
     return entries
 
 
-def _by_percent(items: list[Item]) -> list[Entry]:
+def _by_percent(items: list[Item]) -> list[DraftRow]:
     """`40% Rain`, if the shares make a whole."""
     entries = []
     for item in items:
         if share := _PERCENT.fullmatch(item.text):
-            entries.append(Entry(item.line, share[2], weight=Fraction(share[1])))
+            entries.append(DraftRow(item.line, share[2], weight=Fraction(share[1])))
         elif entries:
             return []
     return entries if sum(entry.weight or 0 for entry in entries) == 100 else []
 
 
-def _side_by_side(column: list[Entry]) -> list[Entry]:
+def _side_by_side(column: list[DraftRow]) -> list[DraftRow]:
     """A page printed in columns: each line goes on with a row from further down."""
     entries = list(column)
     while len(column) > 1 and (previous := column[-1].span):
-        beside: list[tuple[Entry, str, Entry]] = []
+        beside: list[tuple[DraftRow, str, DraftRow]] = []
         for entry in column:
             for gap in _NEXT_COLUMN.finditer(entry.text):
                 row = leading_span(entry.text[gap.end() :])
                 if row and row.text and row.span.follows(previous):
                     left = entry.text[: gap.start()]
-                    beside.append((entry, left, Entry(entry.place, row.text, row.span)))
+                    beside.append((entry, left, DraftRow(entry.place, row.text, row.span)))
                     previous = row.span
                     break
             else:

@@ -8,8 +8,8 @@ from talemill_core.dice.expression import (
     ARITHMETIC,
     MAX_DICE,
     MAX_SIDES,
+    Bracketed,
     Expression,
-    Group,
     Operation,
     Pool,
     Signed,
@@ -17,9 +17,9 @@ from talemill_core.dice.expression import (
     pools,
 )
 from talemill_core.dice.notation import parse
-from talemill_core.errors import Refusal
-from talemill_core.tables.readers.spans import Span
-from talemill_core.text import quote, typewriter
+from talemill_core.tables.readers.ranges import RollRange
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import ascii_punctuation, quote
 
 _DIE = r"[0-9]{0,2}d(?:[0-9]{1,7}|%|f)(?:k[hl]?[0-9]?)?"
 _DICE = re.compile(rf"(?<!\w){_DIE}(?: ?[-+] ?{_DIE}| ?\+ ?[0-9]+|-[0-9]+)*(?!\w)", re.IGNORECASE)
@@ -28,7 +28,7 @@ _MOST_PAIRS = 100_000
 
 def dice_in(caption: str) -> str | None:
     """The dice that a title or a header names: `Weather (2d6)`."""
-    found = _DICE.search(typewriter(caption))
+    found = _DICE.search(ascii_punctuation(caption))
     return re.sub(r"^d0+$", "d100", found[0].lower()) if found else None
 
 
@@ -42,7 +42,7 @@ def even_dice(count: int) -> str:
     return f"d{plain_die(count)}"
 
 
-def dice_for(spans: Sequence[Span], named: str | None) -> str:
+def dice_for(spans: Sequence[RollRange], named: str | None) -> str:
     """The dice for these rows: the `named` ones, or those that the numbers imply."""
     low, high = min(span.low for span in spans), max(span.high for span in spans)
     ends = {digit for span in spans for digit in f"{span.low}{span.high}"}
@@ -89,7 +89,7 @@ def _totals(expression: Expression) -> Sequence[int]:
     match expression:
         case int():
             return range(expression, expression + 1)
-        case Group(inner):
+        case Bracketed(inner):
             return _totals(inner)
         case Signed(sign, inner):
             return _combined(range(1), sign, _totals(inner))

@@ -2,13 +2,13 @@
 
 import re
 
-from talemill_core.errors import Refusal
 from talemill_core.tables.readers.captions import heads_rolls, title_of
-from talemill_core.tables.readers.draft import Draft, Entry
+from talemill_core.tables.readers.draft import Draft, DraftRow
 from talemill_core.tables.readers.odds import dice_in
+from talemill_core.tables.readers.ranges import RollRange, cell_span, is_date
 from talemill_core.tables.readers.sheet import BLANKS, GridRow, Sheet
-from talemill_core.tables.readers.spans import Span, cell_span, is_date
-from talemill_core.text import fold, quote
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import fold, quote
 
 _UPPER_END = re.compile(r"(?:\w+[ _])?(?:max|maximum|to|high|end|upper)(?:[ _]\w+)?")
 _ADVICE = " If the numbers are weights, head their column Weight."
@@ -50,7 +50,7 @@ def join_ends(sheet: Sheet) -> None:
         if len(sheet.header) < 3 or not (sheet.is_numeric(column) and sheet.is_numeric(column + 1)):
             continue
         lows, highs = sheet.spans(column), sheet.spans(column + 1)
-        chained = len(lows) > 1 and all(map(Span.follows, lows[1:], highs))
+        chained = len(lows) > 1 and all(map(RollRange.follows, lows[1:], highs))
         singles = all(span.low == span.high for span in lows + highs)
         if singles and (chained or _UPPER_END.fullmatch(fold(sheet.header[column + 1]))):
             sheet.header[column : column + 2] = [dice_in(sheet.header[column]) or "Roll"]
@@ -94,13 +94,13 @@ class RolledGrid:
         end = next((each for each in self.columns if each > start), len(self.sheet.header))
         return [*before, *range(start, end)]
 
-    def _entries(self, column: int, results: list[int]) -> list[Entry]:
+    def _entries(self, column: int, results: list[int]) -> list[DraftRow]:
         entries = []
         last = max((row.line for row in self.sheet.rows if len(row.filled) > 1), default=0)
         for row in self.sheet.rows:
             cell, text = row.cells[column], self.sheet.result(row, results)
             if span := cell_span(cell):
-                entries.append(Entry(row.line, text, span))
+                entries.append(DraftRow(row.line, text, span))
             elif entries and row.line > last and not text:
                 break  # a note under the table
             elif cell not in BLANKS or not self._excused(row, text):
@@ -117,7 +117,7 @@ class RolledGrid:
         across = [cell_span(cell) for cell in self.sheet.header[1:]]
         return len(across) > 1 and all(across) and self.columns == [0]
 
-    def _matrix(self) -> list[Entry]:
+    def _matrix(self) -> list[DraftRow]:
         entries = []
         for row in self.sheet.rows:
             down = cell_span(row.cells[0])
@@ -126,7 +126,11 @@ class RolledGrid:
             for header, text in zip(self.sheet.header[1:], row.cells[1:], strict=True):
                 if across := cell_span(header):
                     entries += [
-                        Entry(row.line, text, Span(10 * tens + across.low, 10 * tens + across.high))
+                        DraftRow(
+                            row.line,
+                            text,
+                            RollRange(10 * tens + across.low, 10 * tens + across.high),
+                        )
                         for tens in range(down.low, down.high + 1)
                     ]
         return entries

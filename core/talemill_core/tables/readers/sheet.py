@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from talemill_core.errors import Refusal
-from talemill_core.tables.readers.spans import Span, cell_span, is_date
+from talemill_core.tables.readers.ranges import RollRange, cell_span, is_date
+from talemill_core.text.errors import Refusal
 
 MAX_COLUMNS = 200
 BLANKS = ("", "-", "–", "—")
@@ -44,7 +44,7 @@ class Sheet(Struct):
     def sample(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows[:_SAMPLE] if row.cells[column] not in BLANKS]
 
-    def spans(self, column: int) -> list[Span]:
+    def spans(self, column: int) -> list[RollRange]:
         return [span for cell in self.sample(column) if (span := cell_span(cell))]
 
     def is_numeric(self, column: int) -> bool:

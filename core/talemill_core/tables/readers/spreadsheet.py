@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from talemill_core.errors import Refusal
 from talemill_core.tables.readers.captions import header_score
 from talemill_core.tables.readers.draft import Draft
 from talemill_core.tables.readers.grid import read_grid
 from talemill_core.tables.readers.lists import Item, read_list
+from talemill_core.tables.readers.ranges import cell_span
 from talemill_core.tables.readers.sheet import GridRow
-from talemill_core.tables.readers.spans import cell_span
+from talemill_core.text.errors import Refusal
 
 _SEPARATORS = "\t,;|"
 _SAMPLE = 200

@@ -1,0 +1,123 @@
+"""What can happen to a character."""
+
+from talemill_core.features.oracle.meanings import Meaning, show_meaning
+from talemill_core.kernel.event import Entry, Event, Ref
+from talemill_core.kernel.game import Character, Game, Side, amended, require
+from talemill_core.text.reply import Line, Role, line
+from talemill_core.text.strings import fold
+
+KINDS = {Side.PC: "player character", Side.NPC: "NPC"}
+
+
+class CharacterEvent(Event, frozen=True):
+    key: int
+    name: str
+
+    def is_possible(self) -> bool:
+        return self.key >= 1 and bool(self.name.strip())
+
+    def needs(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
+
+class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
+    typed_fields = ("name", "qualities")
+
+    side: Side
+    qualities: tuple[str, ...] = ()
+
+    def creates(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
+    def needs(self) -> list[Ref]:
+        return [_free(self.name)]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        character = Character(self.key, self.side, self.name, self.qualities)
+        return game.but(cast={**game.cast, self.key: character})
+
+    def tell(self) -> list[Line]:
+        return [line(f"New {KINDS[self.side]}: ", *portrait(self.name, self.qualities))]
+
+
+class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
+    typed_fields = ("name",)
+
+    former: str
+
+    def creates(self) -> list[Ref]:
+        return [_free(self.former)]
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), _free(self.name)]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        former = (*require(game.cast, self.key).former_names, self.former)
+        return game.but(cast=amended(game.cast, self.key, name=self.name, former_names=former))
+
+    def tell(self) -> list[Line]:
+        return [line(Role.NAME(self.former), " is now ", Role.NAME(self.name), ".")]
+
+
+class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
+    wording_field = "text"
+    typed_fields = ("text",)
+
+    text: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(cast=amended(game.cast, self.key, note=self.text, note_entry=entry.id))
+
+    def tell(self) -> list[Line]:
+        return [line("Of ", Role.NAME(self.name), ": ", Role.TEXT(self.text))]
+
+
+class QualitiesSet(CharacterEvent, frozen=True, tag="cast.qualities"):
+    typed_fields = ("qualities",)
+
+    qualities: tuple[str, ...]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(cast=amended(game.cast, self.key, qualities=self.qualities))
+
+    def tell(self) -> list[Line]:
+        qualities = Role.TEXT(", ".join(self.qualities) or "none")
+        return [line("Qualities of ", Role.NAME(self.name), ": ", qualities)]
+
+
+class CharacterMoved(CharacterEvent, frozen=True, tag="cast.active"):
+    active: bool
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(cast=amended(game.cast, self.key, active=self.active))
+
+    def tell(self) -> list[Line]:
+        return [
+            line(Role.NAME(self.name), f" {'returns to' if self.active else 'leaves'} the story.")
+        ]
+
+
+class CharacterPicked(CharacterEvent, frozen=True, tag="cast.pick"):
+    def tell(self) -> list[Line]:
+        return [line("The lot falls on ", Role.NAME(self.name), ".")]
+
+
+class Hooked(CharacterEvent, frozen=True, tag="hook"):
+    quality: str
+    meaning: Meaning
+
+    def tell(self) -> list[Line]:
+        subject = line(Role.NAME(self.name), ", from ", Role.TEXT(self.quality))
+        return [line("A hook for ", *subject, ": ", *show_meaning(self.meaning))]
+
+    def fields(self) -> dict[str, object]:
+        return {"quality": self.quality, "meaning": self.meaning}
+
+
+def _free(name: str) -> Ref:
+    """Undoing a renaming must not leave two characters with one name."""
+    return Ref("free character name", fold(name))
+
+
+def portrait(name: str, qualities: tuple[str, ...]) -> Line:
+    return line(Role.NAME(name), Role.TEXT(f" ({', '.join(qualities)})") if qualities else "")

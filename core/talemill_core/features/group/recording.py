@@ -1,0 +1,82 @@
+"""Keeping the players' own posts in the journal, once an organiser has said so."""
+
+import re
+
+from talemill_core.features.journal.notes import Edited, Noted
+from talemill_core.kernel.command import Access, Caller, Command, Context, Outcome
+from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.game import Game
+from talemill_core.kernel.grammar import Request
+from talemill_core.text.parsing import switch
+from talemill_core.text.reply import Line, Reply, Role, line, paragraphs
+from talemill_core.text.strings import MAX_LINE, tidy_lines, within
+
+_OUT_OF_CHARACTER = re.compile(r"\(\(|//|[(\[]?ooc\b", re.IGNORECASE)
+
+
+class Posted(Noted, frozen=True, tag="post"):
+    table_talk = True
+
+    is_action: bool = False
+
+    def tell(self) -> list[Line]:
+        return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+
+
+class PostEdited(Edited, frozen=True, tag="post.edit"):
+    """Its sender changed the message itself, as Matrix allows."""
+
+    table_talk = True
+
+
+class RecordingSet(Event, frozen=True, tag="record"):
+    housekeeping = True
+
+    recording: bool
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(group=game.group.but(recording=self.recording))
+
+    def tell(self) -> list[Line]:
+        if not self.recording:
+            return [line(Role.ALERT("Recording is off."), " Only commands enter the journal.")]
+        what = " The players' posts and actions now enter the journal."
+        return [line(Role.ALERT("Recording is on."), what, " Start with (( or // to stay out.")]
+
+
+@Command(
+    "record",
+    "on|off",
+    "Keep the players' posts and /me actions in the journal",
+    ("record on",),
+    detail="A line that starts with ((, // or ooc stays out.",
+    access=Access.ORGANISE,
+)
+def record(context: Context, rest: str) -> RecordingSet:
+    return RecordingSet(switch(rest, "record on"))
+
+
+def is_recorded(game: Game, caller: Caller) -> bool:
+    return game.group.recording and caller.may_play(game)
+
+
+def is_out_of_character(text: str) -> bool:
+    return _OUT_OF_CHARACTER.match(text) is not None
+
+
+def story_in(text: str) -> str:
+    lines = tidy_lines(text).split("\n")
+    return "\n".join(one for one in lines if not is_out_of_character(one)).strip()
+
+
+def post(text: str, *, is_action: bool) -> Request | None:
+    """The request that would record a post, less its lines that are out of character."""
+    if not (story := story_in(text)):
+        return None
+
+    def keep(context: Context, rest: str) -> Outcome:
+        if not is_recorded(context.game, context.caller):
+            return Reply([])
+        return Posted(within(rest, MAX_LINE, "A recorded post"), is_action=is_action)
+
+    return Request(Command("post", "TEXT", "Record a post", run=keep), story)

@@ -1,0 +1,136 @@
+"""Secret rolls. Only a roll that changes nothing can be secret, so the game can't leak one."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from talemill_core.features.journal.notes import entry_numbered
+from talemill_core.features.oracle.questions import Asked, Opened
+from talemill_core.features.rolls import Rolled
+from talemill_core.features.table_rolls import Drawn
+from talemill_core.kernel.command import Access, Command, Context, Venue
+from talemill_core.kernel.event import Entry, Event, Ref
+from talemill_core.kernel.grammar import BARE_DICE
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon
+from talemill_core.text.reply import Line, Role, line, prose
+
+Hidden = Asked | Opened | Rolled | Drawn
+_CAN_BE_SECRET = ("roll", "ask", "open", "table")
+
+
+class Secret(Event, frozen=True, tag="secret"):
+    typed_fields = ("question", "label")
+
+    hidden: Hidden | None  # None on a page that must not show it, and in an export without secrets
+    password: str = ""  # what shows a bare nick to be the roller
+    shown: bool = False  # only ever set on a page
+
+    def sealed(self) -> "Secret":
+        return Secret(None)
+
+    def opened(self) -> Self:
+        return replace(self, shown=True, password="")
+
+    def tell(self) -> list[Line]:
+        if not (self.shown and self.hidden):
+            return [line("A secret roll was made.")]
+        return _headed("In secret: ", self.hidden)
+
+    def again(self) -> str:
+        return ""
+
+
+class Revealed(Event, frozen=True, tag="reveal"):
+    undoable = False  # what has been seen can't be unseen
+    typed_fields = ("question", "label")
+
+    target: int
+    roller: str
+    hidden: Hidden
+
+    def needs(self) -> list[Ref]:
+        return [Ref("entry", self.target)]
+
+    def tell(self) -> list[Line]:
+        return _headed(f"Secret #{self.target}, as {self.roller} rolled it: ", self.hidden)
+
+
+def _headed(heading: str, hidden: Hidden) -> list[Line]:
+    first, *others = hidden.tell()
+    return [line(Role.FAINT(heading), *first), *others]
+
+
+def for_the_roller(entry: Entry) -> list[Line]:
+    """What only the roller is told of an entry."""
+    secret = entry.event
+    if not isinstance(secret, Secret) or secret.hidden is None:
+        return []
+    how = f"To show the table: `reveal {entry.id}`"
+    if secret.password:
+        how += f", or if you have reconnected since, `reveal {entry.id} {secret.password}`"
+    return [*_headed(f"Secret #{entry.id}: ", secret.hidden), prose(how, Role.FAINT)]
+
+
+def _password(nick_token: str, entry_id: int) -> str:
+    from hashlib import blake2s  # loads OpenSSL, which the terminal never needs
+
+    return blake2s(f"{nick_token} {entry_id}".encode(), digest_size=5).hexdigest()
+
+
+@Command(
+    "secret",
+    "ROLL",
+    "Roll or ask so that only you see the result",
+    ("secret roll d20", "secret ask likely: is the priest lying?"),
+    detail="The table sees that a secret roll was made, and its id. To hide the question too, send "
+    "the line to me privately, with the room after the word secret if you are in several.",
+    only_in=Venue.CHAT,
+)
+def secret(context: Context, rest: str) -> Secret:
+    rest = after_colon(rest)
+    request = context.grammar.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
+    if request is None or request.command.words not in _CAN_BE_SECRET:
+        raise Refusal("A secret is a roll, ask, open or table, as in `secret roll d20`.")
+    hidden = request.decide(context)
+    assert isinstance(hidden, Hidden)
+    nick_token = context.caller.nick_token
+    return Secret(hidden, _password(nick_token, context.ledger.last_id + 1) if nick_token else "")
+
+
+@Command(
+    "reveal",
+    "ID",
+    "Show the table a secret, as it was rolled",
+    ("reveal 1",),
+    detail="The roller or an organiser may, but not a mere channel operator. It can't be undone.",
+)
+def reveal(context: Context, rest: str) -> Revealed:
+    word, _, password = after_colon(rest).partition(" ")
+    entry = entry_numbered(context, word, "reveal 12")
+    event, caller = entry.event, context.caller
+    if not isinstance(event, Secret):
+        raise Refusal(f"#{entry.id} is not a secret.")
+    if event.password:
+        mine = event.password in (password.lower(), _password(caller.nick_token or "", entry.id))
+        how = "reveal it without the password that its roller was sent"
+    else:
+        mine, how = caller.is_author(entry.author), "reveal another's secret"
+    if not mine:
+        caller.require_trusted(how)
+    if event.hidden is None:
+        raise Refusal(f"#{entry.id} came from an export that left its secrets out.")
+    return Revealed(entry.id, entry.actor.label, event.hidden)
+
+
+# The network carries this one out, so that the password never comes near the journal.
+ORGANISE = Command(
+    "organise",
+    "PASSWORD",
+    "Become an organiser on IRC, for as long as you stay connected",
+    ("organise correct horse",),
+    detail="Send it to me privately. Whoever runs the relay sets the password.",
+    aliases=("organize",),
+    access=Access.LOOK,
+    only_in=Venue.CHAT,
+)

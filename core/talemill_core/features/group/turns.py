@@ -1,0 +1,111 @@
+"""Whom the table is waiting on."""
+
+import re
+
+from talemill_core.features.group.people import find_people, show_people
+from talemill_core.kernel.command import Access, Command, Context
+from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.game import Game, Person, Wait
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, needed
+from talemill_core.text.reply import Line, Reply, line, prose
+from talemill_core.text.strings import counted, fold, quote
+
+_UNITS = {"week": 604_800, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+_SPELLINGS = {
+    spelling + plural: seconds
+    for unit, seconds in _UNITS.items()
+    for spelling in (unit, unit[0], unit[:3], unit.replace("hour", "hr"))
+    for plural in ("", "s")
+    if spelling + plural != "ms"
+}
+_SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]*)")
+_DEADLINE = re.compile(r"[ ,](?:(?:in|within|for) )?([0-9][0-9a-z. ]{0,60})$", re.IGNORECASE)
+_LONGEST = 365 * _UNITS["day"]
+
+
+class TurnSet(Event, frozen=True, tag="turn"):
+    housekeeping = True
+
+    people: tuple[Person, ...]
+    seconds: int | None = None
+
+    def is_possible(self) -> bool:
+        return self.seconds is None or 0 < self.seconds <= _LONGEST
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        deadline = entry.time + self.seconds if self.seconds else None
+        wait = Wait(self.people, entry.time, deadline, entry.id) if self.people else None
+        return game.but(group=game.group.but(wait=wait))
+
+    def tell(self) -> list[Line]:
+        if not self.people:
+            return [line("The table waits on nobody.")]
+        reminder = f", with one reminder in {duration(self.seconds)}" if self.seconds else ""
+        return [line("The table waits on ", show_people(self.people), f"{reminder}.")]
+
+
+def duration(seconds: int) -> str:
+    """In its two largest units."""
+    parts: list[str] = []
+    for unit, size in _UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count or parts:
+            parts.append(counted(count, unit) if count else "")
+    return " ".join(parts[:2]).strip() or "a moment"
+
+
+def show_wait(wait: Wait, now: int) -> Line:
+    due = ""
+    if wait.deadline is not None:
+        left = wait.deadline - now
+        due = f" Due in {duration(left)}." if left > 0 else f" Overdue by {duration(-left)}."
+    waited = duration(max(0, now - wait.since))
+    return line("The table has waited on ", show_people(wait.people), f" for {waited}.{due}")
+
+
+@Command(
+    "turn",
+    "PLAYER ... [DEADLINE]|off",
+    "Say whom the table waits on, until their next recorded move",
+    ("turn alice", "turn alice bob 48h", "turn off"),
+    detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes.",
+    names_people=True,
+)
+def turn_of(context: Context, rest: str) -> TurnSet:
+    text = needed(after_colon(rest), "turn alice 48h")
+    if fold(text) in ("off", "none", "nobody", "clear"):
+        return TurnSet(())
+    seconds = None
+    if deadline := _DEADLINE.search(text):
+        text, seconds = text[: deadline.start()].rstrip(" ,"), _seconds(deadline[1])
+    players = context.game.group.players
+    if fold(text) in ("everyone", "all") and players:
+        return TurnSet(players, seconds)
+    try:
+        return TurnSet(tuple(find_people(context, text, players)), seconds)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Name people, then any deadline: `turn alice bob 48h`") from None
+
+
+@Command(
+    "waiting",
+    "",
+    "Show whom the table waits on, and for how long",
+    ("waiting",),
+    aliases=("turn",),
+    access=Access.LOOK,
+)
+def waiting(context: Context, _: str) -> Reply:
+    if wait := context.game.group.wait:
+        return Reply([show_wait(wait, context.now)])
+    return Reply([prose("The table waits on nobody. `turn NAME` passes the turn.")])
+
+
+def _seconds(text: str) -> int:
+    spans = _SPAN.findall(text.lower())
+    if not _SPAN.sub("", text.lower()).strip() and all(unit in _SPELLINGS for _, unit in spans):
+        seconds = round(sum(float(count) * _SPELLINGS[unit] for count, unit in spans))
+        if 0 < seconds <= _LONGEST:
+            return seconds
+    raise Refusal(f"{quote(text)} is no deadline. Say 30m, 48h, 3d or 1w, up to a year.")

@@ -1,0 +1,181 @@
+"""House rules, which are kept with the campaign."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from talemill_core.features.rumors.exploits import beyond_the_die
+from talemill_core.features.table_rolls import complete_tables
+from talemill_core.kernel.command import (
+    Access,
+    Choice,
+    Command,
+    CompletionContext,
+    Context,
+    choices,
+)
+from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.game import Game, Rules
+from talemill_core.tables.names import find
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, comma_list, needed, switch, whole_number
+from talemill_core.text.reply import Line, Reply, Role, line
+from talemill_core.text.strings import counted, fold, nearest
+
+_DIE_SIZES = range(6, 21)
+_BUILT_IN_MEANINGS = ("pictures", "words")
+_ON_OR_OFF = (choices(on="", off=""),)
+
+
+class RuleSet(Event, frozen=True, tag="rule"):
+    housekeeping = True
+
+    rule: Literal["die", "cap", "extra_die", "focus", "meaning"]  # a field of Rules
+    value: bool | int | str | None
+    tables: tuple[str, ...] = ()
+
+    def is_possible(self) -> bool:
+        value = self.value
+        match self.rule:
+            case "die":
+                return value in _DIE_SIZES
+            case "cap":
+                return value is None or (type(value) is int and value >= 1)
+            case "meaning" if self.tables:
+                return value == "tables" and len(self.tables) <= 2
+            case "meaning":
+                return value in _BUILT_IN_MEANINGS
+            case _:
+                return isinstance(value, bool)
+
+    def _applied_to(self, rules: Rules) -> Rules:
+        rules = rules.but(**{self.rule: self.value})
+        return rules.but(meaning_tables=self.tables) if self.rule == "meaning" else rules
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(rules=self._applied_to(game.rules))
+
+    def tell(self) -> list[Line]:
+        return [line("House rule: ", *_describe(self._applied_to(Rules()))[self.rule])]
+
+    def answer(self, game: Game) -> list[Line]:
+        return self.tell() + (beyond_the_die(game) if self.rule == "die" else [])
+
+
+def _describe(rules: Rules) -> dict[str, Line]:
+    def rule(setting: str, effect: str) -> Line:
+        return line(Role.ANSWER(setting), Role.FAINT(f"  {effect}"))
+
+    meaning = ", ".join(rules.meaning_tables) or rules.meaning
+    return {
+        "die": rule(f"die d{rules.die}", f"each exploit is worth {100 / rules.die:.3g}% fame"),
+        "cap": rule(f"cap {rules.cap}", "a full charter; only the highest GM die counts")
+        if rules.cap
+        else rule("cap off", "the charter has no limit"),
+        "extra_die": rule("extra-die on", "a sixth die when odds and chaos cancel out")
+        if rules.extra_die
+        else rule("extra-die off", "five dice when odds and chaos cancel out"),
+        "focus": rule("focus on", "a twist has a focus, an attitude and a subject")
+        if rules.focus
+        else rule("focus off", "a twist is two pictures alone"),
+        "meaning": rule(f"meaning {meaning}", "what open questions and twists draw"),
+    }
+
+
+@Command("rules", "", "Show the house rules", ("rules",), access=Access.LOOK)
+def show(context: Context, _: str) -> Reply:
+    return Reply([line(Role.HEADING("House rules")), *_describe(context.game.rules).values()])
+
+
+@Command(
+    "rules die",
+    "DIE",
+    "Set the reputation die: d6 for legends, d20 for nobodies",
+    ("rules die d6",),
+    access=Access.ORGANISE,
+    completes=(
+        choices(d6="legends", d8="heroes", d10="the default", d12="locals", d20="nobodies"),
+    ),
+)
+def die(context: Context, rest: str) -> RuleSet:
+    sides = whole_number(fold(after_colon(rest)).removeprefix("1d").removeprefix("d"))
+    if sides is None or sides not in _DIE_SIZES:
+        raise Refusal("The reputation die runs from d6 to d20, as in `rules die d8`.")
+    return RuleSet("die", sides)
+
+
+@Command(
+    "rules cap",
+    "NUMBER|off",
+    "Limit the charter to so many exploits",
+    ("rules cap 5", "rules cap off"),
+    detail="Under a cap, only the highest GM die counts, for distortion too.",
+    access=Access.ORGANISE,
+    completes=(choices(off="no limit"),),
+)
+def cap(context: Context, rest: str) -> RuleSet:
+    if fold(after_colon(rest)) in ("off", "none"):
+        return RuleSet("cap", None)
+    limit = whole_number(after_colon(rest))
+    if limit is None or limit < 1:
+        raise Refusal("A cap is 1 or more, as in `rules cap 5`; or say `rules cap off`.")
+    if (held := len(context.game.charter)) > limit:
+        raise Refusal(
+            f"The charter holds {counted(held, 'exploit')}. "
+            f"Retire {held - limit} first: `exploit retire NUMBER`."
+        )
+    return RuleSet("cap", limit)
+
+
+@Command(
+    "rules extra-die",
+    "on|off",
+    "Roll a sixth die when odds and chaos cancel out",
+    ("rules extra-die on",),
+    aliases=("rules extra die",),
+    access=Access.ORGANISE,
+    completes=_ON_OR_OFF,
+)
+def extra_die(context: Context, rest: str) -> RuleSet:
+    return RuleSet("extra_die", switch(rest, "rules extra-die on"))
+
+
+@Command(
+    "rules focus",
+    "on|off",
+    "Give twists a focus, or leave them as two pictures",
+    ("rules focus off",),
+    access=Access.ORGANISE,
+    completes=_ON_OR_OFF,
+)
+def focus(context: Context, rest: str) -> RuleSet:
+    return RuleSet("focus", switch(rest, "rules focus off"))
+
+
+def _complete_meanings(context: CompletionContext) -> Iterator[Choice]:
+    yield Choice("pictures", "two emoji")
+    yield Choice("words", "a verb and a noun")
+    yield from complete_tables(context)
+
+
+@Command(
+    "rules meaning",
+    "pictures|words|TABLE, TABLE",
+    "Choose what open questions and twists draw",
+    ("rules meaning words", "rules meaning weather, omens"),
+    detail="One table is drawn from twice; of two, each once.",
+    access=Access.ORGANISE,
+    completes=(_complete_meanings,),
+)
+def meaning(context: Context, rest: str) -> RuleSet:
+    text = needed(after_colon(rest), "rules meaning words")
+    if fold(text) in _BUILT_IN_MEANINGS:
+        return RuleSet("meaning", fold(text))
+    names = comma_list(text)
+    if not 1 <= len(names) <= 2:
+        raise Refusal("Name one table or two, as in `rules meaning action, theme`.")
+    try:
+        return RuleSet("meaning", "tables", tuple(find(context.library, name) for name in names))
+    except Refusal:
+        if meant := nearest(text, _BUILT_IN_MEANINGS):
+            raise Refusal(f"Did you mean `rules meaning {meant}`?") from None
+        raise

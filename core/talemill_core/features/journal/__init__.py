@@ -1,0 +1,1 @@
+"""Writing in the journal, and changing or taking back what is there."""

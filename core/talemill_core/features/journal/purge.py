@@ -1,0 +1,34 @@
+"""Taking words out of the campaign for good."""
+
+from talemill_core.features.journal.notes import entry_numbered
+from talemill_core.kernel.command import Access, Command, Context
+from talemill_core.kernel.erasing import Eraser
+from talemill_core.kernel.event import Entry
+from talemill_core.kernel.journal_events import Purged
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon
+
+
+@Command(
+    "purge",
+    "ID",
+    "Erase an entry's words for good; its id and its dice stay",
+    ("purge 1",),
+    detail="Its earlier wordings go too. The author or an organiser may, and it can't be undone. "
+    "Backups and earlier exports still hold the words.",
+    access=Access.OWN,
+)
+def purge(context: Context, rest: str) -> Purged:
+    entry = entry_numbered(context, after_colon(rest), "purge 12")
+    if not context.caller.is_author(entry.author):
+        deed = f"purge #{entry.id}, which {entry.actor.label} made"
+        context.caller.require_author(entry.author, deed)
+        context.caller.require_trusted(deed)
+    if not has_words(entry):
+        raise Refusal(f"#{entry.id} holds none of a player's words.")
+    return Purged(entry.id)
+
+
+def has_words(entry: Entry) -> bool:
+    """One that can be edited may have them in a later wording."""
+    return bool(entry.event.wording_field) or Eraser(entry.id).clean(entry) != entry

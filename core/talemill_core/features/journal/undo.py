@@ -1,0 +1,158 @@
+"""Taking a move back, putting it back, and making it again."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+
+from talemill_core.features.group.people import find_people, known_people
+from talemill_core.features.journal.notes import entry_numbered
+from talemill_core.kernel.command import Access, Command, Context, Outcome
+from talemill_core.kernel.event import Entry, Ref
+from talemill_core.kernel.game import Person
+from talemill_core.kernel.journal_events import AllRedone, AllUndone, Lost, Redone, Reversal, Undone
+from talemill_core.kernel.ledger import UNDO_DEPTH
+from talemill_core.kernel.pages import newest_first, page_of
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, needed
+from talemill_core.text.strings import quote
+
+_FROM = re.compile(r"(?i)(?: |^)from #?([0-9]{1,12})$")
+
+
+@Command(
+    "undo",
+    "[ID]",
+    "Take back the latest entry; it stays in the log, struck out",
+    ("undo", "undo 14"),
+    detail="With an id, it takes back that entry, however old, unless a later one rests on it. In "
+    f"chat that is for organisers: a player takes back their own latest moves, up to {UNDO_DEPTH}, "
+    "or one of their own posts. Other people's posts are passed over.",
+)
+def undo(context: Context, rest: str) -> Undone:
+    caller = context.caller
+    entry = entry_numbered(context, after_colon(rest), "undo 12") if rest else _latest(context)
+    caller.require_author(entry.author, f"undo #{entry.id}, which {entry.actor.label} made")
+    if not entry.event.undoable:
+        cure = " `redo` reverses an undo." if isinstance(entry.event, Reversal) else ""
+        raise Refusal(f"#{entry.id} can't be undone.{cure}")
+    if rest and not caller.organiser:
+        is_recent_post = entry.event.table_talk and entry.id >= context.ledger.steps[0].entry.id
+        if not is_recent_post and entry.id != _latest(context, by_id=True).id:
+            caller.require_organiser("undo an older entry. For your latest, just say `undo`")
+    for found, later in _with_dependants(context, entry.id, lambda one: one.id == entry.id):
+        if later:
+            raise Refusal(
+                f"#{later.id} rests on #{entry.id}, so that would have to go first: "
+                + quote(later.gist)
+            )
+        return Undone(found.id, found.gist)
+    raise Refusal(f"#{entry.id} is undone already.")
+
+
+def _latest(context: Context, *, by_id: bool = False) -> Entry:
+    caller, moves = context.caller, 0
+    for page in newest_first(context.archive):
+        entry, event = page.entry, page.entry.event
+        if event.undoable and page.stands:
+            if event.table_talk and not caller.is_author(entry.author):
+                continue
+            last = next(context.archive.backward())
+            is_final = not (last.event.undoable or isinstance(last.event, Reversal | Lost))
+            if is_final and caller.is_author(last.author) and not by_id:
+                raise Refusal(
+                    f"#{last.id} can't be undone. For the move before it: `undo {entry.id}`"
+                )
+            return entry
+        moves += event.undoable and not event.table_talk
+        if moves >= UNDO_DEPTH and not caller.organiser:  # any further would cost a replay
+            caller.require_organiser(f"undo more than {UNDO_DEPTH} moves back")
+    raise Refusal("There is nothing left to undo.")
+
+
+def _with_dependants(
+    context: Context, first_id: int, is_wanted: Callable[[Entry], bool]
+) -> Iterator[tuple[Entry, Entry | None]]:
+    """The wanted entries that stand, newest first, each with a later one that keeps it standing."""
+    needed_by: dict[Ref, Entry] = {}
+    for page in takewhile(lambda page: page.entry.id >= first_id, newest_first(context.archive)):
+        entry = page.entry
+        if not (page.stands and entry.event.undoable):
+            continue
+        if is_wanted(entry):
+            created = (ref for event in entry.events for ref in event.creates())
+            later = next((needed_by[ref] for ref in created if ref in needed_by), None)
+            yield entry, later
+            if later is None:
+                continue
+        for event in reversed(entry.events):
+            for ref in event.creates():
+                needed_by.pop(ref, None)
+            needed_by.update(dict.fromkeys(event.needs(), entry))
+
+
+@Command(
+    "undo all by",
+    "PLAYER [from ID]",
+    "Take back one person's entries, and nobody else's",
+    ("undo all by bob",),
+    detail="One that another's entry rests on is left standing, and named. `redo` restores them.",
+    aliases=("undo all",),
+    access=Access.ORGANISE,
+    names_people=True,
+)
+def undo_all(context: Context, rest: str) -> AllUndone:
+    first_id = 1
+    if since := _FROM.search(rest):
+        rest, first_id = rest[: since.start()], int(since[1])
+    name = needed(after_colon(rest), "undo all by mallory")
+    person, *others = find_people(context, name, known_people(context))
+    if others:
+        raise Refusal("Name one person, as in `undo all by mallory`.")
+    visits = _visits(context, person, first_id)
+
+    def is_theirs(entry: Entry) -> bool:
+        """Under any nick that they took meanwhile."""
+        return entry.actor.id == person.id or entry.visit in visits
+
+    found = [
+        (entry.id, later.id if later else 0)
+        for entry, later in _with_dependants(context, first_id, is_theirs)
+    ][::-1]
+    ids = tuple(entry_id for entry_id, later_id in found if not later_id)
+    kept = tuple(pair for pair in found if pair[1])
+    if not ids:
+        why = f": #{kept[0][1]} rests on #{kept[0][0]}" if kept else ""
+        raise Refusal(f"Nothing by {quote(person.name)} can be undone{why}.")
+    came_back = max(visits.values(), default=0)
+    return AllUndone(ids, person.name, kept, came_back if len(visits) > 1 else 0)
+
+
+def _visits(context: Context, person: Person, first_id: int) -> dict[int, int]:
+    """A bare nick's visits, each with the id of its first entry."""
+    visits: dict[int, int] = {}
+    for entry in context.archive.forward(first_id):
+        if entry.actor.id == person.id and entry.visit:
+            visits.setdefault(entry.visit, entry.id)
+    return visits
+
+
+@Command("redo", "", "Put back what was last undone, with the same dice", ("redo",))
+def redo(context: Context, _: str) -> Reversal:
+    if not context.ledger.undos:
+        raise Refusal("There is nothing to redo: it works only straight after an `undo`.")
+    entry = context.ledger.undos[-1]
+    context.caller.require_author(entry.author, f"redo what {entry.actor.label} undid")
+    if isinstance(undone := entry.event, AllUndone):
+        return AllRedone(undone.ids, undone.name)
+    assert isinstance(undone, Undone)
+    return Redone(undone.target, page_of(context.archive, undone.target).entry.gist)
+
+
+@Command("again", "", "Repeat your last roll or question, with new dice", ("again",))
+def again(context: Context, _: str) -> Outcome:
+    activity = context.ledger.people.get(context.caller.actor.id)
+    if activity is None or activity.again is None:
+        raise Refusal("You have made no roll or question to repeat.")
+    if not (request := context.grammar.recognise(activity.again)):
+        raise Refusal("Your last roll was a secret one. Type it out to make it again.")
+    return request.decide(context)

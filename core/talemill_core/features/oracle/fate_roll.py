@@ -1,0 +1,56 @@
+"""A fate roll as it was made: what questions and scene checks share."""
+
+from talemill_core.features.oracle import fate
+from talemill_core.features.oracle.meanings import require_meanings
+from talemill_core.features.oracle.twists import Twist, draw_twist
+from talemill_core.kernel.command import Context
+from talemill_core.kernel.game import MAX_CHAOS
+from talemill_core.kernel.record import Record
+from talemill_core.text.parsing import real_faces
+from talemill_core.text.reply import BY_HAND, Line, Role, Span, joined, line
+
+
+class FateRoll(Record, frozen=True):
+    odds: int
+    chaos: int
+    dice: tuple[int, ...]
+    answer: fate.Answer
+    twist: Twist | None
+    by_hand: bool
+
+    def is_possible(self) -> bool:
+        in_range = self.odds in fate.ODDS and 0 <= self.chaos <= MAX_CHAOS
+        return in_range and len(self.dice) >= fate.HAND and set(self.dice) <= set(range(1, 7))
+
+    def show_dice(self) -> Line:
+        """The hand is in brackets, and the twist dice follow the dot."""
+        kept = fate.hand(self.dice, self.odds + self.chaos)
+        spans = []
+        for at, face in enumerate(self.dice):
+            role = Role.DIE if at in kept else Role.SPARE_DIE
+            is_twist_die = at >= len(self.dice) - 2
+            text = f"[{face}]" if at in kept else str(face)
+            spans.append(Span(text, Role.TWIST_DIE if is_twist_die else role))
+        return line(
+            *joined(spans[:-2], " "),
+            Role.FAINT(" · "),
+            *joined(spans[-2:], " "),
+            Role.FAINT(f"  {fate.ODDS[self.odds]}, chaos {self.chaos}"),
+            BY_HAND if self.by_hand else "",
+        )
+
+    def fields(self) -> dict[str, object]:
+        return {"dice": self.dice, "twist": self.twist and self.twist.fields()}
+
+
+def roll_fate(context: Context, odds: int, real_dice: str | None) -> FateRoll:
+    require_meanings(context)
+    chaos = context.game.chaos
+    pool = fate.pool_size(odds, context.game)
+    if real_dice is None:
+        dice = tuple(context.dice.randint(1, 6) for _ in range(pool))
+    else:
+        dice = real_faces(real_dice, pool, 6, f"{fate.ODDS[odds].capitalize()} at chaos {chaos}")
+    twist = draw_twist(context) if fate.twists(dice, chaos) else None
+    answer = fate.answer_of(dice, odds + chaos)
+    return FateRoll(odds, chaos, dice, answer, twist, by_hand=real_dice is not None)

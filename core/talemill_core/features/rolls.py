@@ -1,0 +1,56 @@
+"""The `roll` command."""
+
+import re
+
+from talemill_core.dice.throw import Throw
+from talemill_core.kernel.command import Command, Context
+from talemill_core.kernel.event import Event
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, needed, take_real_dice
+from talemill_core.text.reply import Line
+
+_SUM_IN_WORDS = re.compile(r"(?i)^\S+ (and|plus|minus|times|&) ([0-9]|d[0-9%])")
+
+
+class Rolled(Event, frozen=True, tag="roll"):
+    typed_fields = ("label",)
+
+    throw: Throw
+
+    def tell(self) -> list[Line]:
+        return self.throw.tell()
+
+    def fields(self) -> dict[str, object]:
+        return {"totals": self.throw.totals, "label": self.throw.label}
+
+    def again(self) -> str:
+        label = f" # {self.throw.label}" if self.throw.label else ""
+        return f"roll {self.throw.notation}{label}"
+
+
+@Command(
+    "roll",
+    "DICE [LABEL]",
+    "Roll dice for your own game",
+    (
+        "roll 2d6+1 climbing",
+        "roll 4d6kh3+2 strength",
+        "roll d20 adv",
+        "roll 6#4d6dl1",
+        "roll 6d10>=7",
+    ),
+    detail="It knows d%, d66, dF, keep and drop (kh, kl, dh, dl), exploding (!), rerolls (r, ro), "
+    "adv and dis, arithmetic, repeats (6#) and success counts (>=7).",
+    aliases=("r",),
+)
+def roll(context: Context, rest: str) -> Rolled:
+    if take_real_dice(rest)[1] is not None:
+        raise Refusal(
+            "Real dice are for the oracle and for rumors. To keep a roll of yours: `note`"
+        )
+    text = needed(after_colon(rest), "roll 2d6+1")
+    if text.isdigit():
+        raise Refusal(f"That has no dice. Did you mean `roll d{text[:7]}`?")
+    if _SUM_IN_WORDS.search(text.partition("#")[0]):
+        raise Refusal("Join dice and numbers with + or -, as in `roll d6+d8+1`.")
+    return Rolled(context.roller.roll(text))

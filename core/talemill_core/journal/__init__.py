@@ -1,1 +1,0 @@
-"""The record of play, and the ways to read it and take it back."""

@@ -1,0 +1,99 @@
+"""Taking an entry's words out of a campaign, with every copy that later entries made of them."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from talemill_core.kernel.event import Entry, Event, Ref
+from talemill_core.kernel.journal_events import OneReversed
+from talemill_core.kernel.record import Record
+
+Value = TypeVar("Value")
+
+_MARK = re.compile(r"\[purged #[0-9]+\]")
+# Where talemill itself writes a name, in an entry that is about something else.
+_MENTIONS = ("character", "subject", "who", "why")
+
+
+def is_purged(text: str) -> bool:
+    return _MARK.fullmatch(text) is not None
+
+
+class Eraser:
+    """Give it each entry in order, from the one to purge to the last.
+
+    What players typed in other entries is theirs, and stays even if it says the same.
+    """
+
+    def __init__(self, target: int) -> None:
+        self.erased: dict[str, str] = {}  # each text, and the mark that took its place
+        self._target = target
+        self._refs = {Ref("entry", target)}
+        self._names: dict[str, str] = {}
+        self._feeds_gossip = False
+        self._changed: set[int] = set()
+
+    def clean(self, entry: Entry) -> Entry:
+        events = tuple(self._clean(event, entry.id) for event in entry.events)
+        if events != entry.events:
+            self._changed.add(entry.id)
+        actor = _rewritten(entry.actor, _MENTIONS, self._unnamed) if self._names else entry.actor
+        return replace(entry, events=events, actor=actor)
+
+    def _clean(self, event: Event, entry_id: int) -> Event:
+        if isinstance(event, OneReversed):
+            gist = f"[purged #{self._target}]"
+            return replace(event, gist=gist) if event.target in self._changed else event
+        needs = set(event.needs())
+        if entry_id == self._target:
+            self._feeds_gossip |= event.feeds_gossip
+            event = self._erase(event, event.typed_fields + event.gossip_fields, entry_id)
+            if "name" in event.typed_fields:
+                self._names |= self.erased
+            self._refs |= {*needs, *event.creates()}
+        elif Ref("entry", self._target) in needs:  # its edit, or its reveal
+            event = self._erase(event, event.typed_fields, entry_id)
+        elif needs & self._refs and self._feeds_gossip and event.gossip_fields:
+            event = self._erase(event, event.gossip_fields, entry_id)
+            self._refs |= set(event.creates())
+        if needs & self._refs:
+            copies = set(event.__struct_fields__) - {event.wording_field}
+            event = _rewritten(event, copies, lambda text: self.erased.get(text, text))
+        if self._names:
+            event = _rewritten(event, _MENTIONS + event.gossip_fields, self._unnamed)
+        return event
+
+    def _erase(self, event: Event, fields: Collection[str], entry_id: int) -> Event:
+        def mark(text: str) -> str:
+            if not text or is_purged(text):
+                return text
+            return self.erased.setdefault(text, f"[purged #{entry_id}]")
+
+        return _rewritten(event, fields, mark)
+
+    def _unnamed(self, text: str) -> str:
+        for name, mark in self._names.items():
+            if name in text:
+                text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", mark, text)
+        return text
+
+
+def _rewritten(
+    value: Value, fields: Collection[str], change: Callable[[str], str], within: bool = False
+) -> Value:
+    """With `change` applied to every text in a field of one of these names, at any depth."""
+    result: Any = value
+    if isinstance(value, str) and within:
+        result = change(value)
+    elif isinstance(value, tuple):
+        result = tuple(_rewritten(item, fields, change, within) for item in value)
+    elif isinstance(value, Record):
+        result = type(value)(
+            *(
+                _rewritten(getattr(value, name), fields, change, within or name in fields)
+                for name in value.__struct_fields__
+            )
+        )
+    return result  # type: ignore[no-any-return]

@@ -1,0 +1,177 @@
+"""From a typed line to a row of the command table, or to a refusal that says what was meant."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from talemill_core.kernel.command import Command, Context, Outcome, Venue
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import (
+    MAX_LINE,
+    ascii_punctuation,
+    listed,
+    nearest,
+    quote,
+    tidy,
+    tidy_lines,
+    within,
+)
+
+_WORD = re.compile(r" ?([=-]>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
+_BARE_QUESTION = re.compile(
+    r"\?[\"']?(?: ?\([^()]*\)| [a-z ]*likely| no way| sure thing)?(?: ?dice\b[\d ,:]*)?$",
+    re.IGNORECASE,
+)
+_OPEN_QUESTION = re.compile(r"(who|whom|whose|what|where|when|why|how|which)\b", re.IGNORECASE)
+BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
+_UNDECODED = re.compile("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
+_ASKS_FOR_HELP = re.compile(r"(?i)(\w+(?: \w+)?) (?:--help|-h)|(ask|open|scene|roll) help")
+_SPELLINGS = {"rumour": "rumor", "rumours": "rumors"}
+# One slip away from ours, but well known as other bots' commands.
+_FOREIGN = frozenset({"stats", "lag", "role", "roles", "logs", "notes"})
+_WISHES = {
+    "save": "There is no need: every line is saved as you play it.",
+    "cast": "`pcs` and `npcs` list the cast.",
+    "clear": "Ctrl-L clears the screen.",
+    "new": "`scene: SETUP` starts a scene, and `campaign new NAME` a campaign.",
+}
+_LONGEST_NAME = 3
+
+
+class Unknown(Refusal):
+    """Not a command. In chat it may be another bot's, so only a near miss earns a reply."""
+
+    def __init__(self, message: str, *, near_miss: bool) -> None:
+        super().__init__(message)
+        self.near_miss = near_miss
+
+
+class Request(NamedTuple):
+    command: Command
+    rest: str
+
+    def decide(self, context: Context) -> Outcome:
+        assert self.command.run is not None, "the front end carries out its own errands"
+        return self.command.run(context, self.rest)
+
+
+class Grammar:
+    def __init__(self, areas: Mapping[str, Sequence[Command]]) -> None:
+        self.areas = areas
+        self.commands = [command for area in areas.values() for command in area]
+        self._rows: dict[str, list[Command]] = {}
+        for command in self.commands:
+            for name in (command.words, *command.aliases):
+                self._rows.setdefault(name, []).append(command)
+        self._first_words = sorted({command.words.split()[0] for command in self.commands})
+
+    def offered_in(self, venue: Venue) -> list[Command]:
+        return [command for command in self.commands if command.only_in in (None, venue)]
+
+    def parse(self, typed: str, venue: Venue) -> Request:
+        if _UNDECODED.search(typed):
+            raise Refusal("That line is not in UTF-8, and would be garbled. Save it as UTF-8.")
+        text = tidy_lines(within(typed, MAX_LINE, "A line"))
+        request = self.recognise(_as_help(text))
+        if venue is Venue.TERMINAL and _is_bare_question(text, request):
+            request = self.recognise(f"{'open' if _OPEN_QUESTION.match(text) else 'ask'}: {text}")
+        if request is None:
+            raise self._unknown(text)
+        command, rest = request
+        if command.only_in not in (None, venue):
+            where = "in the terminal" if venue is Venue.CHAT else "in a chat room"
+            raise Refusal(f"“{command.words}” works only {where}.")
+        if not command.arguments and rest.strip(":?!. "):
+            raise self._unexpected(command, rest)
+        return Request(command, rest if command.multiline else tidy(rest))
+
+    def recognise(self, text: str) -> Request | None:
+        """The command that the text starts with, and what follows it."""
+        for name, end in reversed(list(_leading_names(text))):
+            if rows := self._rows.get(name):
+                rest = text[end:].strip()
+                fitting = (row for row in rows if bool(row.arguments) == bool(rest.strip("?")))
+                return Request(next(fitting, rows[0]), rest)
+        return None
+
+    def _family(self, first_word: str) -> list[str]:
+        return list(
+            dict.fromkeys(
+                command.words
+                for command in self.commands
+                if command.words.startswith(f"{first_word} ")
+            )
+        )
+
+    def _unexpected(self, command: Command, rest: str) -> Refusal:
+        if self._family(command.words):
+            return self._unknown(f"{command.words} {rest}")
+        return Refusal(f"`{command.words}` takes nothing after it, so {quote(rest)} is unclear.")
+
+    def _unknown(self, text: str) -> Unknown:
+        names = [name for name, _ in _leading_names(text)]
+        first = names[0] if names else ""
+        if family := self._family(first):
+            endings = [name.removeprefix(f"{first} ") for name in family]
+            meant = nearest(names[1].split()[1], endings, cutoff=0.7) if len(names) > 1 else None
+            if meant:
+                return Unknown(f"Did you mean `{first} {meant}`?", near_miss=True)
+            options = listed(endings, "or", most=20)
+            return Unknown(f"`{first}` goes on with {options}.", near_miss=True)
+        if BARE_DICE.match(text):
+            return Unknown("To roll dice, start with `roll`, as in `roll 2d6+1`.", near_miss=False)
+        if first in _WISHES:
+            return Unknown(_WISHES[first], near_miss=False)
+        if owners := [f"`{one.words}`" for one in self.commands if one.words.endswith(f" {first}")]:
+            return Unknown(f"Did you mean {listed(owners, 'or')}?", near_miss=False)
+        slip = next((word for word in self._first_words if _one_slip_apart(first, word)), None)
+        meant = slip or nearest(first, self._first_words, cutoff=0.7)
+        advice = (
+            f"Did you mean `{meant}`?" if meant else "`help` lists them; `note: …` keeps prose."
+        )
+        return Unknown(
+            f"{quote(text.split()[0] if text else '')} is not a command. {advice}",
+            near_miss=slip is not None and first not in _FOREIGN,
+        )
+
+
+def _as_help(text: str) -> str:
+    """`ask --help` must not roll."""
+    if text == "?":
+        return "help"
+    asked = _ASKS_FOR_HELP.fullmatch(text)
+    return f"help {asked[1] or asked[2]}" if asked else text
+
+
+def _leading_names(text: str) -> Iterator[tuple[str, int]]:
+    """`npc`, then `npc add`, each with where it ends."""
+    words: list[str] = []
+    end = 0
+    plain_text = ascii_punctuation(text)
+    while len(words) < _LONGEST_NAME and (match := _WORD.match(plain_text, end)):
+        word = match[1].lower()
+        words.append(_SPELLINGS.get(word, word))
+        end = match.end()
+        yield " ".join(words), end
+
+
+def _is_bare_question(text: str, request: Request | None) -> bool:
+    """`Help arrives?` is a question, though it starts like a command."""
+    if not _BARE_QUESTION.search(ascii_punctuation(text)) or not text.strip("? "):
+        return False
+    if request is None:
+        return True
+    command, rest = request
+    return " " not in command.words and not command.takes_prose and rest != "?"
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    """One letter added, dropped, changed or swapped, and not the first."""
+    if len(typed) < 3 or typed[0] != word[0]:
+        return False
+    same = 0
+    while typed[same : same + 1] == word[same : same + 1] and same < len(typed):
+        same += 1
+    left, right = typed[same:], word[same:]
+    swapped = left[1:2] + left[:1] + left[2:]
+    return left[1:] in (right, right[1:]) or right[1:] == left or swapped == right

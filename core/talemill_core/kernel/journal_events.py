@@ -1,0 +1,119 @@
+"""Events about other entries: undoing them, restoring them, purging them and losing them."""
+
+from typing import ClassVar
+
+from talemill_core.kernel.event import Event
+from talemill_core.kernel.game import Game
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.strings import counted
+
+
+class Reversal(Event, frozen=True):
+    """An undo or a redo."""
+
+    housekeeping = True
+    undoable = False
+    restores: ClassVar[bool] = False
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        raise NotImplementedError
+
+    def is_possible(self) -> bool:
+        return bool(self.targets)
+
+    def answer(self, game: Game) -> list[Line]:
+        recording = [line(Role.FAINT("Posts are being recorded."))] if game.group.recording else []
+        return self.tell() + recording
+
+
+class OneReversed(Reversal, frozen=True):
+    target: int
+    gist: str
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return (self.target,)
+
+
+class Undone(OneReversed, frozen=True, tag="undo"):
+    def tell(self) -> list[Line]:
+        return [line(f"Undid #{self.target}: ", Role.STRUCK(self.gist))]
+
+
+class Redone(OneReversed, frozen=True, tag="redo"):
+    restores = True
+
+    def tell(self) -> list[Line]:
+        return [line(f"Restored #{self.target}: ", Role.TEXT(self.gist))]
+
+
+class AllReversed(Reversal, frozen=True):
+    ids: tuple[int, ...]
+    name: str
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return self.ids
+
+    def _extent(self) -> Line:
+        span = f"#{self.ids[0]}" + f" to #{self.ids[-1]}" * (len(self.ids) > 1)
+        count = counted(len(self.ids), "entry", "entries")
+        return line(f"{count} by ", Role.NAME(self.name), f" ({span}).")
+
+
+class AllUndone(AllReversed, frozen=True, tag="undo.all"):
+    kept: tuple[tuple[int, int], ...] = ()  # each entry that stays, and the one that rests on it
+    came_back: int = 0  # where the latest began, if a bare nick has had several visits
+
+    def tell(self) -> list[Line]:
+        lines = [line("Undid ", *self._extent())]
+        if self.kept:
+            stays = ", ".join(f"#{kept} (#{later} rests on it)" for kept, later in self.kept[:8])
+            lines.append(line(f"Left standing: {stays}{' and more' * (len(self.kept) > 8)}."))
+        return lines
+
+    def answer(self, game: Game) -> list[Line]:
+        doubt = (
+            f"That nick came back at #{self.came_back}. If it was someone else's before, `redo`, "
+            f"then `undo all by NAME from {self.came_back}`."
+        )
+        return super().answer(game) + ([prose(doubt)] if self.came_back else [])
+
+
+class AllRedone(AllReversed, frozen=True, tag="redo.all"):
+    restores = True
+
+    def tell(self) -> list[Line]:
+        return [line("Restored ", *self._extent())]
+
+
+class Purged(Event, frozen=True, tag="purge"):
+    """Whoever saves this must rewrite the earlier entries with an `Eraser`."""
+
+    housekeeping = True
+    undoable = False
+
+    target: int
+
+    def tell(self) -> list[Line]:
+        return [line(f"Purged the words of #{self.target}.")]
+
+    def answer(self, game: Game) -> list[Line]:
+        elsewhere = " Backups, earlier exports and what was said in chat still hold them."
+        return [line(*self.tell()[0], elsewhere)]
+
+
+class Lost(Event, frozen=True, tag="lost"):
+    """Left by a repair: alone, for an unreadable entry; first, in an entry that relied on one."""
+
+    housekeeping = True
+    undoable = False
+
+    readable: bool
+
+    def tell(self) -> list[Line]:
+        what = (
+            "Without effect, as it relied on a lost entry:" if self.readable else "Lost to damage."
+        )
+        return [line(Role.ALERT(what))]

@@ -1,0 +1,145 @@
+"""Reading the journal: entries as they stand now, after later undos, edits and reveals.
+
+An amendment always follows what it amends, so a reader going backward meets it first, and the last
+few pages cost only those entries. Going forward takes a backward pass to gather the amendments;
+memory then grows with their number alone.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from talemill_core.features.group.secrets import Revealed, Secret
+from talemill_core.features.journal.notes import Edited, Noted
+from talemill_core.features.scenes import SceneStarted
+from talemill_core.kernel.erasing import is_purged
+from talemill_core.kernel.event import Actor, Entry, Event
+from talemill_core.kernel.journal_events import Lost, Reversal
+from talemill_core.text.reply import Line, Role, line, plain
+
+
+class Archive(Protocol):
+    """A campaign's entries as they were written, up to a fixed last one."""
+
+    def forward(self, first_id: int = 1) -> Iterator[Entry]: ...
+
+    def backward(self) -> Iterator[Entry]: ...
+
+    def played_from(self, source: bytes) -> Entry | None:
+        """The entry that a chat message became."""
+
+
+class Page(NamedTuple):
+    entry: Entry  # in its latest wording
+    undone_by: Actor | None = None
+    reworded: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return self.undone_by is None and not isinstance(self.entry.events[0], Lost)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(plain, self.entry.tell()))
+
+    @property
+    def undone(self) -> str:
+        """Empty if it stands. It says by whom, unless the terminal undid its own."""
+        if self.undone_by is None:
+            return ""
+        among_others = self.undone_by.id or self.entry.actor.id
+        return f"undone by {self.undone_by.label}" if among_others else "undone"
+
+    def show(self, *, with_place: bool = False) -> list[Line]:
+        """With its id and its maker; struck out if undone."""
+        first, *others = self.entry.tell()
+        if self.undone_by:
+            first, *others = (line(Role.STRUCK(plain(told))) for told in (first, *others))
+            first = line(*first, Role.FAINT(f" ({self.undone})"))
+        heading = line(Role.FAINT(f"#{self.entry.id} "), Role.NAME(self._byline(with_place)))
+        remark = Role.FAINT(" (reworded)" * self.reworded)
+        return [line(*heading, *first, remark), *(line("   ", *told) for told in others)]
+
+    def _byline(self, with_place: bool) -> str:
+        actor = self.entry.actor
+        if not (actor.id or with_place):
+            return ""
+        where = f" in {actor.place}" if with_place and actor.id else ""
+        # Without a verb, a note could pose as a roll.
+        verb = " writes" if isinstance(self.entry.event, Noted) else ""
+        return f"{actor.label}{where}{verb}: "
+
+    def fields(self) -> dict[str, object]:
+        return {
+            "id": self.entry.id,
+            "actor": self.entry.actor.label,
+            "text": self.text,
+            "undone": self.undone_by is not None,
+        }
+
+
+class _Amendments:
+    """Fed entries newest first, so the first word on any target is the one that holds."""
+
+    def __init__(self, *, secrets: bool = False) -> None:
+        self._secrets = secrets
+        self._undone_by: dict[int, Actor | None] = {}
+        self._wordings: dict[int, str] = {}
+        self._revealed: set[int] = set()
+        self._actors: dict[Actor, Actor] = {}
+
+    def gather(self, entry: Entry) -> None:
+        match entry.events[0]:
+            case Reversal() as reversal:
+                actor = self._actors.setdefault(entry.actor, entry.actor)
+                for target in reversal.targets:
+                    self._undone_by.setdefault(target, None if reversal.restores else actor)
+            case Edited(target, text) if not (self._undone_by.get(entry.id) or is_purged(text)):
+                self._wordings.setdefault(target, text)
+            case Revealed(target):
+                self._revealed.add(target)
+
+    def page(self, entry: Entry) -> Page:
+        event: Event = entry.event
+        if isinstance(event, Secret):
+            event = (
+                event.opened() if self._secrets or entry.id in self._revealed else event.sealed()
+            )
+        elif entry.id in self._wordings and event.wording_field:
+            event = event.reworded(self._wordings[entry.id])
+        if event is not entry.event:
+            entry = replace(entry, events=(*entry.events[:-1], event))
+        return Page(entry, self._undone_by.get(entry.id), entry.id in self._wordings)
+
+
+def newest_first(archive: Archive) -> Iterator[Page]:
+    amendments = _Amendments()
+    for entry in archive.backward():
+        amendments.gather(entry)
+        yield amendments.page(entry)
+
+
+def oldest_first(archive: Archive, first_id: int = 1, *, secrets: bool = False) -> Iterator[Page]:
+    """A secret's contents are on its page only once revealed, or if `secrets` asks for them."""
+    amendments = _Amendments(secrets=secrets)
+    for entry in archive.backward():
+        if entry.id < first_id:
+            break
+        amendments.gather(entry)
+    for entry in archive.forward(first_id):
+        yield amendments.page(entry)
+
+
+def page_of(archive: Archive, entry_id: int) -> Page:
+    return next(oldest_first(archive, entry_id))
+
+
+def standing_with_scenes(archive: Archive) -> Iterator[tuple[int, Entry]]:
+    """The entries that count, each with its scene's number."""
+    scene = 0
+    for page in oldest_first(archive):
+        if page.stands:
+            if isinstance(page.entry.event, SceneStarted):
+                scene = page.entry.event.number
+            yield scene, page.entry

@@ -1,0 +1,1 @@
+"""A player's text and our replies: cleaning, dividing, quoting and styling. It knows no game."""

@@ -1,0 +1,1 @@
+"""Ways of looking at a game. They ask the features and the events, and name none of them."""

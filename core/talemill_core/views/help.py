@@ -1,0 +1,78 @@
+"""Help, drawn from the command table."""
+
+from collections.abc import Iterator
+
+from talemill_core.kernel.command import Access, Choice, Command, CompletionContext, Context
+from talemill_core.kernel.grammar import Grammar
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon
+from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.strings import fold, nearest, quote
+
+
+def _complete_topics(context: CompletionContext) -> Iterator[Choice]:
+    for area, commands in context.grammar.areas.items():
+        yield Choice(area.lower(), _first_words(list(commands)))
+    yield from (Choice(command.words, command.summary) for command in context.grammar.commands)
+
+
+@Command(
+    "help",
+    "[TOPIC]",
+    "List the commands, or explain one",
+    ("help", "help rumor check", "help cast"),
+    aliases=("commands",),
+    access=Access.LOOK,
+    completes=(_complete_topics,),
+)
+def show_help(context: Context, rest: str) -> Reply:
+    grammar = context.grammar
+    offered = grammar.offered_in(context.caller.venue)
+    topic = fold(after_colon(rest)).strip("!?").replace("rumour", "rumor")
+    if not topic:
+        return Reply(_overview(grammar, offered))
+    exact = [one for one in grammar.commands if topic in (one.words, *one.aliases)]
+    area = next((found for name, found in grammar.areas.items() if fold(name) == topic), ())
+    related = [
+        one for one in offered if one in area or one.words.split()[0] == topic.removesuffix("s")
+    ]
+    if not exact and not related:
+        topics = {name for one in offered for name in (one.words, one.words.split()[0])}
+        meant = nearest(topic, [*map(fold, grammar.areas), *sorted(topics)])
+        advice = f"Did you mean `help {meant}`?" if meant else "`help` lists the topics."
+        raise Refusal(f"There is no help on {quote(topic)}. {advice}")
+    lines = [told for command in exact for told in _explain(command)]
+    return Reply(lines + [_headline(command) for command in related if command not in exact])
+
+
+def _overview(grammar: Grammar, offered: list[Command]) -> Iterator[Line]:
+    yield prose("Try `ask likely: is the door locked?` For more on any word below: `help WORD`")
+    for area, commands in grammar.areas.items():
+        if here := [command for command in commands if command in offered]:
+            yield line(Role.HEADING(f"{area}: "), _first_words(here))
+    yield line("Phrase a question so that Yes is the most interesting answer.")
+
+
+def _first_words(commands: list[Command]) -> str:
+    """`thread (add, close), threads`."""
+    families: dict[str, list[str]] = {}
+    for command in commands:
+        first, _, second = command.words.partition(" ")
+        families.setdefault(first, []).append(second)
+    return ", ".join(
+        f"{first} ({', '.join(filter(None, seconds))})" if any(seconds) else first
+        for first, seconds in families.items()
+    )
+
+
+def _headline(command: Command) -> Line:
+    return line(Role.COMMAND(command.usage), f"  {command.summary}.")
+
+
+def _explain(command: Command) -> Iterator[Line]:
+    yield _headline(command)
+    if command.detail:
+        yield prose(command.detail)
+    for example in command.examples:
+        if example != command.usage:
+            yield line(Role.FAINT("  e.g. "), Role.COMMAND(example))

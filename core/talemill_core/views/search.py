@@ -1,0 +1,72 @@
+"""`log` and `find`. Each streams, however long the campaign."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from talemill_core.kernel.command import Access, Command, Context, choices
+from talemill_core.kernel.pages import Page, oldest_first
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon, needed, unquoted, whole_number
+from talemill_core.text.reply import Line, Reply, Role, line
+from talemill_core.text.strings import fold, quote, tidy
+
+DEFAULT_LOG = 10
+
+
+def listing(heading: list[Line], pages: Callable[[], Iterable[Page]], if_none: str) -> Reply:
+    def lines() -> Iterator[Line]:
+        yield from heading
+        page = None
+        for page in pages():
+            yield from page.show()
+        if page is None:
+            yield line(if_none)
+
+    # A generator function's result reads nothing until `--json` asks for it.
+    def entries() -> Iterator[dict[str, object]]:
+        yield from (page.fields() for page in pages())
+
+    return Reply(lines(), {"entries": entries()})
+
+
+@Command(
+    "log",
+    "[COUNT|all|from ID]",
+    "Show the latest entries of the journal",
+    ("log", "log 20", "log all", "log from 3"),
+    aliases=("journal", "history"),
+    access=Access.LOOK,
+    completes=(choices(all="every entry"),),
+)
+def log(context: Context, rest: str) -> Reply:
+    last = context.ledger.last_id
+    word = fold(after_colon(rest))
+    number = whole_number(word.removeprefix("from ")) if word else DEFAULT_LOG
+    if word == "all":
+        first = 1
+    elif number is None or number < 1:
+        raise Refusal("Say how much: `log 20`, `log all`, or `log from 120`.")
+    else:
+        first = number if word.startswith("from ") else max(1, last - number + 1)
+    heading = [line(Role.HEADING(f"The journal, #{first} to #{last}"))] if first <= last else []
+    nothing = f"The journal ends at #{last}." if last else "The journal is empty."
+    return listing(heading, lambda: oldest_first(context.archive, first), nothing)
+
+
+@Command(
+    "find",
+    "TEXT",
+    "Search the journal, ignoring case and accents",
+    ("find ravenhall",),
+    aliases=("search",),
+    access=Access.LOOK,
+)
+def find(context: Context, rest: str) -> Reply:
+    text = needed(unquoted(after_colon(rest)), "find ravenhall")
+    wanted = fold(text)
+
+    def found() -> Iterator[Page]:
+        for page in oldest_first(context.archive):
+            if not page.entry.event.housekeeping and wanted in fold(tidy(page.text)):
+                yield page
+
+    return listing([line(Role.HEADING(f"Entries with {quote(text)}"))], found, "None.")

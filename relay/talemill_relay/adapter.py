@@ -1,0 +1,97 @@
+"""What the room logic and a network's adapter say to each other."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+
+from talemill_core.kernel.game import Person
+from talemill_core.text.reply import Line
+
+
+class Player(Struct, frozen=True):
+    id: str  # `@alice:example.org`, `home/alice` for an IRC account, `home/~alice` for a bare nick
+    name: str
+    organiser: bool = False
+    nick_token: str | None = None  # for a bare nick: a token that lasts while one person holds it
+    provisional: bool = False  # an organiser only by being a channel's operator
+
+
+class Message(Struct, frozen=True):
+    player: Player
+    text: str
+    sent_at: float  # seconds since the epoch; the rate limit goes by it
+    source: str | None = None  # its id, where a network may deliver it twice
+    is_action: bool = False  # /me
+    amends: str | None = None  # the source of one that it rewords or, with no text, deletes
+
+    @property
+    def digest(self) -> bytes | None:
+        """Its source, as a campaign stores it."""
+        return digest_of(self.source) if self.source else None
+
+
+def digest_of(source: str) -> bytes:
+    return blake2b(source.encode(), digest_size=8).digest()
+
+
+class Answer(Struct, frozen=True):
+    """Each part is in rows, and fits one page of the place."""
+
+    public: Sequence[Line] = ()
+    private: Sequence[Line] = ()
+    secret: bool = False  # the private part is for this very person, not a later bearer of the name
+
+
+class RoomAdapter(Protocol):
+    """A channel or a room. All but `rows`, `fits_in_room`, `page_length` and `absent` are called on
+    the event loop; those four must be safe on a worker thread.
+    """
+
+    @property
+    def label(self) -> str:
+        """Short, unique and lasting: it is saved with each entry, and shown in linked rooms."""
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the bot is there now, and knows who else is."""
+
+    @property
+    def answers_in_order(self) -> bool:
+        """Whether a move's answer must wait for its player's earlier searches. Where an answer
+        names the message that it answers, it need not.
+        """
+
+    def bot_names(self) -> Iterable[str]:
+        """What may stand before a colon to address the bot."""
+
+    def is_called(self, word: str) -> bool:
+        """Whether a player means this place, as in `secret #ravenhall ask …`."""
+
+    def members(self) -> Sequence[Person]: ...
+
+    def absent(self, name: str) -> Person | None:
+        """Whom a name would mean, if nobody here bears it."""
+
+    def rows(self, told: Line, /) -> list[Line]:
+        """The line, split if it is too long to send."""
+
+    def fits_in_room(self, rows: Sequence[Line]) -> bool:
+        """If not, the reply goes privately."""
+
+    def page_length(self, rows: Sequence[Line]) -> int:
+        """How many of them to send at once, leaving space for one row more. At least 1."""
+
+    def announce(self, rows: Sequence[Line]) -> None:
+        """Queue something that answers nobody, and pings nobody."""
+
+    def ping(self, people: Sequence[Person], rows: Sequence[Line]) -> None:
+        """Queue something that must get these members' attention."""
+
+
+class Finding(NamedTuple):
+    """One line of `talemill-relay check`."""
+
+    ok: bool
+    text: str

@@ -1,0 +1,131 @@
+"""Staying where the config says: in its channels, under its nick, on a link that is alive."""
+
+import logging
+from collections.abc import Iterator
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from talemill_relay.irc.channel import Channel
+from talemill_relay.irc.history import HistoryFilter
+from talemill_relay.irc.link import Link
+from talemill_relay.irc.wire import Incoming, LinkLost
+
+if TYPE_CHECKING:
+    from talemill_relay.irc.network import IrcNetwork
+
+log = logging.getLogger(__name__)
+
+JOIN_REFUSALS = ("403", "405", "470", "471", "473", "474", "475", "476", "477", "479", "489", "520")
+_JOINS_IN_LINE = 5
+_JOIN_PATIENCE = 120.0
+_FORGIVEN_AFTER = 3_600.0  # seconds without a kick, after which the next is a first one again
+
+
+class Connection:
+    def __init__(self, network: "IrcNetwork") -> None:
+        self.link = Link(network.config, self._handle)
+        self.history = HistoryFilter()
+        self._network = network
+        self._outbox = network.outbox
+        self._nick_due = monotonic() + network.config.keepalive
+
+    def maintain(self) -> None:
+        """Call about once a second. Raises LinkLost for a dead link."""
+        now, patience = monotonic(), self._network.config.keepalive
+        pinged_at, heard_at = self._outbox.pinged_at, self.link.wire.last_heard
+        if pinged_at is None and now - heard_at > patience:
+            self._outbox.ping()
+        elif pinged_at is not None and now - max(pinged_at, heard_at) > patience:
+            raise LinkLost(f"the server has not answered for {patience:g} seconds")
+        if now >= self._nick_due:
+            self._regain_nick()
+        for command in self._joins(now):
+            self._outbox.command(command)
+
+    def _joins(self, now: float) -> Iterator[str]:
+        due = [
+            one
+            for one in self._network.channels.values()
+            if not one.is_ready and now >= one.join_due
+        ]
+        for channel in due:
+            channel.join_due = now + _JOIN_PATIENCE
+        yield from (f"JOIN {one.name} {one.key}" for one in due if one.key)
+        names = [one.name for one in due if not one.key]
+        for start in range(0, len(names), _JOINS_IN_LINE):
+            yield f"JOIN {','.join(names[start : start + _JOINS_IN_LINE])}"
+
+    def _regain_nick(self) -> None:
+        config = self._network.config
+        self._nick_due = monotonic() + config.keepalive
+        if not self.link.roster.is_me(config.nick):
+            self._outbox.command(f"NICK {config.nick}")
+
+    def _handle(self, message: Incoming) -> None:
+        roster, wanted = self.link.roster, self._network.config.nick
+        match message.command, message.arguments:
+            case "privmsg", [target, text]:
+                where = "" if roster.is_me(target) else roster.fold(target)
+                if not self.history.is_replay(where, message):
+                    self._network.hear(message, target, text)
+            case "pong", _:
+                self._outbox.ponged()
+                if self._outbox.pinged_at is None:
+                    self.history.ponged()
+            case "batch", [reference, *kind]:
+                self.history.batch(reference, "".join(kind[:1]))
+            case "notice", [target, text] if "!" not in message.source and "Replaying" in text:
+                self.history.announced(roster.fold(target))
+                self._outbox.ping()
+            case (("quit" | "nick"), _) if roster.fold(message.nick) == roster.fold(wanted):
+                if not roster.is_me("".join(message.arguments[:1])):
+                    self._regain_nick()
+            case _, [first, *others]:
+                # A numeric names the bot first, and then the channel.
+                name = others[0] if message.command.isdigit() and others else first
+                if channel := self._network.channel(name):
+                    self._handle_in(channel, message)
+
+    def _handle_in(self, channel: Channel, message: Incoming) -> None:
+        roster = self.link.roster
+        asks_accounts = self.link.knows_accounts and "WHOX" in roster.features
+        match message.command, message.arguments:
+            case "join", _ if roster.is_me(message.nick):
+                self.history.joined(roster.fold(channel.name), message)
+            case "366", _ if not channel.is_ready:  # the end of the names
+                log.info("%s: joined", channel.label)
+                config = self._network.config
+                if not (
+                    roster.members(channel.name)
+                    or config.organisers
+                    or config.organiser_password_file
+                ):
+                    log.warning(
+                        "%s: nobody is here yet, so there may be no operator to organise. "
+                        "Set organiser_password_file",
+                        channel.label,
+                    )
+                channel.is_ready, channel.join_due = True, 0.0
+                channel.knows_everyone = not asks_accounts
+                if asks_accounts:
+                    self._outbox.command(f"WHO {channel.name} %na")
+                self._outbox.pump()
+            case "315", _:  # the end of the WHO
+                channel.knows_everyone = True
+                self._outbox.pump()
+            case "kick", [_, nick, *_] if roster.is_me(nick):
+                self._try_later(channel, f"kicked by {message.nick}")
+            case "part", _ if roster.is_me(message.nick):
+                self._try_later(channel, "made to leave")
+            case numeric, [*_, reason] if numeric in JOIN_REFUSALS and not channel.is_ready:
+                self._try_later(channel, f"can't join: {reason}")
+            case (("404" | "477"), [*_, reason]):
+                log.warning("%s: the server refused a reply: %s", channel.label, reason)
+
+    def _try_later(self, channel: Channel, why: str) -> None:
+        now = monotonic()
+        if now - channel.last_trouble > _FORGIVEN_AFTER:
+            channel.rejoin.reset()
+        delay = channel.rejoin.delay()
+        channel.is_ready, channel.last_trouble, channel.join_due = False, now, now + delay
+        log.warning("%s: %s; trying again in %.0f s", channel.label, why, delay)

@@ -1,0 +1,140 @@
+"""Delivering one letter. Who may read it is asked of the homeserver at the time, never recalled."""
+
+import asyncio
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from talemill_relay.matrix.api import Json, MatrixError
+from talemill_relay.matrix.events import events_in
+from talemill_relay.matrix.keyring import MEGOLM
+from talemill_relay.matrix.records import Origin, OutgoingMessage
+from talemill_relay.matrix.state import ENCRYPTION, MEMBER, RoomState
+
+if TYPE_CHECKING:
+    from talemill_relay.matrix.session import Session
+
+_DIRECT_ROOM = {
+    "preset": "private_chat",
+    "is_direct": True,
+    "power_level_content_override": {"invite": 100},
+    "initial_state": [
+        {"type": ENCRYPTION, "content": {"algorithm": MEGOLM}},
+        {"type": "m.room.history_visibility", "content": {"history_visibility": "invited"}},
+        {"type": "m.room.guest_access", "content": {"guest_access": "forbidden"}},
+    ],
+}
+
+
+class Unreachable(Exception):
+    """The reader has no device that could decrypt it."""
+
+
+class Sender:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self._server = session.server
+        self._readers: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._encrypted: set[str] = set()  # a room never stops being so
+
+    async def post(self, room_id: str, message: OutgoingMessage) -> None:
+        readers = None
+        if await self._is_encrypted(room_id):
+            members = await self._server.get("rooms", room_id, "members", not_membership="leave")
+            readers = RoomState(events_in(members["chunk"])).users("join", "invite")
+        await self._send(room_id, message, readers)
+
+    async def send_privately(self, message: OutgoingMessage) -> None:
+        """The key goes to the reader's devices alone, so whoever joins meanwhile learns nothing."""
+        async with self._readers[message.reader]:
+            if not await self._session.crypto.can_reach(message.reader):
+                raise Unreachable
+            room_id = await self._direct_room(message.reader, message.origin)
+            await self._send(room_id, message, [message.reader])
+
+    async def _is_encrypted(self, room_id: str) -> bool:
+        if room_id not in self._encrypted:
+            try:
+                await self._server.get("rooms", room_id, "state", ENCRYPTION, "")
+            except MatrixError as error:
+                known = self._session.view.rooms.get(room_id)
+                if error.code != "M_NOT_FOUND":
+                    raise
+                if not (known and known.is_encrypted):
+                    return False
+            self._encrypted.add(room_id)
+        return True
+
+    async def _send(
+        self, room_id: str, message: OutgoingMessage, readers: list[str] | None
+    ) -> None:
+        kind, content = "m.room.message", _content(message)
+        if readers is not None:
+            others = [user for user in readers if user != self._session.view.user]
+            kind = "m.room.encrypted"
+            content = await self._session.crypto.encrypt(room_id, others, content)
+        path = ("rooms", room_id, "send", kind, message.id)
+        relation = _relation(message.origin, room_id)
+        try:
+            await self._server.put(*path, body=content | relation)
+        except MatrixError as error:
+            if error.status != 400 or not relation:
+                raise
+            await self._server.put(*path, body=content)  # its thread is not one that can be joined
+
+    async def _direct_room(self, reader: str, origin: Origin | None) -> str:
+        rooms = [one.room_id for one in self._session.records.all() if one.partner == reader]
+        view = self._session.view
+
+        def preference(room_id: str) -> tuple[bool, bool]:
+            is_in = room_id in view.rooms and view.rooms[room_id].membership(reader) == "join"
+            return bool(origin and origin.room_id == room_id), is_in
+
+        for room_id in sorted(rooms, key=preference, reverse=True):
+            if await self._make_ready(room_id, reader):
+                return room_id
+        before = view.token
+        room_id = str((await self._server.post("createRoom", body=_DIRECT_ROOM))["room_id"])
+        await self._session.joiner.adopt_direct(room_id, reader, before)
+        await self._invite(room_id, reader)
+        return room_id
+
+    async def _make_ready(self, room_id: str, reader: str) -> bool:
+        """Whether it is encrypted and in use, and holds the reader, the bot and nobody else."""
+        try:
+            state = RoomState(events_in(await self._server.get("rooms", room_id, "state")))
+        except MatrixError as error:
+            if error.is_temporary:
+                raise
+            return False
+        present, me = set(state.users("join", "invite")), self._session.view.user
+        if not state.is_encrypted or state.successor or not state.may_speak(me):
+            return False
+        if present == {me} and state.membership(reader) is None:
+            await self._invite(room_id, reader)
+            return True
+        return present == {me, reader}
+
+    async def _invite(self, room_id: str, reader: str) -> None:
+        """Apart from making the room, so that each try at a failing invitation makes no other."""
+        invitation = {"membership": "invite", "is_direct": True}
+        await self._server.put("rooms", room_id, "state", MEMBER, reader, body=invitation)
+
+
+def _content(message: OutgoingMessage) -> Json:
+    """With `m.mentions` present, no word in the body pings anyone."""
+    return {
+        "msgtype": "m.text" if message.pings else "m.notice",
+        "body": message.body,
+        "format": "org.matrix.custom.html",
+        "formatted_body": message.html,
+        "m.mentions": {"user_ids": message.pings} if message.pings else {},
+    }
+
+
+def _relation(origin: Origin | None, room_id: str) -> Json:
+    if origin is None or origin.room_id != room_id or origin.amends:
+        return {}  # nor do apps show an edit or a redaction to reply to
+    relation: Json = {"m.in_reply_to": {"event_id": origin.event_id}}
+    if origin.thread:
+        relation |= {"rel_type": "m.thread", "event_id": origin.thread, "is_falling_back": False}
+    return {"m.relates_to": relation}

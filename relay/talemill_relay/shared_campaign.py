@@ -1,0 +1,169 @@
+"""One campaign, and the rooms that sit around it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, TypeVar
+
+from talemill_core.features.group.people import show_people
+from talemill_core.features.group.turns import duration
+from talemill_core.kernel.event import Entry
+from talemill_core.kernel.game import Person, Wait
+from talemill_core.text.errors import Refusal
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.views.news import NewsItem, news
+from talemill_saves.campaign import Campaign
+
+if TYPE_CHECKING:
+    from talemill_relay.room import Room
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+_MOST_NEWS = 20
+_MOST_NEWS_ON_RETURN = 5  # more than this, after a restart or an outage, would be a flood
+
+
+class SharedCampaign:
+    """The campaign is used on a worker thread, by one caller at a time and in order of arrival, so
+    a slow disk or a locked file holds up this table alone.
+    """
+
+    def __init__(self, campaign: Campaign, workers: Executor) -> None:
+        self.campaign = campaign
+        self.rooms: list[Room] = []
+        self._workers = workers
+        self._lock = asyncio.Lock()
+        self._sharing: asyncio.Task[None] | None = None
+        self._trouble = ""
+        self._replacements = 0
+        self._last_purge = 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the ledger can be trusted without a look at the file."""
+        return not self._lock.locked() and not self.campaign.has_changed()
+
+    async def use(self, work: Callable[[], Result]) -> Result:
+        async with self._lock:
+            result = await self.aside(work)
+            if self._last_purge != self.campaign.ledger.last_purge:
+                self._last_purge = self.campaign.ledger.last_purge
+                for room in self.rooms:
+                    room.pager.forget()  # `more` may be holding the purged words
+            return result
+
+    async def aside(self, work: Callable[[], Result]) -> Result:
+        """For reading the journal, which needs no turn and may take seconds."""
+        return await asyncio.get_running_loop().run_in_executor(self._workers, work)
+
+    def share(self) -> asyncio.Task[None] | None:
+        """See that every room has heard what the others and the terminal did, and any ping due."""
+        if self._sharing or not self._has_work():
+            return None
+        self._sharing = asyncio.create_task(self._share())
+        return self._sharing
+
+    def _has_work(self) -> bool:
+        last_id = self.campaign.ledger.last_id
+        return (
+            self.campaign.has_changed()
+            or self.campaign.has_notices
+            or any(room.marks.seen is None for room in self.rooms)
+            or any(room.adapter.is_ready and room.news_checked_to != last_id for room in self.rooms)
+            or any(self._due_pings().values())
+        )
+
+    async def _share(self) -> None:
+        try:
+            ready = [room for room in self.rooms if room.adapter.is_ready]
+            for room, rows in await self.use(lambda: self._gather(ready)):
+                room.adapter.announce(rows)
+            await self._ping()
+        except Refusal as refusal:
+            if str(refusal) != self._trouble:
+                log.error("campaign %s: %s", self.campaign.name, refusal)
+            self._trouble = str(refusal)
+        except Exception:
+            log.exception("campaign %s: can't share its news", self.campaign.name)
+            await asyncio.sleep(5)
+        else:
+            self._trouble = ""
+        finally:
+            self._sharing = None
+
+    def _gather(self, ready: "list[Room]") -> "list[tuple[Room, list[Line]]]":
+        """A mark is saved before its news is sent: a crash may skip news, but never repeats it."""
+        campaign = self.campaign
+        campaign.refresh()
+        last_id = campaign.ledger.last_id
+        replaced = campaign.replacements != self._replacements
+        self._replacements = campaign.replacements
+        outgoing = []
+        for notice in campaign.take_notices():
+            log.warning("campaign %s: %s", campaign.name, notice)
+            outgoing += [
+                (room, room.pager.rows([line(Role.ALERT(notice.text))])) for room in self.rooms
+            ]
+        for room in self.rooms:
+            if room.marks.seen is None or replaced or room.marks.seen > last_id:
+                room.marks.rewind_to(last_id)
+            if room not in ready:
+                room.news_checked_to = None
+                continue
+            items = self._news_for(room)
+            room.marks.seen = room.news_checked_to = last_id
+            room.save_marks(durable=bool(items))
+            outgoing += [(room, _clipped(room, item)) for item in items]
+        return outgoing
+
+    def _news_for(self, room: "Room") -> list[NewsItem]:
+        def is_news(entry: Entry) -> bool:
+            # Posts stay where they were made: between bridged rooms, relaying them would loop.
+            return entry.actor.place != room.adapter.label and not entry.event.table_talk
+
+        most = _MOST_NEWS_ON_RETURN if room.news_checked_to is None else _MOST_NEWS
+        return news(self.campaign.archive, room.marks.seen or 0, is_news, most)
+
+    def _due_pings(self) -> "dict[Room, list[Person]]":
+        """Someone who is in none of the rooms gets their ping when they come back."""
+        wait = self.campaign.ledger.game.group.wait
+        if wait is None or wait.deadline is None or time.time() < wait.deadline:
+            return {}
+        owed = {person.id for person in wait.people}
+        for room in self.rooms:
+            if room.marks.pinged_for == _identity(wait):
+                owed -= set(room.marks.pinged)
+        due = {}
+        for room in self.rooms if owed else ():
+            if room.adapter.is_ready:
+                due[room] = [person for person in room.adapter.members() if person.id in owed]
+                owed -= {person.id for person in due[room]}
+        return due
+
+    async def _ping(self) -> None:
+        wait = self.campaign.ledger.game.group.wait
+        for room, people in self._due_pings().items():
+            if wait and people:
+                if room.marks.pinged_for != _identity(wait):
+                    room.marks.pinged_for, room.marks.pinged = _identity(wait), []
+                room.marks.pinged += [person.id for person in people]
+                await self.use(room.save_marks)
+                waited = duration(int(time.time()) - wait.since)
+                nudge = f", a gentle nudge: it has been your turn for {waited}. Try `catchup`"
+                room.adapter.ping(
+                    people, room.pager.rows([line(show_people(people), *prose(nudge))])
+                )
+
+
+def _identity(wait: Wait) -> tuple[int, int]:
+    return wait.entry, wait.since
+
+
+def _clipped(room: "Room", item: NewsItem) -> list[Line]:
+    rows = room.pager.rows(item.lines)
+    if room.adapter.page_length(rows) >= len(rows) and room.adapter.fits_in_room(rows):
+        return rows
+    return [*rows[:2], prose(f"The rest: `log from {item.first_id}`", Role.FAINT)]

@@ -1,0 +1,56 @@
+"""The book in Lonelog (github.com/zeruhur/lonelog): notation in fences, and prose between them.
+
+Lonelog has no escapes. So every line in a fence starts with a symbol of ours, and what a player's
+text holds of the notation is swapped for a look-alike.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from talemill_core.text.reply import plain
+from talemill_core.text.strings import printable
+from talemill_saves.exports.book import Book, Kind, Passage
+from talemill_saves.exports.chapters import chapters
+from talemill_saves.exports.markup import escape, guarded, wrapped
+from talemill_saves.exports.notation import defused, notate
+
+# Outside a fence, what a reader of the source would take for a scene, a question or a speech.
+_POSING = re.compile(r"\\?([-=@?])|([ST](?=[0-9])|P(?=C ?[:(])|N(?= ?[:(]))")
+_UNFIT_FOR_YAML = re.compile(r"[^\w ,'-]|_")  # or for Markdown that knows no front matter
+
+
+def write(book: Book) -> Iterator[str]:
+    quoted = _UNFIT_FOR_YAML.sub(lambda odd: f"\\U{ord(odd[0]):08x}", printable(book.title))
+    yield f'---\ntitle: "{quoted}"\ntools: talemill\n---\n\n# {_prose(book.title)}\n'
+    for scene, passages in chapters(book):
+        if scene:
+            heading = f"### S{scene.number} {wrapped('*', escape(defused(scene.setup)))}"
+            yield f"\n{heading.rstrip()}\n"
+        pieces = (piece for passage in passages for piece in _pieces(passage, book.story))
+        for fenced, run in groupby(pieces, key=lambda piece: piece[0]):
+            yield "\n```\n" * fenced
+            for index, (_, text) in enumerate(run):
+                yield f"\n{text}" if index and text.startswith("? ") else text
+            yield "```\n" * fenced
+
+
+def _pieces(passage: Passage, story: bool) -> Iterator[tuple[bool, str]]:
+    """Each piece of text, after whether it belongs in a fence."""
+    credit = ", ".join(filter(None, [f"#{passage.id}", passage.maker, passage.undone]))
+    stamp = f" ({defused(credit)})" if passage.id else ""
+    if passage.kind is Kind.PROSE:
+        paragraphs = [[_prose(plain(told)) for told in run] for run in passage.paragraphs]
+        text = "\n\n".join("  \n".join(run) for run in paragraphs)
+        yield False, f"\n{text}{escape(stamp)}\n"
+        stamp = ""
+    for written in notate(passage, story):
+        yield True, f"{written}{stamp}\n"
+        stamp = ""
+
+
+def _prose(text: str) -> str:
+    markdown = guarded(escape(defused(text)))
+    if posing := _POSING.match(markdown):
+        return f"&#{ord(posing[1] or posing[2])};{markdown[posing.end() :]}"
+    return markdown

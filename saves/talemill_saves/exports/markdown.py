@@ -1,0 +1,77 @@
+"""The book as Markdown."""
+
+from collections.abc import Iterable, Iterator
+
+from talemill_core.text.reply import Role, line, plain
+from talemill_saves.exports.book import Book, Kind, Passage, title_of
+from talemill_saves.exports.chapters import chapters
+from talemill_saves.exports.journal_index import JournalIndex, Listing, indexed
+from talemill_saves.exports.markup import escape, guarded, inline, wrapped
+
+_BREAK = "  \n"
+_ASIDES = {Kind.OPENING, Kind.QUESTION, Kind.RUMOR, Kind.MOVE}
+
+
+def write(book: Book) -> Iterator[str]:
+    yield f"# {escape(book.title)}\n"
+    for scene, passages in chapters(book):
+        if scene:
+            title = ": ".join(filter(None, [f"Scene {scene.number}", escape(title_of(scene))]))
+            yield f"\n## {title}\n"
+        for passage in passages:
+            quote = "> " if book.story and passage.kind in _ASIDES else ""
+            for lines in _paragraphs(passage, book.story):
+                yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
+    with indexed(book) as index:
+        yield from _register("Cast", list(index.cast()))
+        yield from _register("Threads", list(index.threads()))
+        yield from _rumors(book, index)
+
+
+def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
+    if passage.undone:
+        struck = [wrapped("~~", inline(told)) for told in passage.lines]
+        paragraphs = [[told for told in struck if told] or [""]]
+        paragraphs[0][0] += " " + wrapped("*", escape(f"({passage.undone})"))
+    elif passage.kind is Kind.ACTION or (story and passage.kind is Kind.ENDING):
+        lines = passage.paragraphs
+        paragraphs = [[wrapped("*", escape(plain(told))) for told in run] for run in lines]
+    else:
+        paragraphs = [list(map(inline, run)) for run in passage.paragraphs]
+    paragraphs = paragraphs or [[""]]
+    paragraphs[0][0] = _lead(passage, story) + paragraphs[0][0].lstrip()
+    paragraphs[-1] += map(inline, passage.workings)
+    return paragraphs
+
+
+def _lead(passage: Passage, story: bool) -> str:
+    number = f"`#{passage.id}`" if passage.id else ""
+    colon = "" if passage.kind is Kind.ACTION else ":"
+    maker = wrapped("**", escape(passage.maker + colon)) if passage.maker else ""
+    arrow = "⇒" if passage.kind is Kind.INTERPRETATION and not story else ""
+    return "".join(f"{part} " for part in (number, maker, arrow) if part)
+
+
+def _register(title: str, groups: Iterable[tuple[str, list[Listing]]]) -> Iterator[str]:
+    for at, (subtitle, listings) in enumerate(groups):
+        yield f"\n### {subtitle}\n\n" if at else f"\n## {title}\n\n### {subtitle}\n\n"
+        for one in listings:
+            described = line(
+                Role.NAME(one.name),
+                f" ({one.qualities})" if one.qualities else "",
+                f": {one.note}" if one.note else "",
+                Role.FAINT(f" ({one.history})") if one.history else "",
+            )
+            yield f"- {guarded(inline(described))}\n"
+
+
+def _rumors(book: Book, index: JournalIndex) -> Iterator[str]:
+    if book.game.exploits:
+        yield "\n## Rumors\n"
+    for exploit in book.game.exploits.values():
+        yield f"\n### {escape(exploit.truth)}\n\n"
+        if circumstances := index.circumstances(exploit):
+            yield f"{wrapped('*', escape(circumstances))}\n\n"
+        for number, telling in enumerate(index.lineage(exploit), 1):
+            told = line(f"“{telling.told}” ", Role.FAINT(f"({telling.credit})"))
+            yield f"{number}. {inline(told)}\n"
