@@ -4,13 +4,16 @@ BENCH_PYTHON ?= $(if $(filter 0,$(shell id -u)),/usr/bin/python3,$(PYTHON))
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play test lint servers bench soak picture
+.PHONY: play test quick lint servers bench soak picture
 
 play: .venv/.play  ## open the prompt
 	@$(BIN)/talemill
 
 test: .venv/.dev .venv-synapse/.ready servers  ## run every test, against real servers
 	$(BIN)/pytest -q -n auto
+
+quick: .venv/.dev  ## run every test that needs no server
+	$(BIN)/pytest -q -n auto -m "not server"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Access, Command, Venue
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Venue
 
 PAGE = Path(__file__).with_name("commands.md")
 MARK = "<!-- The rest is written by make_reference.py. -->\n"

@@ -61,3 +61,9 @@ def make_relay(tmp_path):
         if relay.popen:
             relay.kill()
             assert "Traceback" not in relay.log, relay.log
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"ngircd", "inspircd", "synapse", "own_synapse"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.server)

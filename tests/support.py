@@ -7,10 +7,9 @@ from random import Random
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.dice.rolling import Roller
 from talemill_core.features.group import recording
 from talemill_core.kernel import play
-from talemill_core.kernel.command import Caller, Context, PeopleNearby, Venue
+from talemill_core.kernel.context import Caller, Context, PeopleNearby, Venue
 from talemill_core.kernel.event import Actor, Entry
 from talemill_core.kernel.game import Person
 from talemill_core.kernel.ledger import Ledger
@@ -82,8 +81,8 @@ class Campaign:
         return self.carry_out(GRAMMAR.parse(line, caller.venue), caller)
 
     def carry_out(self, request, caller):
-        context = (self.ledger, self.entries, self.library, GRAMMAR, caller)
-        outcome = play.decide(request, Context(*context, self.dice, Roller(self.dice), self.now))
+        context = Context(self.ledger, self.entries, self.library, caller, self.dice, self.now)
+        outcome = play.decide(request, context)
         if not isinstance(outcome, Entry):
             return Result(outcome)
         self.entries.append(outcome)
@@ -91,7 +90,7 @@ class Campaign:
             self.ledger.add(outcome)
         except Orphaned:
             self.ledger = Ledger.replay(self.entries.forward)
-        return Result(play.answer(outcome, self.game))
+        return Result(play.answer(outcome, self.game, caller.venue))
 
     def post(self, text, caller, is_action=False):
         request = recording.post(text, is_action=is_action)

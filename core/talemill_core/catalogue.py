@@ -1,63 +1,45 @@
-"""The one table of commands, and the events that they record.
+"""Every feature, and the one table of commands and list of events that they make."""
 
-A command or an event joins by being defined in one of the modules listed here.
-"""
-
-from collections.abc import Iterator
-from types import ModuleType
-
-from talemill_core.features import file_commands as errands
-from talemill_core.features import house_rules, scenes, threads
-from talemill_core.features import rolls as dice
-from talemill_core.features import table_rolls as tables
-from talemill_core.features.cast import commands as cast
-from talemill_core.features.group import people, recording, secrets, turns
-from talemill_core.features.journal import editing, notes, purge, undo
-from talemill_core.features.oracle import questions, twists
-from talemill_core.features.rumors import charter, checks, lineage, retellings
-from talemill_core.features.rumors import spreading as boast
-from talemill_core.kernel.command import Command
-from talemill_core.kernel.event import Event
+from talemill_core.features.cast.feature import CAST
+from talemill_core.features.file_commands import FILES
+from talemill_core.features.group.feature import GROUP
+from talemill_core.features.house_rules import HOUSE_RULES
+from talemill_core.features.journal.feature import JOURNAL
+from talemill_core.features.oracle.feature import ORACLE
+from talemill_core.features.rolls import ROLLS
+from talemill_core.features.rumors.feature import RUMORS
+from talemill_core.features.scenes.feature import SCENES
+from talemill_core.features.table_rolls import TABLE_ROLLS
+from talemill_core.features.threads.feature import THREADS
+from talemill_core.kernel.feature import Feature, events_of
 from talemill_core.kernel.grammar import Grammar
-from talemill_core.views import about, catchup, search
-from talemill_core.views import help as help_command
-from talemill_core.views import status as overview
+from talemill_core.views import search
+from talemill_core.views.about import about_command
+from talemill_core.views.catchup import catchup_command
+from talemill_core.views.help import help_feature
+from talemill_core.views.status import recap_command, status_command
 
-_AREAS = {
-    "Questions": (questions, twists),
-    "Scenes": (scenes,),
-    "Cast": (cast,),
-    "Threads": (threads,),
-    "Reputation": (charter, checks, retellings, boast, lineage),
-    "Journal": (notes, editing, overview, search, about, undo, purge),
-    "Dice": (dice, tables),
-    "House rules": (house_rules,),
-    "Group": (catchup, recording, people, turns, secrets),
-    "Files": (errands,),
-    "Help": (help_command,),
-}
-
-
-def _commands_in(module: ModuleType) -> Iterator[Command]:
-    for name, value in vars(module).items():
-        if name == "COMMANDS":
-            yield from value
-        elif isinstance(value, Command):
-            yield value
-
-
-def _tagged(kind: type[Event]) -> Iterator[type[Event]]:
-    for subclass in kind.__subclasses__():
-        # Left without a tag, a class only shares fields, and msgspec tags it with its own name.
-        if subclass.__struct_config__.tag != subclass.__name__:
-            yield subclass
-        yield from _tagged(subclass)
-
-
-GRAMMAR = Grammar(
-    {
-        area: [command for module in modules for command in _commands_in(module)]
-        for area, modules in _AREAS.items()
-    }
+# In the order of the help, and of `status`.
+FEATURES = (
+    ORACLE,
+    SCENES,
+    CAST,
+    THREADS,
+    RUMORS,
+    JOURNAL,
+    ROLLS,
+    TABLE_ROLLS,
+    HOUSE_RULES,
+    GROUP,
+    FILES,
 )
-EVENTS = tuple(_tagged(Event))
+
+_LOOKS = (status_command(FEATURES), recap_command(FEATURES), search.log, search.find)
+_WITH_VIEWS = (
+    *FEATURES,
+    Feature(area="Journal", commands=(*_LOOKS, about_command(FEATURES))),
+    Feature(area="Group", commands=(catchup_command(FEATURES),)),
+)
+
+GRAMMAR = Grammar((*_WITH_VIEWS, help_feature(_WITH_VIEWS)))
+EVENTS = events_of(FEATURES)

@@ -37,7 +37,7 @@ def digest_of(source: str) -> bytes:
 
 
 class Answer(Struct, frozen=True):
-    """Each part is in rows, and fits one page of the place."""
+    """Each part is in rows, and fits one page of the room."""
 
     public: Sequence[Line] = ()
     private: Sequence[Line] = ()
@@ -67,7 +67,7 @@ class RoomAdapter(Protocol):
         """What may stand before a colon to address the bot."""
 
     def is_called(self, word: str) -> bool:
-        """Whether a player means this place, as in `secret #ravenhall ask …`."""
+        """Whether a player means this room, as in `secret #ravenhall ask …`."""
 
     def members(self) -> Sequence[Person]: ...
 

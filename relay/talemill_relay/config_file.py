@@ -15,7 +15,6 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import listed, nearest
 from talemill_relay.config import Config, IrcConfig, MatrixConfig, Section
 from talemill_saves.store import valid_name
-from talemill_saves.text_files import read_text
 
 Shape = TypeVar("Shape", bound=Section)
 
@@ -27,7 +26,7 @@ class ConfigError(Exception):
 def load(path: Path) -> Config:
     """With every path made absolute."""
     try:
-        document = _lower_keys(tomllib.loads(_as_typed(read_text(path))))
+        document = _lower_keys(tomllib.loads(_as_typed(path.read_text("utf-8-sig"))))
         config = _convert(document, path.absolute().parent)
     except FileNotFoundError:
         raise ConfigError(f"There is no {path}. `talemill-relay init` writes one.") from None
@@ -36,6 +35,8 @@ def load(path: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         cure = 'Write each setting once, as key = "value", with straight quotes.'
         raise ConfigError(f"{path} is not valid TOML: {error}. {cure}") from None
+    except UnicodeError:
+        raise ConfigError(f"{path} is not in UTF-8. Save it as UTF-8.") from None
     except (ValueError, RecursionError):
         raise ConfigError(f"{path} has an endless number, or brackets nested too deep.") from None
     except (ConfigError, Refusal) as error:
@@ -45,10 +46,12 @@ def load(path: Path) -> Config:
 
 def read_secret(path: str) -> str:
     try:
-        secret = read_text(Path(path)).strip("\r\n")
-    except (OSError, Refusal) as error:
-        reason = getattr(error, "strerror", error)
-        raise ConfigError(f"can't read {path} ({reason}). Put the password alone in it.") from None
+        secret = Path(path).read_text("utf-8-sig").strip("\r\n")
+    except UnicodeError:
+        raise ConfigError(f"{path} is not in UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        cure = "Put the password alone in it."
+        raise ConfigError(f"can't read {path} ({error.strerror}). {cure}") from None
     if not secret or not secret.isprintable():
         raise ConfigError(f"{path} must hold the password alone, on one line.")
     return secret

@@ -21,6 +21,8 @@ class _Running(NamedTuple):
 
 
 class Daemon:
+    """Runs one adapter for each network in the config, until it is told to stop."""
+
     def __init__(self, config_path: Path, hub: Hub) -> None:
         self._config_path = config_path
         self._hub = hub
@@ -57,8 +59,8 @@ class Daemon:
 
     async def _apply(self, config: Config) -> None:
         wanted = sections(config)
-        self._hub.prefix = config.prefix
-        self._hub.commands_per_minute = config.commands_per_minute
+        self._hub.settings.prefix = config.prefix
+        self._hub.settings.commands_per_minute = config.commands_per_minute
         await self._stop(
             [
                 name

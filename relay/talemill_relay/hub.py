@@ -1,4 +1,4 @@
-"""Every table that the daemon serves. Adapters bring their places here."""
+"""Every campaign that the daemon serves. Adapters attach their rooms here."""
 
 import asyncio
 import re
@@ -12,16 +12,17 @@ from msgspec.structs import replace
 from talemill_core.text.reply import prose
 from talemill_core.text.strings import listed
 from talemill_relay.adapter import Answer, Message, Player, RoomAdapter
+from talemill_relay.linked_room import LinkedRoom
 from talemill_relay.marks import has_served
 from talemill_relay.rate_limit import RateLimit, Verdict
-from talemill_relay.room import Room
+from talemill_relay.room import Room, RoomSettings
 from talemill_relay.shared_campaign import SharedCampaign
 from talemill_saves.campaign import Campaign
 from talemill_saves.store import CampaignStore
 
 _POLL = 0.5  # seconds between looks at each file, for what a terminal has played
 _HEAD_START = 0.01
-# Made only as needed: a table takes one, and each reader of its journal another.
+# Made only as needed: a campaign takes one, and each reader of its journal another.
 _MOST_WORKERS = 256
 _HINTS_PER_MINUTE = 3  # few, so that two bots can't keep each other talking
 _NAMED_ROOM = re.compile(r"(\S+) +([#&!]\S+)(.*)", re.DOTALL)
@@ -33,14 +34,19 @@ class Membership(NamedTuple):
 
 
 class Hub:
+    """Opens each campaign once, however many rooms play it, and routes private messages."""
+
     def __init__(self, store: CampaignStore, prefix: str, commands_per_minute: int) -> None:
         self.store = store
-        self.prefix = prefix
-        self.commands_per_minute = commands_per_minute
+        self.settings = RoomSettings(prefix, commands_per_minute)
         self._shared: dict[str, SharedCampaign] = {}
         self._workers = ThreadPoolExecutor(_MOST_WORKERS)
         self._hints = RateLimit()
         self._new_room = asyncio.Event()
+
+    @property
+    def prefix(self) -> str:
+        return self.settings.prefix
 
     def campaign(self, name: str) -> Campaign:
         """A new one is created, or Refusal raised. One that has gone missing is waited for."""
@@ -51,14 +57,14 @@ class Hub:
     def attach(self, adapter: RoomAdapter, campaign_name: str) -> Room:
         campaign = self.campaign(campaign_name)
         shared = self._shared.setdefault(campaign.name, SharedCampaign(campaign, self._workers))
-        room = Room(self, adapter, shared)
-        shared.rooms = [*shared.rooms, room]  # a new list, as a worker may be reading the old
+        linked = LinkedRoom(adapter, self.store.folder, campaign.name)
+        shared.rooms = [*shared.rooms, linked]  # a new list, as a worker may be reading the old
         self._new_room.set()  # its news starts now, not at the next poll
-        return room
+        return Room(linked, shared, self.settings)
 
     def detach(self, room: Room) -> None:
         shared = room.shared
-        shared.rooms = [other for other in shared.rooms if other is not room]
+        shared.rooms = [other for other in shared.rooms if other is not room.linked]
         if not shared.rooms:
             del self._shared[shared.campaign.name]
 
@@ -93,7 +99,7 @@ class Hub:
         while True:
             self._new_room.clear()
             for shared in list(self._shared.values()):
-                # One at a time unless it is slow, or a start would make a thread for every table.
+                # One at a time unless it is slow, or a start would make a thread for each.
                 if sharing := shared.share():
                     await asyncio.wait([sharing], timeout=_HEAD_START)
             with suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""Fitting a reply to a place: in the room if it is short, and otherwise a page at a time."""
+"""Fitting a reply to a room: in the room if it is short, and otherwise a page at a time."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -19,6 +19,8 @@ class _Rest(NamedTuple):
 
 
 class Pager:
+    """Cuts one room's replies into pages, and holds the rest for `more`."""
+
     def __init__(self, adapter: RoomAdapter) -> None:
         self._adapter = adapter
         self._rests: dict[tuple[str, str | None], _Rest] = {}

@@ -4,8 +4,8 @@ from contextlib import suppress
 from random import Random
 
 from talemill_core.features.group.recording import is_recorded
-from talemill_core.kernel.command import Caller
-from talemill_core.kernel.grammar import Request
+from talemill_core.kernel.command import Request
+from talemill_core.kernel.context import Caller
 from talemill_core.text.errors import Refusal
 from talemill_relay.adapter import Message
 from talemill_relay.rate_limit import RateLimit, Verdict

@@ -1,36 +1,34 @@
-"""What a room does with a message, on any network: rate limit, seat, command, reply."""
+"""What a room does with a message, on any network: rate limit, caller, command, reply."""
 
 import asyncio
 import logging
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from random import SystemRandom
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.features.group import amendments, recording, secrets
-from talemill_core.kernel.command import Access, Caller, PeopleNearby, Venue
-from talemill_core.kernel.event import Actor, Entry
-from talemill_core.kernel.grammar import Request, Unknown
+from talemill_core.features.group.feature import MORE
+from talemill_core.kernel.arguments import ArgumentKind
+from talemill_core.kernel.command import Access, Request
+from talemill_core.kernel.context import Caller, PeopleNearby, Venue
+from talemill_core.kernel.event import Actor
+from talemill_core.kernel.grammar import Unknown
 from talemill_core.kernel.play import in_character
 from talemill_core.text.errors import Refusal
-from talemill_core.text.reply import Line, Reply, Role, Span, line, prose
+from talemill_core.text.reply import Role, Span, line, prose
 from talemill_core.text.strings import shorten, tidy
-from talemill_core.views import catchup
-from talemill_relay.adapter import Answer, Message, Player, RoomAdapter, digest_of
+from talemill_relay.adapter import Answer, Message, Player, digest_of
 from talemill_relay.addressing import after_name, command_in
-from talemill_relay.marks import MarksFile
-from talemill_relay.paging import Pager
+from talemill_relay.linked_room import LinkedRoom
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.recorder import Recorder
 from talemill_relay.shared_campaign import SharedCampaign
-
-if TYPE_CHECKING:
-    from talemill_relay.hub import Hub
 
 log = logging.getLogger(__name__)
 
@@ -42,30 +40,30 @@ _NOT_HERE = (
     "it changed. On Matrix, the organisers are the room's moderators."
 )
 
-# What a turn at the table yields: the answer, or the reading that will make it.
+# What a turn at the campaign yields: the answer, or the reading that will make it.
 _Played = Answer | Callable[[], Answer] | None
+
+
+@dataclass
+class RoomSettings:
+    """The same for every room, and changed in place by a reload."""
+
+    prefix: str
+    commands_per_minute: int
 
 
 class Room:
     """One channel or Matrix room at a campaign: it turns what is heard there into answers."""
 
-    def __init__(self, hub: "Hub", adapter: RoomAdapter, shared: SharedCampaign) -> None:
-        self.adapter = adapter
+    def __init__(self, linked: LinkedRoom, shared: SharedCampaign, settings: RoomSettings) -> None:
+        self.linked = linked
+        self.adapter, self.pager, self.marks = linked.adapter, linked.pager, linked.marks
         self.shared = shared
-        self.pager = Pager(adapter)
-        self.news_checked_to: int | None = (
-            None  # the last entry weighed as news since the bot arrived
-        )
-        self._hub = hub
-        self._marks_file = MarksFile(hub.store.folder, shared.campaign.name, adapter.label)
-        self.marks = self._marks_file.marks
+        self._settings = settings
         self._limit = RateLimit()
         self._recorder = Recorder(shared.campaign)
         self._waiting = 0
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-
-    def save_marks(self, *, durable: bool = True) -> None:
-        self._marks_file.save(durable=durable)
 
     async def hear(self, message: Message) -> Answer | None:
         """For anything said in the room. It never raises, and None means stay silent.
@@ -74,13 +72,15 @@ class Room:
         """
         if message.amends:
             return await self._amend(
-                message, command_in(message.text, self._hub.prefix, self.adapter.bot_names())
+                message, command_in(message.text, self._settings.prefix, self.adapter.bot_names())
             )
         names = self.adapter.bot_names()
-        typed = None if message.is_action else command_in(message.text, self._hub.prefix, names)
+        typed = (
+            None if message.is_action else command_in(message.text, self._settings.prefix, names)
+        )
         if typed is None:
             return await self._overhear(message)
-        request = _parse(typed, self._hub.prefix)
+        request = _parse(typed, self._settings.prefix)
         if isinstance(request, Unknown) and not request.near_miss:
             if not (typed.endswith("?") and after_name(message.text, self.adapter.bot_names())):
                 return None
@@ -89,23 +89,25 @@ class Room:
 
     def only_looks(self, message: Message) -> bool:
         """Whether hearing it again, or later, could do no harm."""
-        typed = command_in(message.text, self._hub.prefix, self.adapter.bot_names())
+        typed = command_in(message.text, self._settings.prefix, self.adapter.bot_names())
         if typed is None or message.is_action or message.amends:
             return False
-        request = _parse(typed, self._hub.prefix)
+        request = _parse(typed, self._settings.prefix)
         return isinstance(request, Request) and request.command.access is Access.LOOK
 
     async def hear_privately(self, message: Message) -> Answer | None:
         if message.amends:  # only a secret is recorded from there, and it has no wording to edit
             return None if message.text else await self._amend(message, None)
-        return await self._attempt(message, _parse(message.text, self._hub.prefix), privately=True)
+        return await self._attempt(
+            message, _parse(message.text, self._settings.prefix), privately=True
+        )
 
     async def _amend(self, message: Message, typed: str | None) -> Answer | None:
         """No rate limit applies, since a deletion that was skipped would leave the words behind."""
         amended = digest_of(message.amends or "")
         request = amendments.deletion(amended)
         if message.text:
-            parsed = _parse(typed or "", self._hub.prefix)
+            parsed = _parse(typed or "", self._settings.prefix)
             command = parsed if isinstance(parsed, Request) else None
             request = amendments.revision(amended, message.text, command)
         work = partial(self._play, message, self._caller(message.player), request, privately=False)
@@ -122,14 +124,14 @@ class Room:
         if post is None or self._waiting >= _MOST_WAITING:
             return None
         record = partial(
-            self._recorder.record, message, caller, post, self._hub.commands_per_minute
+            self._recorder.record, message, caller, post, self._settings.commands_per_minute
         )
         return await self._queue(message.player, record, privately=False)
 
     async def _attempt(
         self, message: Message, request: Request | Refusal, *, privately: bool
     ) -> Answer | None:
-        player, allowance = message.player, self._hub.commands_per_minute
+        player, allowance = message.player, self._settings.commands_per_minute
         # Under both, so that neither a new nick nor a new visit earns a fresh allowance.
         guises = filter(None, (player.id, player.nick_token))
         verdict = max(self._limit.judge(who, message.sent_at, allowance) for who in guises)
@@ -147,7 +149,7 @@ class Room:
         if isinstance(request, Refusal):
             work = partial(self._refuse, player, str(request), privately=privately)
         else:
-            caller = self._caller(player, with_people=request.command.names_people)
+            caller = self._caller(player, with_people=request.command.takes(ArgumentKind.PEOPLE))
             work = partial(self._play, message, caller, request, privately=privately)
         return await self._queue(player, work, privately=privately)
 
@@ -183,7 +185,7 @@ class Room:
     def _caller(self, player: Player, *, with_people: bool = False) -> Caller:
         nearby = None
         if with_people:
-            others = (room.adapter for room in self.shared.rooms if room is not self)
+            others = (room.adapter for room in self.shared.rooms if room is not self.linked)
             linked = [person for adapter in others for person in adapter.members()]
             nearby = PeopleNearby([self.adapter.members(), linked], self.adapter.absent)
         return Caller(
@@ -199,9 +201,9 @@ class Room:
         self, message: Message, caller: Caller, request: Request, *, privately: bool
     ) -> _Played:
         player, command = message.player, request.command
-        if command is catchup.MORE:
+        if command is MORE:
             return partial(self.pager.more, player, privately=privately)
-        if command is catchup.catchup:
+        if command.words == "catchup":
             return self._catch_up(message, caller, request, privately=privately)
         if command is secrets.ORGANISE:
             raise Refusal(_NOT_HERE)
@@ -218,8 +220,8 @@ class Room:
         name = self._name(player)
         if self.marks.seen == entry.id - 1:
             self.marks.seen = entry.id
-        answer = self.pager.aloud(player, name, _with_question(reply, entry), move=True)
-        if hidden := secrets.for_the_roller(entry):
+        answer = self.pager.aloud(player, name, reply.lines, move=True)
+        if hidden := entry.event.private_answer(entry.id):
             return Answer(answer.public, self.pager.privately(player, hidden).private, secret=True)
         return answer
 
@@ -228,10 +230,12 @@ class Room:
     ) -> Callable[[], Answer]:
         player, campaign = message.player, self.shared.campaign
         campaign.refresh()
-        since = max(room.marks.caught_up.get(player.id, 0) for room in [self, *self.shared.rooms])
+        since = max(
+            room.marks.caught_up.get(player.id, 0) for room in [self.linked, *self.shared.rooms]
+        )
         since = self.marks.catch_up(player.id, message.source, since, campaign.ledger.last_id)
         look = campaign.look(request, replace(caller, caught_up=since), _DICE)
-        self.save_marks()
+        self.linked.save_marks()
         sent = [] if privately else [line(self._name(player), ": sent privately.")]
         return lambda: Answer(
             self.pager.rows(sent), self.pager.privately(player, look().lines).private
@@ -257,12 +261,3 @@ def _parse(typed: str, prefix: str) -> Request | Refusal:
     if any(command_in(later, prefix, ()) for later in typed.splitlines()[1:]):
         return Refusal("Send one command in each message. None of those was played.")
     return request
-
-
-def _with_question(reply: Reply, entry: Entry) -> list[Line]:
-    """Others talk between a question and its answer, so the answer says which it belongs to."""
-    lines = list(reply.lines)
-    if asked := entry.event.asked():
-        at = len(entry.events) - 1  # each event that prepares the way takes one line
-        lines[at] = line(*lines[at], Role.FAINT(f"  “{shorten(asked, 50)}”"))
-    return lines

@@ -1,23 +1,21 @@
-"""One campaign, and the rooms that sit around it."""
+"""One campaign, and the rooms that play it."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from talemill_core.features.group.people import show_people
 from talemill_core.features.group.turns import duration
+from talemill_core.features.people import show_people
 from talemill_core.kernel.event import Entry
 from talemill_core.kernel.game import Person, Wait
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.views.news import NewsItem, news
+from talemill_relay.linked_room import LinkedRoom
 from talemill_saves.campaign import Campaign
-
-if TYPE_CHECKING:
-    from talemill_relay.room import Room
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -28,12 +26,12 @@ _MOST_NEWS_ON_RETURN = 5  # more than this, after a restart or an outage, would 
 
 class SharedCampaign:
     """The campaign is used on a worker thread, by one caller at a time and in order of arrival, so
-    a slow disk or a locked file holds up this table alone.
+    a slow disk or a locked file holds up this campaign alone.
     """
 
     def __init__(self, campaign: Campaign, workers: Executor) -> None:
         self.campaign = campaign
-        self.rooms: list[Room] = []
+        self.rooms: list[LinkedRoom] = []
         self._workers = workers
         self._lock = asyncio.Lock()
         self._sharing: asyncio.Task[None] | None = None
@@ -94,7 +92,7 @@ class SharedCampaign:
         finally:
             self._sharing = None
 
-    def _gather(self, ready: "list[Room]") -> "list[tuple[Room, list[Line]]]":
+    def _gather(self, ready: list[LinkedRoom]) -> list[tuple[LinkedRoom, list[Line]]]:
         """A mark is saved before its news is sent: a crash may skip news, but never repeats it."""
         campaign = self.campaign
         campaign.refresh()
@@ -119,7 +117,7 @@ class SharedCampaign:
             outgoing += [(room, _clipped(room, item)) for item in items]
         return outgoing
 
-    def _news_for(self, room: "Room") -> list[NewsItem]:
+    def _news_for(self, room: LinkedRoom) -> list[NewsItem]:
         def is_news(entry: Entry) -> bool:
             # Posts stay where they were made: between bridged rooms, relaying them would loop.
             return entry.actor.place != room.adapter.label and not entry.event.table_talk
@@ -127,7 +125,7 @@ class SharedCampaign:
         most = _MOST_NEWS_ON_RETURN if room.news_checked_to is None else _MOST_NEWS
         return news(self.campaign.archive, room.marks.seen or 0, is_news, most)
 
-    def _due_pings(self) -> "dict[Room, list[Person]]":
+    def _due_pings(self) -> dict[LinkedRoom, list[Person]]:
         """Someone who is in none of the rooms gets their ping when they come back."""
         wait = self.campaign.ledger.game.group.wait
         if wait is None or wait.deadline is None or time.time() < wait.deadline:
@@ -162,7 +160,7 @@ def _identity(wait: Wait) -> tuple[int, int]:
     return wait.entry, wait.since
 
 
-def _clipped(room: "Room", item: NewsItem) -> list[Line]:
+def _clipped(room: LinkedRoom, item: NewsItem) -> list[Line]:
     rows = room.pager.rows(item.lines)
     if room.adapter.page_length(rows) >= len(rows) and room.adapter.fits_in_room(rows):
         return rows

@@ -1,19 +1,17 @@
 """Tab at the prompt."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from talemill_core.kernel.command import CompletionContext
+from talemill_core.catalogue import FEATURES, GRAMMAR
+from talemill_core.kernel.context import CompletionContext
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import printable, shorten
-from talemill_core.views.completion import suggestions
+from talemill_core.views.completion import Completions
 
-_BEFORE_PATH = re.compile(
-    r"(?i)\s*(campaign (backup|import)|table import|export \w+( story| secrets)*) +"
-)
+COMPLETIONS = Completions(GRAMMAR, FEATURES)
 
 
 class GrammarCompleter(Completer):
@@ -23,11 +21,11 @@ class GrammarCompleter(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
-        if lead := _BEFORE_PATH.match(typed):
-            yield from self._paths.get_completions(Document(typed[lead.end() :]), event)
+        if (path := COMPLETIONS.path_so_far(typed)) is not None:
+            yield from self._paths.get_completions(Document(path), event)
             return
         try:
-            found = suggestions(typed, self._completion_context())
+            found = COMPLETIONS.suggestions(typed, self._completion_context())
         except Refusal:  # an unreadable table library; the command itself will say so
             return
         for text, replaces, description in found:

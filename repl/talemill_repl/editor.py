@@ -9,13 +9,16 @@ from talemill_core.kernel.pages import oldest_first
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import line, prose
 from talemill_core.text.strings import quote
+from talemill_repl.dispatch import play_line
 from talemill_repl.output import TerminalOutput
 from talemill_repl.session import Session
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
 
 
-def write_in_editor(session: Session, output: TerminalOutput, entry_id: int | None) -> None:
+def write_in_editor(
+    session: Session, output: TerminalOutput, words: str, entry_id: int | None
+) -> None:
     """A new note, or an entry's new wording. A refused draft is there again the next time."""
     campaign = session.campaign
     name = "draft.md" if entry_id is None else f"draft-{campaign.name}-{entry_id}.md"
@@ -25,10 +28,10 @@ def write_in_editor(session: Session, output: TerminalOutput, entry_id: int | No
     except Refusal as refusal:
         output.show([prose(str(refusal))])
         return
-    command = "note" if entry_id is None else f"edit {entry_id}"
+    command = words if entry_id is None else f"{words} {entry_id}"
     if not text.strip():
         output.show([line("It was empty, so nothing was saved.")])
-    elif not session.play(f"{command}: {text}", output):
+    elif not play_line(session, f"{command}: {text}", output):
         output.show([prose(f"Your draft is kept: `{command}` opens it again.")])
         return
     draft.unlink()

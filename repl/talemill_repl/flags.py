@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talemill_core.catalogue import GRAMMAR
+from talemill_core.kernel.arguments import ArgumentKind
+from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_saves.store import CampaignStore, data_folder
 
@@ -55,8 +57,14 @@ def _has_text(words: Sequence[str]) -> bool:
     request = GRAMMAR.recognise(" ".join(words))
     if request is None:
         return len(words) > 1
-    is_bare_dice = request.command.words == "roll" and " " not in request.rest
-    return request.command.takes_free_text and bool(request.rest.strip(":")) and not is_bare_dice
+    try:
+        texts = zip(request.command.arguments, request.texts(Game()), strict=True)
+    except Refusal:
+        return True
+    return any(
+        argument.is_prose and (" " in text if argument.kind is ArgumentKind.DICE else text)
+        for argument, text in texts
+    )
 
 
 def _exists(flags: argparse.Namespace) -> bool:

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Venue
+from talemill_core.kernel.context import Venue
 from talemill_core.kernel.pages import newest_first
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.text.strings import shorten
@@ -27,7 +27,7 @@ def greeting(session: Session) -> list[Line]:
             *(line("  ", Role.COMMAND(text)) for text in FIRST_LINES),
             prose("Tab completes, `help` explains and Ctrl-D quits. Every line is saved at once."),
         ]
-    status = session.reply_to(GRAMMAR.parse("status", Venue.TERMINAL)).lines
+    status = session.play(GRAMMAR.parse("status", Venue.TERMINAL)).lines
     standing = (page.entry for page in newest_first(campaign.archive) if page.stands)
     moves = islice((entry for entry in standing if not entry.event.housekeeping), _LAST_ENTRIES)
     lately = [line(Role.FAINT(f"#{entry.id} {shorten(entry.gist, 70)}")) for entry in moves]

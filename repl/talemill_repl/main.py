@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from random import Random, SystemRandom
 
 from talemill_core.text.strings import MAX_LINE
+from talemill_repl.dispatch import play_line
 from talemill_repl.flags import read_flags
 from talemill_repl.output import JsonOutput, TerminalOutput
 from talemill_repl.progress import ProgressLine
@@ -47,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _play(session: Session, output: JsonOutput | TerminalOutput, lines: Iterator[str]) -> int:
     refused = False
     for typed in lines:
-        refused |= not session.play(typed, output)
+        refused |= not play_line(session, typed, output)
         if session.finished:
             break
     return int(refused)

@@ -1,32 +1,21 @@
 """Paths as a player types them, and writing to one without losing what is there."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, needed
 from talemill_core.text.strings import ascii_punctuation, quote
 from talemill_saves import files
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
 from talemill_saves.store import CampaignStore
 
-# Autocorrect makes one long dash of two short ones.
-_FORCE = re.compile(r"(?:^| )--?force$", re.IGNORECASE)
 
-
-def take_force(rest: str) -> tuple[str, bool]:
-    match = _FORCE.search(ascii_punctuation(rest))
-    return (rest[: match.start()].strip(), True) if match else (rest, False)
-
-
-def typed_path(text: str, example: str) -> Path:
+def typed_path(text: str) -> Path:
     """Perhaps quoted or escaped, as a terminal does to a file that is dropped on it."""
-    text = needed(after_colon(text), example)
     ends = ascii_punctuation(text[0] + text[-1])
     if len(text) > 2 and ends in ('""', "''"):
         text = text[1:-1]

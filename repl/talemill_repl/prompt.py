@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
@@ -11,13 +10,17 @@ from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.styles import Style
 
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import CompletionContext
+from talemill_core.catalogue import FEATURES, GRAMMAR
+from talemill_core.kernel.arguments import ArgumentKind
+from talemill_core.kernel.context import CompletionContext
+from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import whole_number
 from talemill_core.text.reply import Line, Role, line, prose
-from talemill_core.text.strings import counted, printable, shorten
-from talemill_core.views.completion import forecast
-from talemill_repl.completer import GrammarCompleter
+from talemill_core.text.strings import printable, shorten
+from talemill_core.views.status import toolbar
+from talemill_repl.completer import COMPLETIONS, GrammarCompleter
+from talemill_repl.dispatch import play_line
 from talemill_repl.greeting import greeting
 from talemill_repl.keys import key_bindings
 from talemill_repl.output import TerminalOutput
@@ -25,7 +28,6 @@ from talemill_repl.session import Session
 from talemill_saves.errors import Unusable
 
 _POLL = 0.5  # seconds between looks at the file, for what others have played
-_WANTS_EDITOR = re.compile(r"(?i)(?:note|edit #?([0-9]{1,12})) ?:?")
 _STYLE = Style.from_dict(
     {
         "prompt": "bold",
@@ -36,10 +38,13 @@ _STYLE = Style.from_dict(
 
 
 class Prompt:
+    """Reads lines with prompt_toolkit, and shows what others play in between."""
+
     def __init__(self, session: Session, output: TerminalOutput) -> None:
         self._session = session
         self._output = output
         self._trouble = ""  # the last complaint about the file, which needs making only once
+        self._summary: tuple[Game, str] | None = None
 
     def run(self) -> int:
         session = self._session
@@ -88,37 +93,28 @@ class Prompt:
         return _ForgivingHistory(path)
 
     def _play(self, typed: str) -> None:
-        if bare := _WANTS_EDITOR.fullmatch(typed.strip()):
+        if wanted := _wants_editor(typed):
             from talemill_repl.editor import write_in_editor
 
-            write_in_editor(self._session, self._output, int(bare[1]) if bare[1] else None)
+            write_in_editor(self._session, self._output, *wanted)
             return
         for command in _commands_in(typed):
             self._output.show(self._news())
-            if not self._session.play(command, self._output) and command != typed:
+            if not play_line(self._session, command, self._output) and command != typed:
                 self._output.show([line("The rest of what you pasted was not played.")])
                 break
         self._output.show(self._news())
 
     def _completion_context(self) -> CompletionContext:
         store = self._session.store
-        return CompletionContext(
-            self._session.campaign.ledger.game, GRAMMAR, store.library, store.names
-        )
+        return CompletionContext(self._session.campaign.ledger.game, store.library, store.names)
 
     def _toolbar(self) -> str:
         game = self._session.campaign.ledger.game
-        chaos = f"chaos {game.chaos}"
-        if odds := forecast(get_app().current_buffer.text, GRAMMAR, game):
-            return f" {odds} · {chaos}"
-        threads = [printable(thread.name) for thread in reversed(game.open_threads)]
-        parts = [f"scene {game.scene.number}" if game.scene.number else "no scene", chaos]
-        if game.open_rumors:
-            parts.append(counted(len(game.open_rumors), "open rumor"))
-        parts.append(
-            counted(len(threads), "thread") + (f": {'; '.join(threads[:9])}" if threads else "")
-        )
-        return shorten(" " + " · ".join(parts), get_app().output.get_size().columns - 1)
+        if self._summary is None or self._summary[0] is not game:  # this runs at every key
+            self._summary = (game, printable(toolbar(FEATURES, game)))
+        text = COMPLETIONS.forecast(get_app().current_buffer.text, game) or self._summary[1]
+        return shorten(f" {text}", get_app().output.get_size().columns - 1)
 
     def _news(self) -> list[Line]:
         try:
@@ -145,12 +141,22 @@ class _ForgivingHistory(FileHistory):
             super().store_string(string)
 
 
+def _wants_editor(typed: str) -> tuple[str, int | None] | None:
+    """For a command whose lines of text are left out: its words, and any entry that it names."""
+    request = GRAMMAR.recognise(typed.strip())
+    if request is None or not request.command.takes(ArgumentKind.LINES):
+        return None
+    *before, text = request.texts(Game())
+    entry_id = whole_number(before[0]) if before else None
+    return None if text or (before and not entry_id) else (request.command.words, entry_id)
+
+
 def _commands_in(typed: str) -> list[str]:
     """Pasted lines are a command each, until a note, which takes the rest."""
     lines = typed.split("\n")
     for at, text in enumerate(lines):
         request = GRAMMAR.recognise(text.strip())
-        if request and request.command.multiline:
+        if request and request.command.takes(ArgumentKind.LINES):
             lines[at:] = ["\n".join(lines[at:])]
             break
     return [text for text in lines if text.strip()]

@@ -5,7 +5,6 @@ those vanish on one background or the other.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from talemill_core.text.reply import Line, Role, Span
@@ -73,5 +72,6 @@ def _words(spans: Line) -> Iterator[tuple[Span, list[Span]]]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    spacing = (char for char in text if not unicodedata.combining(char))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
+    from wcwidth import wcswidth  # a pipe or a one-shot in ASCII starts sooner without it
+
+    return wcswidth(printable(text))

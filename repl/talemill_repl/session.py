@@ -3,22 +3,21 @@
 from collections.abc import Iterator
 from random import Random
 
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Caller, Venue
-from talemill_core.kernel.grammar import Request
+from talemill_core.kernel.command import Request
+from talemill_core.kernel.context import Caller
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Reply, prose
 from talemill_core.text.strings import quote
 from talemill_core.views.news import news
-from talemill_repl.output import Output
 from talemill_saves.campaign import Campaign
-from talemill_saves.errors import refusing
 from talemill_saves.store import CampaignStore
 
 _MOST_NEWS = 20
 
 
 class Session:
+    """Which campaign is open, and what the player has yet to be told of it."""
+
     def __init__(self, store: CampaignStore, wanted: str | None, dice: Random) -> None:
         self.store = store
         self.finished = False
@@ -68,25 +67,7 @@ class Session:
         self.store.remember(campaign.name)
         return campaign
 
-    def play(self, typed: str, output: Output) -> bool:
-        """Play a line and show its reply. False if it was refused."""
-        try:
-            with refusing("use the data folder"):
-                reply = self.reply_to(GRAMMAR.parse(typed, Venue.TERMINAL))
-            output.reply(reply, self._notices(), ok=True)
-        except Refusal as refusal:
-            lines = map(prose, str(refusal).split("\n"))
-            output.reply(Reply(lines), self._notices(), ok=False)
-            return False
-        return True
-
-    def reply_to(self, request: Request) -> Reply:
-        if request.command.run is None:
-            from talemill_repl.terminal_commands import (
-                HANDLERS,  # exports and repair, which few runs need
-            )
-
-            return HANDLERS[request.command](self, request.rest)
+    def play(self, request: Request) -> Reply:
         reply, entry = self.campaign.play(request, Caller(), self._dice)
         if not self.watching or entry is None:
             return reply
@@ -95,7 +76,7 @@ class Session:
     def news(self) -> list[Line]:
         """What others have done since the last call."""
         self.campaign.refresh()
-        return [*map(prose, self._notices()), *self._unseen()]
+        return [*map(prose, self.take_notices()), *self._unseen()]
 
     def _unseen(self, own_id: int | None = None) -> Iterator[Line]:
         campaign = self.campaign
@@ -107,6 +88,6 @@ class Session:
             others = news(campaign.archive, seen[1], lambda one: one.id != own_id, _MOST_NEWS)
             yield from (told for item in others for told in item.lines)
 
-    def _notices(self) -> list[str]:
+    def take_notices(self) -> list[str]:
         remarks, self._remarks = self._remarks, []
         return [*remarks, *map(str, self._campaign.take_notices() if self._campaign else ())]

@@ -1,20 +1,21 @@
 """The commands that only the terminal carries out: campaigns, files in and out, and leaving."""
 
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from talemill_core.catalogue import FEATURES
 from talemill_core.features import file_commands
-from talemill_core.features.scenes import show_scene
-from talemill_core.kernel.command import Command
+from talemill_core.kernel.command import Command, Request
+from talemill_core.kernel.game import Game
 from talemill_core.tables.names import find
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, around_colon, needed, pick, unquoted
+from talemill_core.text.parsing import pick, unquoted
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import counted, fold, quote
+from talemill_core.views.status import headline
 from talemill_repl.exporting import export
-from talemill_repl.paths import new_file, take_force, typed_path
+from talemill_repl.paths import new_file, typed_path
 from talemill_repl.session import Session
 from talemill_saves import repair, transfer
 from talemill_saves.campaign import Campaign
@@ -22,7 +23,7 @@ from talemill_saves.errors import refusing
 from talemill_saves.store import SUFFIX, valid_name
 
 
-def _list(session: Session, _: str) -> Reply:
+def _list(session: Session) -> Reply:
     store, current = session.store, session.campaign_name
     names = store.names()
 
@@ -37,8 +38,8 @@ def _list(session: Session, _: str) -> Reply:
     return Reply(lines, {"campaigns": names})
 
 
-def _new(session: Session, rest: str) -> Reply:
-    name = unquoted(needed(after_colon(take_force(rest)[0]), "campaign new Salt Marsh"))
+def _new(session: Session, name: str, force: str) -> Reply:
+    name = unquoted(name)
     if session.store.has(name):
         path = session.store.path_of(name)
         raise Refusal(
@@ -49,39 +50,37 @@ def _new(session: Session, rest: str) -> Reply:
 
 
 def _existing(session: Session, wanted: str) -> str:
-    wanted, names = after_colon(wanted), {name: name for name in session.store.names()}
+    names = {name: name for name in session.store.names()}
     return pick(wanted if wanted in names else wanted.removesuffix(SUFFIX), names, "campaign")
 
 
-def _open(session: Session, rest: str) -> Reply:
-    campaign = session.store.get(_existing(session, rest))
+def _open(session: Session, name: str) -> Reply:
+    campaign = session.store.get(_existing(session, name))
     campaign.refresh()  # if it won't open, stay where we are
     session.take_up(campaign)
     playing = line("Now playing ", Role.NAME(campaign.name), ".")
-    return Reply([playing, show_scene(campaign.ledger.game)])
+    return Reply([playing, headline(FEATURES, campaign.ledger.game)])
 
 
-def _rename(session: Session, rest: str) -> Reply:
-    rest, force = take_force(after_colon(rest))
-    first, second = around_colon(rest)
-    before, _, after = first.partition(" to ")
-    if not second and after and fold(before) in map(fold, session.store.names()):
-        first, second = before, after
-    old = _existing(session, first) if second else session.campaign_to_copy().name
-    new = valid_name(unquoted(needed(second or first, "campaign rename NAME")))
+def _rename(session: Session, old: str, new: str, force: str) -> Reply:
+    before, _, after = new.partition(" to ")
+    if not old and after and fold(before) in map(fold, session.store.names()):
+        old, new = before, after
+    old = _existing(session, old) if old else session.campaign_to_copy().name
+    new = valid_name(unquoted(new))
     is_current = session.store.path_of(old) == session.store.path_of(session.campaign_name)
-    kept = session.store.rename(old, new, force=force)
+    kept = session.store.rename(old, new, force=bool(force))
     if is_current:
         session.switch_to(new)
     return Reply([line(Role.NAME(old), " is now ", Role.NAME(new), "."), *_kept("replaced", kept)])
 
 
-def _named_or_current(session: Session, rest: str) -> Campaign:
-    return session.store.get(_existing(session, rest)) if rest else session.campaign_to_copy()
+def _named_or_current(session: Session, name: str) -> Campaign:
+    return session.store.get(_existing(session, name)) if name else session.campaign_to_copy()
 
 
-def _check(session: Session, rest: str) -> Reply:
-    campaign = _named_or_current(session, rest)
+def _check(session: Session, name: str) -> Reply:
+    campaign = _named_or_current(session, name)
     path, report = campaign.path, repair.check(campaign, session.store.progress)
     entries = counted(report.entries, "entry", "entries")
     if report.findings:
@@ -90,8 +89,8 @@ def _check(session: Session, rest: str) -> Reply:
     return Reply([line(Role.NAME(path.stem), f" is sound: {entries}.")])
 
 
-def _repair(session: Session, rest: str) -> Reply:
-    campaign = _named_or_current(session, rest)
+def _repair(session: Session, name: str) -> Reply:
+    campaign = _named_or_current(session, name)
     path, report = campaign.path, repair.repair(campaign, session.store.progress)
     if not report.findings:
         return Reply([line(Role.NAME(path.stem), " is sound, and needs no repair.")])
@@ -101,29 +100,26 @@ def _repair(session: Session, rest: str) -> Reply:
     return Reply([saved, *map(line, report.findings), *_kept("damaged", report.original)])
 
 
-def _backup(session: Session, rest: str) -> Reply:
-    rest, force = take_force(rest)
-    path = typed_path(rest, "campaign backup ravenhall.msgpack")
+def _backup(session: Session, text: str, force: str) -> Reply:
+    path = typed_path(text)
     campaign = session.campaign_to_copy()
     campaign.refresh()
     with refusing("look there"):
         path = path / campaign.path.name if path.is_dir() else path
-    with new_file(path, session.store, campaign, force=force) as file:
+    with new_file(path, session.store, campaign, force=bool(force)) as file:
         transfer.backup(campaign, file)
     entries = counted(campaign.ledger.last_id, "entry", "entries")
     return Reply([line(f"Backed up {entries} to ", Role.NAME(str(path)))])
 
 
-def _import(session: Session, rest: str) -> Reply:
-    rest, force = take_force(rest)
-    path = typed_path(rest, "campaign import ravenhall.msgpack")
+def _import(session: Session, text: str, as_name: str, force: str) -> Reply:
+    path = typed_path(f"{text} {as_name}".strip())  # the file's own name may have an “as” in it
     name = path.stem
-    named = re.fullmatch(r"(?i)(.+) as (.+)", rest)
     with refusing("look there"):
-        if named and not path.exists():
-            path, name = typed_path(named[1], ""), unquoted(named[2])
+        if as_name and not path.exists():
+            path, name = typed_path(text), unquoted(as_name.partition(" ")[2])
     name = session.store.path_of(name).stem
-    entries, replaced = transfer.import_campaign(session.store, path, name, force=force)
+    entries, replaced = transfer.import_campaign(session.store, path, name, force=bool(force))
     session.switch_to(name)
     done = line(
         f"Imported {counted(entries, 'entry', 'entries')}. Now playing ", Role.NAME(name), "."
@@ -131,21 +127,20 @@ def _import(session: Session, rest: str) -> Reply:
     return Reply([done, *_kept("replaced", replaced)], {"campaign": name})
 
 
-def _import_tables(session: Session, rest: str) -> Reply:
-    rest, force = take_force(rest)
-    tables = session.store.library.import_path(typed_path(rest, "table import weather.txt"), force)
+def _import_tables(session: Session, text: str, force: str) -> Reply:
+    tables = session.store.library.import_path(typed_path(text), bool(force))
     found = (line("• ", Role.NAME(one.name), Role.FAINT(f"  {one.describe()}")) for one in tables)
     heading = line(f"Imported {counted(len(tables), 'table')}.")
     return Reply([heading, *found], {"tables": [table.name for table in tables]})
 
 
-def _remove_table(session: Session, rest: str) -> Reply:
-    name = find(session.store.library, after_colon(rest))
+def _remove_table(session: Session, name: str) -> Reply:
+    name = find(session.store.library, name)
     session.store.library.remove(name)
     return Reply([line("Removed the table ", Role.NAME(name), ".")])
 
 
-def _quit(session: Session, _: str) -> Reply:
+def _quit(session: Session) -> Reply:
     session.finished = True
     return Reply([line("Everything is saved.")])
 
@@ -154,7 +149,8 @@ def _kept(which: str, path: Path | None) -> list[Line]:
     return [line(f"The {which} file is kept as {path}")] if path else []
 
 
-HANDLERS: dict[Command, Callable[[Session, str], Reply]] = {
+# Each takes the session, and the text of each of its command's arguments.
+HANDLERS: dict[Command, Callable[..., Reply]] = {
     file_commands.CAMPAIGN_LIST: _list,
     file_commands.CAMPAIGN_NEW: _new,
     file_commands.CAMPAIGN_OPEN: _open,
@@ -168,3 +164,10 @@ HANDLERS: dict[Command, Callable[[Session, str], Reply]] = {
     file_commands.TABLE_REMOVE: _remove_table,
     file_commands.QUIT: _quit,
 }
+
+
+def carry_out(session: Session, request: Request) -> Reply:
+    command, texts = request.command, request.texts(Game())
+    for argument, text in zip(command.arguments, texts, strict=True):
+        argument.require(text, command.examples[0])
+    return HANDLERS[command](session, *texts)

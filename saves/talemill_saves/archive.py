@@ -15,6 +15,8 @@ _NEAR_ENOUGH = 2_048  # bytes
 
 
 class FileArchive(NamedTuple):
+    """A campaign's entries up to a fixed end, whatever is appended later."""
+
     path: Path
     end: int
     inode: int  # a purge or a repair puts another file in its place

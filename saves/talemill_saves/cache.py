@@ -51,7 +51,7 @@ def _seal(body: bytes) -> bytes:
 
 
 def load(path: Path, log: BinaryIO, size: int) -> tuple[Ledger, Position] | None:
-    with suppress(OSError, msgspec.DecodeError, Orphaned):
+    with suppress(OSError, ValueError, Orphaned):
         data = path.read_bytes()
         seal, body = data[:4], data[4:]
         if seal == _seal(body):

@@ -15,12 +15,10 @@ from pathlib import Path
 from random import Random
 from typing import BinaryIO, NamedTuple
 
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.dice.rolling import Roller
 from talemill_core.kernel import play
-from talemill_core.kernel.command import Access, Caller, Context
+from talemill_core.kernel.command import Access, Request
+from talemill_core.kernel.context import Caller, Context
 from talemill_core.kernel.event import Entry
-from talemill_core.kernel.grammar import Request
 from talemill_core.kernel.journal_events import Purged, Reversal
 from talemill_core.kernel.ledger import Ledger
 from talemill_core.kernel.table import Library
@@ -134,20 +132,20 @@ class Campaign:
         self.refresh()  # a long replay must not happen under the lock
         with self._writable() as file:
             if source is not None and source in self.ledger.sources:
-                return self._played(next(self.archive.forward(self.ledger.sources[source])))
+                return self._played(next(self.archive.forward(self.ledger.sources[source])), caller)
             outcome = play.decide(request, self._context(self.ledger, caller, dice), source)
             if isinstance(outcome, Entry):
                 self._save(file, outcome)
-        return self._played(outcome)
+        return self._played(outcome, caller)
 
     def _context(self, ledger: Ledger, caller: Caller, dice: Random) -> Context:
         now = int(time.time())
-        return Context(ledger, self.archive, self.library, GRAMMAR, caller, dice, Roller(dice), now)
+        return Context(ledger, self.archive, self.library, caller, dice, now)
 
-    def _played(self, outcome: Reply | Entry) -> Played:
+    def _played(self, outcome: Reply | Entry, caller: Caller) -> Played:
         if isinstance(outcome, Reply):
             return Played(outcome)
-        return Played(play.answer(outcome, self.ledger.game), outcome)
+        return Played(play.answer(outcome, self.ledger.game, caller.venue), outcome)
 
     @contextmanager
     def _read(self, *, to_write: bool) -> Iterator[BinaryIO]:

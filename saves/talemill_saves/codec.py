@@ -1,34 +1,36 @@
-"""An entry as the body of a frame."""
+"""An entry as the body of a frame: msgpack writes and reads it, and msgspec checks its types."""
 
 from functools import reduce
 from operator import or_
 from typing import Any
 
+import msgpack
 import msgspec
+from msgspec.structs import astuple
 
 from talemill_core.catalogue import EVENTS
 from talemill_core.kernel.event import Entry
 from talemill_saves.errors import TooNew
 
-# An Entry holds any Event; the decoder has to be told which there are.
+# An Entry holds any Event; the check has to be told which there are.
 _ANY_EVENT: Any = reduce(or_, EVENTS)
-_DECODER = msgspec.msgpack.Decoder(
-    msgspec.defstruct("Stored", [("events", tuple[_ANY_EVENT, ...])], bases=(Entry,))
-)
+_STORED: Any = msgspec.defstruct("Stored", [("events", tuple[_ANY_EVENT, ...])], bases=(Entry,))
+_NATIVE = (bytes,)
 
 
 def encode(entry: Entry) -> bytes:
-    fields = msgspec.structs.astuple(entry)
-    return msgspec.msgpack.encode(fields if entry.visit else fields[:-1])
+    fields = msgspec.to_builtins(entry, builtin_types=_NATIVE)
+    return bytes(msgpack.packb(fields if entry.visit else fields[:-1]))
 
 
 def parse(body: bytes) -> Entry:
-    return Entry(*msgspec.structs.astuple(_DECODER.decode(body)))
+    """Raises ValueError."""
+    return Entry(*astuple(msgspec.convert(msgpack.unpackb(body), _STORED, builtin_types=_NATIVE)))
 
 
 def decode(body: bytes) -> Entry:
     """For a body whose checksum held: one that makes no sense is then from a later version."""
     try:
         return parse(body)
-    except msgspec.DecodeError as error:
+    except ValueError as error:
         raise TooNew from error

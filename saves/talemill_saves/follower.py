@@ -29,6 +29,8 @@ class Stamp(NamedTuple):
 
 
 class Follower:
+    """Reads only what has been appended, unless the file no longer starts as it did."""
+
     def __init__(self, cache_path: Path, progress: Progress) -> None:
         self._cache_path = cache_path
         self._progress = progress

@@ -10,7 +10,6 @@ from typing import Any, TextIO, get_args
 import msgspec
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.features.group.secrets import Secret
 from talemill_core.kernel.event import Entry, Event
 from talemill_core.kernel.pages import Archive, oldest_first
 from talemill_core.text.errors import Refusal
@@ -30,8 +29,7 @@ def write(archive: Archive, name: str, *, secrets: bool) -> Iterator[str]:
     envelope = json.dumps({"format": "talemill", "version": frames.VERSION, "campaign": name})
     yield envelope.removesuffix("}") + ', "entries": ['
     for entry, page in zip(archive.forward(), oldest_first(archive, secrets=secrets), strict=True):
-        shown = page.entry.event
-        if isinstance(shown, Secret) and not shown.shown:
+        if page.entry.event.is_sealed:
             entry = page.entry
         fields = {"id": entry.id, "text": page.text, "undone": page.undone_by is not None}
         fields |= _named(entry)
@@ -104,7 +102,10 @@ def _named(value: object) -> Any:
     match value:
         case msgspec.Struct():
             tag = {"event": value.__struct_config__.tag} if isinstance(value, Event) else {}
-            return tag | {name: _named(getattr(value, name)) for name in value.__struct_fields__}
+            return tag | {
+                field.encode_name: _named(getattr(value, field.name))
+                for field in _fields(type(value)).values()
+            }
         case IntEnum():
             return value.name.lower()
         case tuple():
@@ -125,8 +126,13 @@ def _positional(value: Any, hint: Any) -> Any:
             given = dict(value)
             if issubclass(kind, Event):
                 kind = _BY_TAG[given.pop("event")]
-            types = _field_types(kind)
-            return kind(**{name: _positional(item, types[name]) for name, item in given.items()})
+            fields = _fields(kind)
+            return kind(
+                **{
+                    fields[name].name: _positional(item, fields[name].type)
+                    for name, item in given.items()
+                }
+            )
         case str() if issubclass(kind, IntEnum):
             return kind[value.upper()]
         case str() if kind is bytes:
@@ -136,8 +142,9 @@ def _positional(value: Any, hint: Any) -> Any:
 
 
 @cache
-def _field_types(kind: type[msgspec.Struct]) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+def _fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    """By their names in JSON."""
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
 
 
 @cache

@@ -37,6 +37,8 @@ class _Snapshot(msgspec.Struct):
 
 
 class TableLibrary:
+    """Reads the file afresh whenever it has changed."""
+
     def __init__(self, data_dir: Path) -> None:
         self.path = data_dir / "tables" / "library.json"
         self._snapshot = _Snapshot()

@@ -1,28 +1,29 @@
-"""Reading a text file as people save it."""
+"""Reading a table's file, in whichever encoding it was saved."""
 
-import math
+from contextlib import suppress
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import tidy
 
+# More would spoil the guess: with cp1250, a quarter of short English tables in cp1252 read wrongly.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251"]
+
 
 def read_text(file: Path) -> str:
-    # A short table full of dashes and symbols looks like noise to the library, so its scores
-    # neither rule a reading out nor rank them: what is valid Unicode is Unicode.
-    readings = charset_normalizer.from_bytes(
-        file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
+    data = file.read_bytes()
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    with suppress(UnicodeError):
+        if encoding and not (text := data.decode(encoding)).startswith(("%PDF", "{\\rtf")):
+            return text
+    raise Refusal(
+        f"{shown(file)} isn't plain text in UTF-8, UTF-16, Windows-1252 or Windows-1251. "
+        "Save it in UTF-8, and a spreadsheet as CSV."
     )
-    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    text = None if decoded is None else str(decoded)
-    if text is None or "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise Refusal(
-            f"{shown(file)} isn't plain text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it in UTF-8, and a spreadsheet as CSV."
-        )
-    return text
 
 
 def shown(path: Path | str) -> str:

@@ -9,7 +9,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Venue
+from talemill_core.kernel.context import Venue
 from talemill_saves import codec, frames
 from talemill_saves.store import CampaignStore
 from tests.bench.figures import Figure, milliseconds

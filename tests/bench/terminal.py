@@ -10,8 +10,7 @@ import pexpect
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import CompletionContext
+from talemill_core.kernel.context import CompletionContext
 from talemill_repl.completer import GrammarCompleter
 from talemill_saves.store import CampaignStore
 from tests.bench.figures import PEERS, Figure, milliseconds
@@ -55,9 +54,7 @@ def measure(folder):
 
     crowd = store.open("crowd")
     play(crowd, *(f"npc add Señor Guard{number} of the Gate: Loyal" for number in range(2_000)))
-    completer = GrammarCompleter(
-        lambda: CompletionContext(crowd.ledger.game, GRAMMAR, store.library, list)
-    )
+    completer = GrammarCompleter(lambda: CompletionContext(crowd.ledger.game, store.library, list))
 
     def complete(typed):
         return milliseconds(

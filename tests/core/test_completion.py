@@ -1,12 +1,11 @@
 import pytest
 
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import CompletionContext
-from talemill_core.views.completion import forecast, suggestions
+from talemill_core.kernel.context import CompletionContext
+from talemill_repl.completer import COMPLETIONS
 from tests.support import SETTING, Campaign
 
 GAME = Campaign(*SETTING)
-AROUND = CompletionContext(GAME.game, GRAMMAR, GAME.library, lambda: ["saga"])
+AROUND = CompletionContext(GAME.game, GAME.library, lambda: ["saga"])
 
 
 @pytest.mark.parametrize(
@@ -34,7 +33,7 @@ AROUND = CompletionContext(GAME.game, GRAMMAR, GAME.library, lambda: ["saga"])
     ],
 )
 def test_what_fits_at_the_cursor(typed, completed):
-    found = suggestions(typed, AROUND)
+    found = COMPLETIONS.suggestions(typed, AROUND)
     assert [typed[: len(typed) - one.replaces] + one.text for one in found] == completed
     assert all(one.description for one in found)
 
@@ -42,13 +41,28 @@ def test_what_fits_at_the_cursor(typed, completed):
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [
-        ("ask", "50/50: 5 dice, 50% Yes"),
-        ("ask very likely", "very likely: 7 dice, 77% Yes"),
-        ("ask no way: is", "no way: 8 dice, 14% Yes"),
-        ("Is it? (likely)", "somewhat likely: 6 dice, 66% Yes"),
+        ("ask", "50/50: 5 dice, 50% Yes · chaos 0"),
+        ("ask very likely", "very likely: 7 dice, 77% Yes · chaos 0"),
+        ("ask no way: is", "no way: 8 dice, 14% Yes · chaos 0"),
+        ("Is it? (likely)", "somewhat likely: 6 dice, 66% Yes · chaos 0"),
         ("ask lkely: is", None),
         ("note: hi", None),
     ],
 )
 def test_the_forecast_of_a_question(typed, shown):
-    assert forecast(typed, GRAMMAR, GAME.game) == shown
+    assert COMPLETIONS.forecast(typed, GAME.game) == shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        ("table import ~/ta", "~/ta"),
+        ("backup ", ""),
+        ("export html secrets story my ta", "my ta"),
+        ("export html stor", "stor"),
+        ("export ht", None),
+        ("campaign open sa", None),
+    ],
+)
+def test_where_a_path_begins(typed, path):
+    assert COMPLETIONS.path_so_far(typed) == path

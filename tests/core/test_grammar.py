@@ -1,7 +1,7 @@
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Venue
+from talemill_core.kernel.context import Venue
 from talemill_core.kernel.grammar import Unknown
 from tests.support import ALICE, SETTING, Campaign
 
@@ -88,7 +88,7 @@ def test_open_questions(line):
         ("ask +4: is it?", "-3 to +3"),
         ("ask +4 is it?", "-3 to +3"),
         ("ask likely: is it? (unlikely)", "two odds"),
-        ("ask", "ask 50/50"),
+        ("ask", "ask very likely: "),
         ("ask very likely", "ask very likely:"),
         ("ask: is it? dice: 1 2 3", "5 dice"),
         ("ask: is it? dice: 1 2 3 4 7", "1 to 6"),

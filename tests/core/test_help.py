@@ -2,7 +2,9 @@ import pytest
 
 from docs import make_reference
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Access, Venue
+from talemill_core.kernel.arguments import ArgumentKind
+from talemill_core.kernel.command import Access
+from talemill_core.kernel.context import Venue
 from tests.support import ALICE, BOB, OWNER, SETTING, Campaign
 
 # What some examples need first, beyond the setting.
@@ -18,7 +20,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("command", "example"), EXAMPLES)
 def test_every_example_plays(command, example):
-    caller = ALICE if command.only_in is Venue.CHAT or command.names_people else OWNER
+    caller = ALICE if command.only_in is Venue.CHAT or command.takes(ArgumentKind.PEOPLE) else OWNER
     game = Campaign(*([] if command.words == "reveal" else SETTING))
     if command.words in BEFORE:
         game(BEFORE[command.words], BOB if command.words in ("reveal", "undo all by") else caller)

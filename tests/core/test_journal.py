@@ -53,6 +53,11 @@ def test_edit_rewords_and_never_rerolls():
         ("roll 3d1+2 for 2 people", "totals"),
         ("roll 3d1+2 for 2 people", "label"),
         ("table omens", "table"),
+        ("ask unlikely: is he dead (likely)? (unlikely)", "question"),
+        ("ask unlikely: is he dead (likely)? (unlikely)", "odds"),
+        ("roll 9d1[fire]>=7", "totals"),
+        ("roll (9d1[a]>=7)+1", "totals"),
+        ("roll 9d1>=7", "totals"),
     ],
 )
 def test_again_repeats_the_last_roll(line, field):
@@ -62,6 +67,17 @@ def test_again_repeats_the_last_roll(line, field):
     repeated = game("again")
     assert repeated[field] == first[field]
     assert "by hand" not in repeated.text
+
+
+def test_again_asks_the_question_as_it_now_reads():
+    game = Campaign("ask likely: is he asleep?", "edit 1: is he awake?")
+    assert (game("again")["question"], game("again")["odds"]) == ("is he awake?", 1)
+
+
+def test_again_checks_with_the_same_factors_in_the_same_place():
+    game = Campaign("exploit add Slew a wolf", "rumor check +3 a 2, b: 4 Oaks: the inn", "again")
+    first, second = (entry.event for entry in game.entries[1:])
+    assert (second.reasons, second.place, len(second.gm_dice)) == (first.reasons, first.place, 4)
 
 
 def test_looking_is_not_recorded():

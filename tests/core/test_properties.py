@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import CompletionContext
+from talemill_core.kernel.context import CompletionContext
 from talemill_core.kernel.ledger import Ledger
 from talemill_core.text.errors import Refusal
-from talemill_core.views.completion import forecast, suggestions
+from talemill_repl.completer import COMPLETIONS
 from talemill_saves import codec
 from tests.support import ALICE, MOVES, OWNER, SETTING, Campaign
 
@@ -30,8 +30,8 @@ scripts = st.lists(st.sampled_from([*MOVES, *["undo", "redo"] * 5]), max_size=60
 def test_any_line_is_played_or_refused(typed, caller):
     game = Campaign(*SETTING)
     for line in typed:
-        suggestions(line, CompletionContext(game.game, GRAMMAR, game.library, list))
-        forecast(line, GRAMMAR, game.game)
+        COMPLETIONS.suggestions(line, CompletionContext(game.game, game.library, list))
+        COMPLETIONS.forecast(line, game.game)
         with suppress(Refusal):
             if GRAMMAR.parse(line, caller.venue).command.run:
                 assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", game(line, caller).text)

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from talemill_core.features.rumors import reputation
-from talemill_core.features.rumors.gossipers import roll_gossiper
 from talemill_core.kernel.game import Distortion, Rules
 from talemill_core.kernel.gossip import Who, Why
+from talemill_core.retelling.gossipers import roll_gossiper
 from tests.support import BOB, Campaign, cases
 
 WOLVES, TRAIN = "Slew two wolves at the ford", "Freed the slave train"

@@ -7,7 +7,7 @@ from random import Random
 from markdown_it import MarkdownIt
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Caller, Venue
+from talemill_core.kernel.context import Caller, Venue
 from talemill_core.kernel.event import Actor, Entry
 from talemill_core.kernel.game import Game
 from talemill_saves import exports

@@ -8,7 +8,7 @@ import pytest
 
 from talemill_core.features.group.recording import Posted
 from talemill_core.features.journal.notes import Noted
-from talemill_core.kernel.event import Actor
+from talemill_core.kernel.event import Actor, Event, EventKind
 from talemill_core.kernel.journal_events import Lost
 from talemill_core.text.reply import Role, line
 from talemill_saves import exports
@@ -152,13 +152,8 @@ def test_cast_and_threads_have_their_histories(tale, form):
     assert in_order(back, "Closed", "Revenge", "opened in scene 1 · closed in scene 2")
 
 
-class Omen:
-    """Stands for an event of the future. A subclass of Event would join the catalogue."""
-
-    housekeeping = table_talk = False
-
-    def apply(self, game, entry):
-        return game
+class Omen(Event, frozen=True, tag="omen"):
+    kind = EventKind.MOVE
 
     def tell(self):
         return [line("An omen: ", Role.ANSWER("crows")), line("Fate shows ", Role.DIE("17"))]

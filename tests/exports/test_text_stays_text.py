@@ -14,12 +14,12 @@ from talemill_core.features.oracle.fate import Answer
 from talemill_core.features.oracle.fate_roll import FateRoll
 from talemill_core.features.oracle.questions import Asked, Opened
 from talemill_core.features.rolls import Rolled
-from talemill_core.features.rumors.checks import RumorChecked
+from talemill_core.features.rumors.check_events import RumorChecked
 from talemill_core.features.rumors.exploits import ExploitAdded, ExploitLinked
-from talemill_core.features.rumors.retellings import Cause, Retold
-from talemill_core.features.scenes import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
+from talemill_core.features.rumors.retelling_events import Cause, Retold
+from talemill_core.features.scenes.events import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
 from talemill_core.features.table_rolls import Drawn
-from talemill_core.features.threads import ThreadAdded
+from talemill_core.features.threads.events import ThreadAdded
 from talemill_core.kernel.event import Actor
 from talemill_core.kernel.game import Distortion, Side
 from talemill_core.kernel.journal_events import Undone

@@ -48,8 +48,6 @@ def test_init_writes_a_config_that_loads_and_never_overwrites(tmp_path, capsys):
     "resaved",
     [
         SECTION.encode("utf-8-sig"),
-        SECTION.encode("utf-16"),
-        SECTION.encode("cp1252"),
         SECTION.replace("\n", "\r\n\r\n"),
         SECTION.replace("\n", "\r").replace(" = ", "\xa0=\xa0"),
         SECTION + 'port = "6697"\ntls = "true"',
@@ -64,6 +62,8 @@ def test_a_config_as_people_save_it(load, resaved):
     ("text", "words"),
     [
         ("", "names no network"),
+        (SECTION.encode("utf-16"), "not in UTF-8"),
+        (SECTION.encode("cp1252"), "not in UTF-8"),
         (SECTION.replace("nick =", "nik ="), r"irc\[1\].nik .* Did you mean nick"),
         (SECTION.replace('nick = "tm"\n', ""), "nick is missing"),
         (SECTION.replace('"tm"', "“tm”"), "line 4.*straight quotes"),

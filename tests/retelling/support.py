@@ -2,9 +2,10 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from talemill_core.features.rumors.gossipers import roll_gossiper
 from talemill_core.kernel.gossip import Gossiper, Who, Why
-from talemill_core.retelling import Names, retell
+from talemill_core.retelling.gossipers import roll_gossiper
+from talemill_core.retelling.names import Names
+from talemill_core.retelling.teller import retell
 
 DEEDS = (Path(__file__).parent / "deeds.txt").read_text(encoding="utf-8").splitlines()
 PANEL = (Path(__file__).parent / "panel.txt").read_text(encoding="utf-8").splitlines()

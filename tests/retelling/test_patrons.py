@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from talemill_core.retelling import Names, draw_patron
 from talemill_core.retelling.genres import fillers
+from talemill_core.retelling.names import Names
+from talemill_core.retelling.patrons import draw_patron
 from tests.retelling.support import CAST, DEEDS, NOBODY, chain
 
 

@@ -8,10 +8,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from talemill_core.features.rumors.gossipers import roll_gossiper
 from talemill_core.features.rumors.spreading import MAX_MOUTHS
 from talemill_core.kernel.gossip import Who, Why
-from talemill_core.retelling import Names, draw_patron, retell
+from talemill_core.retelling.gossipers import roll_gossiper
+from talemill_core.retelling.names import Names
+from talemill_core.retelling.patrons import draw_patron
+from talemill_core.retelling.teller import retell
 from talemill_core.retelling.twists import take_apart
 from talemill_core.text.errors import Refusal
 from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper

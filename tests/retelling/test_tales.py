@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from talemill_core.retelling import Names
 from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.gist import gist
+from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import read_tale
 from talemill_core.retelling.twists import take_apart
 from talemill_core.retelling.voices import Mood

@@ -6,9 +6,12 @@ from random import Random
 import pytest
 
 from talemill_core.kernel.gossip import Who, Why
-from talemill_core.retelling import Names, draw_patron, retell, slots
+from talemill_core.retelling import slots
 from talemill_core.retelling.echoes import echo
+from talemill_core.retelling.names import Names
+from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.tales import read_tale
+from talemill_core.retelling.teller import retell
 from talemill_core.retelling.twists import take_apart, twists
 from tests.retelling.support import CAST, NOBODY, PANEL, by_everyone, chain, gossiper
 

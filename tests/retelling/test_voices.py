@@ -4,7 +4,8 @@ import re
 from random import Random
 
 from talemill_core.kernel.gossip import Gossiper, Who, Why
-from talemill_core.retelling import Names, retell
+from talemill_core.retelling.names import Names
+from talemill_core.retelling.teller import retell
 from talemill_core.retelling.twists import take_apart
 from tests.retelling.support import CAST, NOBODY, by_everyone, gossiper, tellings
 

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Caller
+from talemill_core.kernel.context import Caller
 from talemill_core.kernel.pages import oldest_first
 from talemill_saves.store import CampaignStore
 from tests.support import Result

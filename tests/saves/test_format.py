@@ -11,7 +11,7 @@ import pytest
 from msgspec import Struct
 
 from talemill_core.catalogue import EVENTS
-from talemill_core.kernel.command import Caller, Venue
+from talemill_core.kernel.context import Caller, Venue
 from talemill_core.kernel.event import Actor
 from talemill_core.kernel.game import Person, Rules
 from talemill_core.text.errors import Refusal
@@ -99,7 +99,9 @@ def test_the_format_page_lists_every_field(newest):
         for name, fields in re.findall(r"^\| `?([\w.=>]+)`? \|([^|]*)\|", page, re.MULTILINE)
     }
     for kind in set(records(list(newest.archive.forward()))):
-        assert rows[kind.__struct_config__.tag or kind.__name__] == list(kind.__struct_fields__)
+        assert rows[kind.__struct_config__.tag or kind.__name__] == list(
+            kind.__struct_encode_fields__
+        )
 
 
 def test_a_stock_unpacker_reads_the_whole_file():

@@ -122,7 +122,8 @@ def test_encodings(library, tmp_path, file, text, encoding):
 
 
 @pytest.mark.parametrize(
-    ("row", "encoding"), [("→", "utf-8"), ("à", "cp1252"), ("½ – £5", "cp1252")]
+    ("row", "encoding"),
+    [("→", "utf-8"), ("à", "cp1252"), ("½ a crown – £5", "cp1252"), ("Туман", "cp1251")],
 )
 def test_a_tiny_file_of_symbols(library, tmp_path, row, encoding):
     (tmp_path / "sky.txt").write_bytes(f"{row}\r\nRain".encode(encoding))

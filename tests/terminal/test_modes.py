@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.command import Venue
+from talemill_core.kernel.context import Venue
 from talemill_repl.terminal_commands import HANDLERS
 from tests.saves.conftest import flip
 from tests.saves.make_fixture import FIXTURE
@@ -157,4 +157,4 @@ def test_a_one_shot_command_loads_no_heavy_library(talemill):
         "import sys; from talemill_repl.main import main; main(['roll d6']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=talemill.environment)
-    assert not {b"prompt_toolkit", b"jinja2", b"irc", b"charset_normalizer"} & set(loaded.split())
+    assert not {b"prompt_toolkit", b"jinja2", b"irc", b"chardet"} & set(loaded.split())

@@ -47,6 +47,11 @@ def parse(text: str) -> Roll:
     return _Parser(cursor).roll()
 
 
+def parse_notation(notation: str) -> Roll:
+    """A roll's own notation. There, a comparison that has spaces round it always tests a total."""
+    return _Parser(Cursor(notation), gap="").roll()
+
+
 def inline_rolls(text: str) -> Iterator[tuple[slice, Roll]]:
     """Each `[[2d6]]` and where it stands. Brackets that don't open with dice are a wiki's link."""
     for found in re.finditer(_INLINE, text):
@@ -55,7 +60,8 @@ def inline_rolls(text: str) -> Iterator[tuple[slice, Roll]]:
 
 
 class _Parser:
-    def __init__(self, cursor: Cursor) -> None:
+    def __init__(self, cursor: Cursor, gap: str = " ?") -> None:
+        self.gap = gap  # what may stand between a pool and the condition that counts its successes
         self.cursor = cursor
         self.tags: list[str] = []
         self.terms = 0
@@ -137,7 +143,7 @@ class _Parser:
         return nested
 
     def success(self) -> Condition | None:
-        pattern = rf"(?:cs)? ?({COMPARISON}) ?([-+]?[0-9]++)(?! ?d ?[0-9%]|df)"
+        pattern = rf"(?:cs)?{self.gap}({COMPARISON}) ?([-+]?[0-9]++)(?! ?d ?[0-9%]|df)"
         if found := self.cursor.take(pattern):
             return Condition(found[1].replace("==", "="), self.cursor.number(found, 2))
         return None

@@ -3,6 +3,7 @@
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from talemill_core.dice import throw
 from talemill_core.dice.expression import (
@@ -18,7 +19,7 @@ from talemill_core.dice.expression import (
     Roll,
     Signed,
 )
-from talemill_core.dice.notation import inline_rolls, parse
+from talemill_core.dice.notation import inline_rolls, parse, parse_notation
 from talemill_core.dice.throw import Handful, Throw
 from talemill_core.text.errors import Refusal
 
@@ -40,6 +41,9 @@ class Roller:
 
     def roll(self, text: str) -> Throw:
         return self._throw(parse(text))
+
+    def repeat(self, made: Throw) -> Throw:
+        return self._throw(replace(parse_notation(made.notation), label=made.label))
 
     def expand(self, text: str) -> tuple[str, tuple[Throw, ...]]:
         """The text with each `[[2d6]]` replaced by its total, and those throws."""

@@ -1,6 +1,7 @@
 """A roll that has been made: the fact that a campaign keeps, and how it is told."""
 
 from talemill_core.kernel.record import Record
+from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Role, Span, line
 from talemill_core.text.strings import counted
 
@@ -42,15 +43,19 @@ class Throw(Record, frozen=True):
         return bool(self.totals) and self.measure in (SUM, SUCCESSES, TEST)
 
     def tell(self) -> list[Line]:
-        parts: list[str | Span] = [Role.ANSWER(self._answer())]
-        if self.label:
-            parts += [" · ", Role.TEXT(self.label)]
-        parts += [" · ", Role.FAINT(self.notation)]
+        return [line(Role.ANSWER(self._answer()), " · ", *self._workings())]
+
+    def lonelog(self) -> Notation:
+        return notation("d: {} -> {}", self._workings(), self._answer())
+
+    def _workings(self) -> Line:
+        parts: list[str | Span] = [Role.TEXT(self.label), " · "] if self.label else []
+        parts.append(Role.FAINT(self.notation))
         for repeat, handfuls in enumerate(self.dice):
             parts.append("," if repeat else "")
             for handful in handfuls:
                 parts += [" ", *handful.tell()]
-        return [line(*parts)]
+        return line(*parts)
 
     def _answer(self) -> str:
         totals = ", ".join(map(str, self.totals))

@@ -1,103 +1,134 @@
 """Commands that the terminal carries out itself. They are listed here for parsing and help."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
-from talemill_core.features.table_rolls import complete_tables
-from talemill_core.kernel.command import Choice, Choices, Command, CompletionContext, Venue, choices
+from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS
+from talemill_core.features.table_rolls import TABLE
+from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
+from talemill_core.kernel.command import Command
+from talemill_core.kernel.context import CompletionContext, Venue
+from talemill_core.kernel.feature import Feature
+from talemill_core.kernel.game import Game
+from talemill_core.text.parsing import after_colon, around_colon
+from talemill_core.text.strings import ascii_punctuation
+
+# Autocorrect makes one long dash of two short ones.
+_FORCE_AT_END = re.compile(r"(?:^| )--?force$", re.IGNORECASE)
+_AS_NAME = re.compile(r"(.+) (as .+)", re.IGNORECASE)
+
+
+def _split_force(game: Game, rest: str) -> tuple[str, str]:
+    match = _FORCE_AT_END.search(ascii_punctuation(rest))
+    return ("--force", rest[: match.start()].strip()) if match else ("", rest)
+
+
+def _split_as_name(game: Game, rest: str) -> tuple[str, str]:
+    named = _AS_NAME.fullmatch(rest)
+    return (named[2], named[1]) if named else ("", rest)
+
+
+def _split_old_name(game: Game, rest: str) -> tuple[str, str]:
+    first, second = around_colon(after_colon(rest))
+    return (first, second) if second else ("", first)
 
 
 def _complete_campaigns(context: CompletionContext) -> Iterator[Choice]:
     return (Choice(name, "campaign") for name in context.campaigns())
 
 
-def _errand(
-    usage: str,
-    summary: str,
-    *examples: str,
-    detail: str = "",
-    aliases: tuple[str, ...] = (),
-    completes: tuple[Choices, ...] = (),
-) -> Command:
-    words, _, arguments = usage.partition(" | ")
-    return Command(
-        words,
-        arguments,
-        summary,
-        examples,
-        detail,
-        aliases,
-        only_in=Venue.TERMINAL,
-        completes=completes,
-    )
+_CAMPAIGN = Argument("NAME", ArgumentKind.NAME, choices=_complete_campaigns)
+_NEW_NAME = Argument("NAME", ArgumentKind.NEW_NAME)
+_OLD_NAME = _CAMPAIGN.but(label="OLD:", split=_split_old_name, choices=None, optional=True)
+_PATH = Argument("PATH", ArgumentKind.PATH)
+_FORCE = Argument("--force", ArgumentKind.WORD, _split_force, optional=True, split_first=True)
+_AS = _FORCE.but(label="as NAME", split=_split_as_name)
 
+_terminal = partial(Command, only_in=Venue.TERMINAL)
 
-CAMPAIGN_LIST = _errand(
-    "campaign list", "List your campaigns", "campaign list", aliases=("campaigns",)
+CAMPAIGN_LIST = _terminal(
+    "campaign list", (), "List your campaigns", ("campaign list",), aliases=("campaigns",)
 )
-CAMPAIGN_NEW = _errand(
-    "campaign new | NAME", "Start a campaign", "campaign new Salt Marsh", aliases=("new campaign",)
+CAMPAIGN_NEW = _terminal(
+    "campaign new",
+    (_NEW_NAME, _FORCE.but(label="")),
+    "Start a campaign",
+    ("campaign new Salt Marsh",),
+    aliases=("new campaign",),
 )
-CAMPAIGN_OPEN = _errand(
-    "campaign open | NAME",
-    "Switch to another campaign",
-    "campaign open salt",
-    completes=(_complete_campaigns,),
+CAMPAIGN_OPEN = _terminal(
+    "campaign open", (_CAMPAIGN,), "Switch to another campaign", ("campaign open salt",)
 )
-CAMPAIGN_RENAME = _errand(
-    "campaign rename | [OLD:] NAME [--force]",
+CAMPAIGN_RENAME = _terminal(
+    "campaign rename",
+    (_OLD_NAME, _NEW_NAME, _FORCE),
     "Rename this campaign",
-    "campaign rename The Bird of Wisdom",
+    ("campaign rename The Bird of Wisdom",),
 )
-CAMPAIGN_CHECK = _errand(
-    "campaign check | [NAME]",
-    "Read the whole file, and say where any damage is",
+CAMPAIGN_CHECK = _terminal(
     "campaign check",
-    completes=(_complete_campaigns,),
+    (_CAMPAIGN.but(optional=True),),
+    "Read the whole file, and say where any damage is",
+    ("campaign check",),
 )
-CAMPAIGN_REPAIR = _errand(
-    "campaign repair | [NAME]",
-    "Save every readable entry of a damaged campaign, keeping the original",
+CAMPAIGN_REPAIR = _terminal(
     "campaign repair",
-    completes=(_complete_campaigns,),
+    (_CAMPAIGN.but(optional=True),),
+    "Save every readable entry of a damaged campaign, keeping the original",
+    ("campaign repair",),
 )
-CAMPAIGN_BACKUP = _errand(
-    "campaign backup | PATH [--force]",
+CAMPAIGN_BACKUP = _terminal(
+    "campaign backup",
+    (_PATH, _FORCE),
     "Copy the campaign, safely even while others play",
-    "campaign backup ravenhall.msgpack",
+    ("campaign backup ravenhall.msgpack",),
     aliases=("backup",),
 )
-CAMPAIGN_IMPORT = _errand(
-    "campaign import | PATH [as NAME] [--force]",
+CAMPAIGN_IMPORT = _terminal(
+    "campaign import",
+    (_PATH, _AS, _FORCE),
     "Take a backup or a JSON export back as a campaign",
-    "campaign import ravenhall.msgpack as restored",
+    ("campaign import ravenhall.msgpack as restored",),
     detail="The campaign is named after the file unless you say otherwise. With --force, the "
     "campaign that it replaces is kept beside it.",
 )
-EXPORT = _errand(
-    "export | markdown|html|lonelog|json [story] [secrets] PATH [--force]",
+EXPORT = _terminal(
+    "export",
+    (EXPORT_FORMAT, EXPORT_OPTIONS, _PATH, _FORCE),
     "Write the journal to a file",
-    "export html ravenhall.html",
-    "export markdown story tale.md",
-    "export json secrets everything.json",
+    (
+        "export html ravenhall.html",
+        "export markdown story tale.md",
+        "export json secrets everything.json",
+    ),
     detail="With story, the dice are left out. Unrevealed secrets stay out unless you say secrets.",
-    completes=(
-        choices(
-            html="one page to post or print",
-            markdown="for notes apps",
-            lonelog="solo-play notation",
-            json="the whole history, to import again",
-        ),
+)
+TABLE_IMPORT = _terminal(
+    "table import",
+    (_PATH, _FORCE),
+    "Add the tables in a file or a folder to your library",
+    ("table import weather.txt --force",),
+)
+TABLE_REMOVE = _terminal(
+    "table remove", (TABLE,), "Take a table out of your library", ("table remove weather",)
+)
+QUIT = _terminal("quit", (), "Leave; everything is saved already", ("quit",), aliases=("exit", "q"))
+
+FILES = Feature(
+    area="Files",
+    commands=(
+        CAMPAIGN_LIST,
+        CAMPAIGN_NEW,
+        CAMPAIGN_OPEN,
+        CAMPAIGN_RENAME,
+        CAMPAIGN_CHECK,
+        CAMPAIGN_REPAIR,
+        CAMPAIGN_BACKUP,
+        CAMPAIGN_IMPORT,
+        EXPORT,
+        TABLE_IMPORT,
+        TABLE_REMOVE,
+        QUIT,
     ),
 )
-TABLE_IMPORT = _errand(
-    "table import | PATH [--force]",
-    "Add the tables in a file or a folder to your library",
-    "table import weather.txt --force",
-)
-TABLE_REMOVE = _errand(
-    "table remove | TABLE",
-    "Take a table out of your library",
-    "table remove weather",
-    completes=(complete_tables,),
-)
-QUIT = _errand("quit", "Leave; everything is saved already", "quit", aliases=("exit", "q"))

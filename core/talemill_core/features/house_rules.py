@@ -5,29 +5,25 @@ from typing import Literal
 
 from talemill_core.features.rumors.exploits import beyond_the_die
 from talemill_core.features.table_rolls import complete_tables
-from talemill_core.kernel.command import (
-    Access,
-    Choice,
-    Command,
-    CompletionContext,
-    Context,
-    choices,
-)
-from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice, choices, switch
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import CompletionContext, Context
+from talemill_core.kernel.event import Entry, Event, EventKind
+from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game, Rules
 from talemill_core.tables.names import find
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, comma_list, needed, switch, whole_number
+from talemill_core.text.parsing import comma_list, needed, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
 from talemill_core.text.strings import counted, fold, nearest
 
 _DIE_SIZES = range(6, 21)
 _BUILT_IN_MEANINGS = ("pictures", "words")
-_ON_OR_OFF = (choices(on="", off=""),)
+_USUAL_DICE = choices(d6="legends", d8="heroes", d10="the default", d12="locals", d20="nobodies")
 
 
 class RuleSet(Event, frozen=True, tag="rule"):
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
 
     rule: Literal["die", "cap", "extra_die", "focus", "meaning"]  # a field of Rules
     value: bool | int | str | None
@@ -81,23 +77,20 @@ def _describe(rules: Rules) -> dict[str, Line]:
     }
 
 
-@Command("rules", "", "Show the house rules", ("rules",), access=Access.LOOK)
-def show(context: Context, _: str) -> Reply:
+@Command("rules", (), "Show the house rules", ("rules",), access=Access.LOOK)
+def show(context: Context) -> Reply:
     return Reply([line(Role.HEADING("House rules")), *_describe(context.game.rules).values()])
 
 
 @Command(
     "rules die",
-    "DIE",
+    (Argument("DIE", ArgumentKind.WORD, choices=_USUAL_DICE),),
     "Set the reputation die: d6 for legends, d20 for nobodies",
     ("rules die d6",),
     access=Access.ORGANISE,
-    completes=(
-        choices(d6="legends", d8="heroes", d10="the default", d12="locals", d20="nobodies"),
-    ),
 )
-def die(context: Context, rest: str) -> RuleSet:
-    sides = whole_number(fold(after_colon(rest)).removeprefix("1d").removeprefix("d"))
+def die(context: Context, text: str) -> RuleSet:
+    sides = whole_number(fold(text).removeprefix("1d").removeprefix("d"))
     if sides is None or sides not in _DIE_SIZES:
         raise Refusal("The reputation die runs from d6 to d20, as in `rules die d8`.")
     return RuleSet("die", sides)
@@ -105,17 +98,16 @@ def die(context: Context, rest: str) -> RuleSet:
 
 @Command(
     "rules cap",
-    "NUMBER|off",
+    (Argument("NUMBER|off", ArgumentKind.WORD, choices=choices(off="no limit")),),
     "Limit the charter to so many exploits",
     ("rules cap 5", "rules cap off"),
     detail="Under a cap, only the highest GM die counts, for distortion too.",
     access=Access.ORGANISE,
-    completes=(choices(off="no limit"),),
 )
-def cap(context: Context, rest: str) -> RuleSet:
-    if fold(after_colon(rest)) in ("off", "none"):
+def cap(context: Context, text: str) -> RuleSet:
+    if fold(text) in ("off", "none"):
         return RuleSet("cap", None)
-    limit = whole_number(after_colon(rest))
+    limit = whole_number(text)
     if limit is None or limit < 1:
         raise Refusal("A cap is 1 or more, as in `rules cap 5`; or say `rules cap off`.")
     if (held := len(context.game.charter)) > limit:
@@ -128,27 +120,25 @@ def cap(context: Context, rest: str) -> RuleSet:
 
 @Command(
     "rules extra-die",
-    "on|off",
+    (switch("rules extra-die on"),),
     "Roll a sixth die when odds and chaos cancel out",
     ("rules extra-die on",),
     aliases=("rules extra die",),
     access=Access.ORGANISE,
-    completes=_ON_OR_OFF,
 )
-def extra_die(context: Context, rest: str) -> RuleSet:
-    return RuleSet("extra_die", switch(rest, "rules extra-die on"))
+def extra_die(context: Context, is_on: bool) -> RuleSet:
+    return RuleSet("extra_die", is_on)
 
 
 @Command(
     "rules focus",
-    "on|off",
+    (switch("rules focus off"),),
     "Give twists a focus, or leave them as two pictures",
     ("rules focus off",),
     access=Access.ORGANISE,
-    completes=_ON_OR_OFF,
 )
-def focus(context: Context, rest: str) -> RuleSet:
-    return RuleSet("focus", switch(rest, "rules focus off"))
+def focus(context: Context, is_on: bool) -> RuleSet:
+    return RuleSet("focus", is_on)
 
 
 def _complete_meanings(context: CompletionContext) -> Iterator[Choice]:
@@ -159,15 +149,14 @@ def _complete_meanings(context: CompletionContext) -> Iterator[Choice]:
 
 @Command(
     "rules meaning",
-    "pictures|words|TABLE, TABLE",
+    (Argument("pictures|words|TABLE, TABLE", ArgumentKind.NAME, choices=_complete_meanings),),
     "Choose what open questions and twists draw",
     ("rules meaning words", "rules meaning weather, omens"),
     detail="One table is drawn from twice; of two, each once.",
     access=Access.ORGANISE,
-    completes=(_complete_meanings,),
 )
-def meaning(context: Context, rest: str) -> RuleSet:
-    text = needed(after_colon(rest), "rules meaning words")
+def meaning(context: Context, text: str) -> RuleSet:
+    needed(text, "rules meaning words")
     if fold(text) in _BUILT_IN_MEANINGS:
         return RuleSet("meaning", fold(text))
     names = comma_list(text)
@@ -179,3 +168,8 @@ def meaning(context: Context, rest: str) -> RuleSet:
         if meant := nearest(text, _BUILT_IN_MEANINGS):
             raise Refusal(f"Did you mean `rules meaning {meant}`?") from None
         raise
+
+
+HOUSE_RULES = Feature(
+    area="House rules", commands=(show, die, cap, extra_die, focus, meaning), events=(RuleSet,)
+)

@@ -2,17 +2,24 @@
 
 import re
 
+from talemill_core.dice.rolling import Roller
 from talemill_core.dice.throw import Throw
-from talemill_core.kernel.command import Command, Context
-from talemill_core.kernel.event import Event
+from talemill_core.kernel.arguments import REAL_DICE, Argument, ArgumentKind
+from talemill_core.kernel.command import Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Event, EventKind, RollContext
+from talemill_core.kernel.feature import Feature
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, needed, take_real_dice
+from talemill_core.text.lonelog import Notation
 from talemill_core.text.reply import Line
 
 _SUM_IN_WORDS = re.compile(r"(?i)^\S+ (and|plus|minus|times|&) ([0-9]|d[0-9%])")
 
 
 class Rolled(Event, frozen=True, tag="roll"):
+    kind = EventKind.MOVE
+    is_roll = True
+    in_story = False
     typed_fields = ("label",)
 
     throw: Throw
@@ -23,14 +30,16 @@ class Rolled(Event, frozen=True, tag="roll"):
     def fields(self) -> dict[str, object]:
         return {"totals": self.throw.totals, "label": self.throw.label}
 
-    def again(self) -> str:
-        label = f" # {self.throw.label}" if self.throw.label else ""
-        return f"roll {self.throw.notation}{label}"
+    def lonelog(self) -> list[Notation]:
+        return [self.throw.lonelog()]
+
+    def repeat(self, context: RollContext) -> "Rolled":
+        return Rolled(Roller(context.dice).repeat(self.throw))
 
 
 @Command(
     "roll",
-    "DICE [LABEL]",
+    (Argument("DICE [LABEL]", ArgumentKind.DICE), REAL_DICE),
     "Roll dice for your own game",
     (
         "roll 2d6+1 climbing",
@@ -43,14 +52,16 @@ class Rolled(Event, frozen=True, tag="roll"):
     "adv and dis, arithmetic, repeats (6#) and success counts (>=7).",
     aliases=("r",),
 )
-def roll(context: Context, rest: str) -> Rolled:
-    if take_real_dice(rest)[1] is not None:
+def roll(context: Context, text: str, real_dice: str | None) -> Rolled:
+    if real_dice is not None:
         raise Refusal(
             "Real dice are for the oracle and for rumors. To keep a roll of yours: `note`"
         )
-    text = needed(after_colon(rest), "roll 2d6+1")
     if text.isdigit():
         raise Refusal(f"That has no dice. Did you mean `roll d{text[:7]}`?")
     if _SUM_IN_WORDS.search(text.partition("#")[0]):
         raise Refusal("Join dice and numbers with + or -, as in `roll d6+d8+1`.")
-    return Rolled(context.roller.roll(text))
+    return Rolled(Roller(context.dice).roll(text))
+
+
+ROLLS = Feature(area="Dice", commands=(roll,), events=(Rolled,))

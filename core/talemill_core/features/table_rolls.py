@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 
-from talemill_core.kernel.command import Access, Choice, Command, CompletionContext, Context
-from talemill_core.kernel.event import Event
+from talemill_core.dice.rolling import Roller
+from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import CompletionContext, Context
+from talemill_core.kernel.event import Event, EventKind, RollContext
+from talemill_core.kernel.feature import Feature
 from talemill_core.tables.drawing import Draw, draw
 from talemill_core.tables.names import find
-from talemill_core.text.parsing import after_colon
+from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import counted
 
 
 class Drawn(Event, frozen=True, tag="table"):
+    kind = EventKind.MOVE
+    is_roll = True
+    in_story = False
+
     draw: Draw
 
     def tell(self) -> list[Line]:
@@ -21,32 +29,45 @@ class Drawn(Event, frozen=True, tag="table"):
     def fields(self) -> dict[str, object]:
         return {"result": self.draw.result, "table": self.draw.table}
 
-    def again(self) -> str:
-        return f"table: {self.draw.table}"
+    def lonelog(self) -> list[Notation]:
+        source = f"{self.draw.table} {self.draw.notation}={self.draw.roll}"
+        return [notation('tbl: {} -> "{}"', source, self.draw.result)]
+
+    def repeat(self, context: RollContext) -> "Drawn":
+        return _drawn(context, self.draw.table)
+
+
+def _drawn(context: RollContext, wanted: str) -> Drawn:
+    return Drawn(draw(context.library, find(context.library, wanted), Roller(context.dice)))
 
 
 def complete_tables(context: CompletionContext) -> Iterator[Choice]:
     return (Choice(name, "table") for name in context.library.names())
 
 
+TABLE = Argument("TABLE", ArgumentKind.NAME, choices=complete_tables)
+
+
 @Command(
     "table",
-    "TABLE",
+    (TABLE,),
     "Roll on one of your tables",
     ("table weather",),
     detail="The result is kept in the campaign, so changing the table never changes the story.",
     aliases=("table roll", "roll on", "roll table"),
-    completes=(complete_tables,),
 )
-def roll_table(context: Context, rest: str) -> Drawn:
-    return Drawn(draw(context.library, find(context.library, after_colon(rest)), context.roller))
+def roll_table(context: Context, wanted: str) -> Drawn:
+    return _drawn(context, wanted)
 
 
-@Command("tables", "", "List your tables", ("tables",), aliases=("table list",), access=Access.LOOK)
-def list_tables(context: Context, _: str) -> Reply:
+@Command("tables", (), "List your tables", ("tables",), aliases=("table list",), access=Access.LOOK)
+def list_tables(context: Context) -> Reply:
     names = list(context.library.names())
     if not names:
         advice = "There are no tables yet. In the terminal, `table import PATH` adds some."
         return Reply([prose(advice)], {"tables": names})
     heading = line(Role.HEADING(counted(len(names), "table")))
     return Reply([heading, *(line("• ", Role.NAME(name)) for name in names)], {"tables": names})
+
+
+TABLE_ROLLS = Feature(area="Dice", commands=(roll_table, list_tables), events=(Drawn,))

@@ -1,25 +1,17 @@
-"""What a command is, and what it may look at while it decides."""
+"""A command, and a line that asks for one."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from random import Random
-from typing import TYPE_CHECKING, NamedTuple
-from zlib import crc32
+from typing import NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
-from talemill_core.kernel.event import Actor, Event
-from talemill_core.kernel.game import Author, Game, Person
-from talemill_core.kernel.ledger import Ledger
-from talemill_core.text.errors import Refusal
+from talemill_core.kernel.arguments import Argument, ArgumentKind
+from talemill_core.kernel.context import Context, Venue
+from talemill_core.kernel.event import Event
+from talemill_core.kernel.game import Game
 from talemill_core.text.reply import Reply
-
-if TYPE_CHECKING:
-    from talemill_core.dice.rolling import Roller
-    from talemill_core.kernel.grammar import Grammar
-    from talemill_core.kernel.pages import Archive
-    from talemill_core.kernel.table import Library
 
 
 class Access(Enum):
@@ -29,97 +21,8 @@ class Access(Enum):
     ORGANISE = auto()  # a room's organisers
 
 
-class Venue(Enum):
-    TERMINAL = auto()
-    CHAT = auto()
-
-
-class PeopleNearby(Struct, frozen=True):
-    """The people whom a chat command may name."""
-
-    groups: Sequence[Sequence[Person]]  # this room's members, then those of linked rooms
-    absent: Callable[[str], Person | None]  # whom a name would mean, if nobody here bears it
-
-
-class Caller(Struct, frozen=True):
-    """Who is typing. The default is the terminal's owner, who may do anything."""
-
-    actor: Actor = Actor()
-    venue: Venue = Venue.TERMINAL
-    organiser: bool = True
-    # Set for a bare IRC nick: a random token that lasts only while the same person holds it.
-    nick_token: str | None = None
-    caught_up: int = 0
-    nearby: PeopleNearby | None = None
-    # An organiser only by being a channel's operator, as anyone may be after a server's restart.
-    provisional: bool = False
-
-    @property
-    def author(self) -> Author:
-        return Author(self.actor.id, crc32(self.nick_token.encode()) | 1 if self.nick_token else 0)
-
-    def is_author(self, author: Author) -> bool:
-        return author.visit == self.author.visit if self.nick_token else author == self.author
-
-    def may_play(self, game: Game) -> bool:
-        players = game.group.players  # with none named, anyone plays
-        return self.organiser or not players or any(one.id == self.actor.id for one in players)
-
-    def require_organiser(self, deed: str) -> None:
-        if not self.organiser:
-            raise Refusal(f"Only an organiser can {deed}.")
-
-    def require_author(self, author: Author, deed: str) -> None:
-        """An organiser will do too."""
-        if author.id == self.actor.id and not self.is_author(author):
-            deed += ". It is from an earlier visit, and anyone can take a nick that has no account"
-        if not self.is_author(author):
-            self.require_organiser(deed)
-
-    def require_trusted(self, deed: str) -> None:
-        """For what can't be taken back."""
-        self.require_organiser(deed)
-        if self.provisional:
-            raise Refusal(
-                f"Being a channel operator is not enough to {deed}. That takes an organiser whom "
-                "the relay's config names, or its terminal."
-            )
-
-
-class Context(Struct, frozen=True):
-    ledger: Ledger
-    archive: "Archive"
-    library: "Library"
-    grammar: "Grammar"
-    caller: Caller
-    dice: Random
-    roller: "Roller"
-    now: int
-
-    @property
-    def game(self) -> Game:
-        return self.ledger.game
-
-
-class Choice(NamedTuple):
-    """Something that Tab offers."""
-
-    text: str
-    description: str = ""
-
-
-class CompletionContext(Struct, frozen=True):
-    """What completion draws on."""
-
-    game: Game
-    grammar: "Grammar"
-    library: "Library"
-    campaigns: Callable[[], Sequence[str]]
-
-
 Outcome = Reply | Event | Sequence[Event]
-Handler = Callable[[Context, str], Outcome]
-Choices = Callable[[CompletionContext], Iterable[Choice]]
+Handler = Callable[..., Outcome]  # it takes a Context, and a value for each argument
 
 
 class Command(Struct, frozen=True, eq=False):
@@ -129,36 +32,51 @@ class Command(Struct, frozen=True, eq=False):
     """
 
     words: str
-    arguments: str
+    arguments: tuple[Argument, ...]
     summary: str
     examples: tuple[str, ...] = ()
     detail: str = ""
     aliases: tuple[str, ...] = ()
     access: Access = Access.PLAY
     only_in: Venue | None = None
-    completes: tuple[Choices, ...] = ()  # before the first colon, then after it
-    multiline: bool = False  # its text keeps its line breaks
-    names_people: bool = False  # it needs its seat's `company`
-    run: Handler | None = None  # None: the front end's own errand, such as opening a file
+    run: Handler | None = None  # None: the front end carries it out, as when it opens a file
 
     def __call__(self, run: Handler) -> "Command":
         """Decorate the function that decides this command."""
-        return structs.replace(self, run=run)
+        return replace(self, run=run)
 
     @property
     def usage(self) -> str:
-        gap = "" if self.arguments.startswith((":", "[:")) else " "
-        return f"{self.words}{gap}{self.arguments}".strip()
+        return self.words + "".join(argument.usage for argument in self.arguments)
 
     @property
     def takes_prose(self) -> bool:
-        return re.search("TEXT|QUESTION|SETUP|SUMMARY|LABEL|ROLL", self.arguments) is not None
+        return any(argument.is_prose for argument in self.arguments)
 
-    @property
-    def takes_free_text(self) -> bool:
-        return self.takes_prose or re.search("QUALITIES|LIST|PLACE", self.arguments) is not None
+    def takes(self, kind: ArgumentKind) -> bool:
+        return any(argument.kind is kind for argument in self.arguments)
 
 
-def choices(**described: str) -> Choices:
-    """Completion from a fixed list."""
-    return lambda _: map(Choice, described, described.values())
+class Request(NamedTuple):
+    """A command, and what was typed after its words."""
+
+    command: Command
+    rest: str
+
+    def texts(self, game: Game) -> list[str]:
+        """The text of each argument."""
+        arguments, rest = self.command.arguments, self.rest
+        first = [at for at, argument in enumerate(arguments) if argument.split_first]
+        texts = [""] * len(arguments)
+        for at in [*reversed(first), *(at for at in range(len(arguments)) if at not in first)]:
+            texts[at], rest = arguments[at].split(game, rest)
+        return texts
+
+    def decide(self, context: Context) -> Outcome:
+        command = self.command
+        assert command.run is not None, "the front end carries this one out"
+        values = (
+            argument.value(context, text, command.examples[0])
+            for argument, text in zip(command.arguments, self.texts(context.game), strict=True)
+        )
+        return command.run(context, *values)

@@ -7,18 +7,13 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from talemill_core.kernel.event import Entry, Event, Ref
-from talemill_core.kernel.journal_events import OneReversed
+from talemill_core.kernel.journal_events import OneReversed, is_purged, purged_mark
 from talemill_core.kernel.record import Record
 
 Value = TypeVar("Value")
 
-_MARK = re.compile(r"\[purged #[0-9]+\]")
 # Where talemill itself writes a name, in an entry that is about something else.
 _MENTIONS = ("character", "subject", "who", "why")
-
-
-def is_purged(text: str) -> bool:
-    return _MARK.fullmatch(text) is not None
 
 
 class Eraser:
@@ -44,7 +39,7 @@ class Eraser:
 
     def _clean(self, event: Event, entry_id: int) -> Event:
         if isinstance(event, OneReversed):
-            gist = f"[purged #{self._target}]"
+            gist = purged_mark(self._target)
             return replace(event, gist=gist) if event.target in self._changed else event
         needs = set(event.needs())
         if entry_id == self._target:
@@ -69,7 +64,7 @@ class Eraser:
         def mark(text: str) -> str:
             if not text or is_purged(text):
                 return text
-            return self.erased.setdefault(text, f"[purged #{entry_id}]")
+            return self.erased.setdefault(text, purged_mark(entry_id))
 
         return _rewritten(event, fields, mark)
 

@@ -5,13 +5,17 @@ telling it never rolls, and never reads a table or the clock.
 """
 
 from collections.abc import Iterable
-from typing import ClassVar, NamedTuple, Self
+from enum import IntEnum, StrEnum, auto
+from random import Random
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 from msgspec import structs
 
 from talemill_core.kernel.game import Author, Game
 from talemill_core.kernel.record import Record
-from talemill_core.text.reply import Line, plain
+from talemill_core.kernel.table import Library
+from talemill_core.text.lonelog import Notation, consequences, meta_notes
+from talemill_core.text.reply import DICE_ROLES, Line, plain
 from talemill_core.text.strings import shorten
 
 
@@ -35,17 +39,84 @@ class Ref(NamedTuple):
     key: object
 
 
-class Event(Record, frozen=True, tag_field="event"):
-    """A subclass gives its `tag`, which must never change or be used for anything else."""
+class EventKind(StrEnum):
+    """What an event is to a reader. Exports style their passages by it."""
 
+    OPENING = auto()  # how a scene began
+    PROSE = auto()
+    INTERPRETATION = auto()
+    POST = auto()
+    ACTION = auto()  # a post made with /me
+    QUESTION = auto()
+    RUMOR = auto()
+    MOVE = auto()  # any other step of play
+    ENDING = auto()
+    HOUSEKEEPING = auto()  # about the table or the journal, and no part of the story
+    VOID = auto()  # only for a passage that is undone, or lost to damage
+
+    @property
+    def is_prose(self) -> bool:
+        return self in ("prose", "interpretation", "post", "action")
+
+
+class Importance(IntEnum):
+    """What a long catch-up keeps, the lowest first."""
+
+    LANDMARK = 0
+    NOTABLE = 1
+    DETAIL = 2
+
+
+class SceneTitle(NamedTuple):
+    number: int
+    setup: str
+    chaos: int  # as it began
+
+
+class Version(NamedTuple):
+    """One wording that something has had, such as a telling of an exploit."""
+
+    ref: Ref
+    text: str
+    source: str
+    place: str = ""
+    is_local: bool = False
+
+
+class RollContext(Protocol):
+    """The part of a command's context that a roll needs."""
+
+    @property
+    def game(self) -> Game: ...
+
+    @property
+    def dice(self) -> Random: ...
+
+    @property
+    def library(self) -> Library: ...
+
+
+class Event(Record, frozen=True, tag_field="event"):
+    """A subclass gives its `tag`, its `kind` and `tell`; all else here has a default.
+
+    A tag must never change, or be used for anything else.
+    """
+
+    kind: ClassVar[EventKind]
+    importance: ClassVar[Importance] = Importance.DETAIL
+    undoable: ClassVar[bool] = True
+    table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
+    is_roll: ClassVar[bool] = False  # `again` takes it up, by `repeat`
+    in_story: ClassVar[bool] = True  # False for a prompt: what the player makes of it is the story
+    awaits_answer: ClassVar[bool] = False  # the story has it only if prose follows
+    point_comes_last: ClassVar[bool] = False  # in brief, its last line is kept beside its first
     wording_field: ClassVar[str] = ""  # the field that `edit` may reword
     # What `purge` erases, by field name and at any depth: the player's words, and gossip's.
     typed_fields: ClassVar[tuple[str, ...]] = ()
     gossip_fields: ClassVar[tuple[str, ...]] = ()
     feeds_gossip: ClassVar[bool] = False  # later tellings grow from its words
-    housekeeping: ClassVar[bool] = False  # about the table or the journal, not a move in the story
-    undoable: ClassVar[bool] = True
-    table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
+
+    # What it does to the game
 
     def apply(self, game: Game, entry: "Entry") -> Game:
         return game
@@ -57,13 +128,32 @@ class Event(Record, frozen=True, tag_field="event"):
         """While this event stands, the one that created any of these can't be undone."""
         return ()
 
+    def touches(self, ref: Ref) -> bool:
+        return ref in self.needs() or ref in self.creates()
+
+    def opens_scene(self) -> SceneTitle | None:
+        return None
+
+    def versions(self) -> Iterable[Version]:
+        return ()
+
+    def repeat(self, context: RollContext) -> "Event":
+        """The same roll, with new dice."""
+        raise NotImplementedError
+
+    # How it reads in play
+
     def tell(self) -> list[Line]:
-        """How it reads in the journal, with nothing else to go on."""
+        """In the journal, with nothing else to go on."""
         raise NotImplementedError
 
     def answer(self, game: Game) -> list[Line]:
-        """How it reads to the player who has just made it, with `game` as it now stands."""
+        """To the player who has just made it, with `game` as it now stands."""
         return self.tell()
+
+    def private_answer(self, entry_id: int) -> list[Line]:
+        """What only that player is told."""
+        return []
 
     def asked(self) -> str:
         """The player's words that `answer` leaves out, for a room where others talk between."""
@@ -73,9 +163,50 @@ class Event(Record, frozen=True, tag_field="event"):
         """What it adds to a `--json` reply."""
         return {}
 
-    def again(self) -> str | None:
-        """The line that would roll it afresh. Empty for a roll that must not be repeated."""
+    # How it reads in an export
+
+    def export_kind(self) -> EventKind:
+        return self.kind
+
+    def export_lines(self) -> list[Line]:
+        return self.tell()
+
+    def workings(self) -> list[Line]:
+        """What is set in small print below those lines."""
+        return []
+
+    def story_event(self) -> "Event":
+        """The event that stands for it in the story."""
+        return self
+
+    def story(self) -> list[Line]:
+        """What came true, without how it was rolled."""
+        return [told for told in self.tell() if DICE_ROLES.isdisjoint(span.role for span in told)]
+
+    def lonelog(self) -> list[Notation]:
+        return meta_notes("note", self.tell()) if self.housekeeping else consequences(self.tell())
+
+    def lonelog_story(self) -> list[Notation]:
+        return consequences(self.story())
+
+    # Secrets and second thoughts
+
+    def reveals(self) -> int | None:
+        """The id of the entry that it makes public."""
         return None
+
+    def as_seen(self, *, revealed: bool) -> "Event":
+        """What a page may show of it."""
+        return self
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether `as_seen` has left something out."""
+        return False
+
+    @property
+    def housekeeping(self) -> bool:
+        return self.kind is EventKind.HOUSEKEEPING
 
     @property
     def wording(self) -> str:

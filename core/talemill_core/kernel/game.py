@@ -18,6 +18,8 @@ MAX_CHAOS = 4
 
 
 class State(Struct, frozen=True, array_like=True):
+    """A part of the game. Only the cache holds these, so their fields may change freely."""
+
     def but(self, **changes: Any) -> Self:
         return structs.replace(self, **changes)
 
@@ -82,6 +84,12 @@ class Thread(State, frozen=True):
     former_names: tuple[str, ...] = ()
 
 
+def keys_by_every_name(items: Mapping[int, Character | Thread]) -> dict[str, int]:
+    """Where one now bears another's former name, it means the one who bears it."""
+    former = {name: key for key, one in items.items() for name in one.former_names}
+    return former | {one.name: key for key, one in items.items()}
+
+
 class Author(State, frozen=True):
     """Who made an entry, as far as it can be proved. The default is the terminal."""
 
@@ -140,6 +148,8 @@ class Group(State, frozen=True):
 
 
 class Game(State, frozen=True):
+    """Where a campaign stands. A feature that has state keeps it in a field here."""
+
     chaos: int = 0
     scene: Scene = Scene()
     rules: Rules = Rules()

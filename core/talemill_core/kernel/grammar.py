@@ -1,10 +1,12 @@
 """From a typed line to a row of the command table, or to a refusal that says what was meant."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from talemill_core.kernel.command import Command, Context, Outcome, Venue
+from talemill_core.kernel.arguments import ArgumentKind
+from talemill_core.kernel.command import Command, Request
+from talemill_core.kernel.context import Venue
+from talemill_core.kernel.feature import Feature
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import (
     MAX_LINE,
@@ -46,19 +48,14 @@ class Unknown(Refusal):
         self.near_miss = near_miss
 
 
-class Request(NamedTuple):
-    command: Command
-    rest: str
-
-    def decide(self, context: Context) -> Outcome:
-        assert self.command.run is not None, "the front end carries out its own errands"
-        return self.command.run(context, self.rest)
-
-
 class Grammar:
-    def __init__(self, areas: Mapping[str, Sequence[Command]]) -> None:
-        self.areas = areas
-        self.commands = [command for area in areas.values() for command in area]
+    """The features' commands, by their words and aliases."""
+
+    def __init__(self, features: Iterable[Feature]) -> None:
+        self.areas: dict[str, list[Command]] = {}
+        for feature in features:
+            self.areas.setdefault(feature.area, []).extend(feature.commands)
+        self.commands = [command for area in self.areas.values() for command in area]
         self._rows: dict[str, list[Command]] = {}
         for command in self.commands:
             for name in (command.words, *command.aliases):
@@ -83,7 +80,7 @@ class Grammar:
             raise Refusal(f"“{command.words}” works only {where}.")
         if not command.arguments and rest.strip(":?!. "):
             raise self._unexpected(command, rest)
-        return Request(command, rest if command.multiline else tidy(rest))
+        return Request(command, rest if command.takes(ArgumentKind.LINES) else tidy(rest))
 
     def recognise(self, text: str) -> Request | None:
         """The command that the text starts with, and what follows it."""

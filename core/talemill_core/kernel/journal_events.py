@@ -1,17 +1,18 @@
-"""Events about other entries: undoing them, restoring them, purging them and losing them."""
+"""Events about other entries: edits, undos, redos, purges and losses."""
 
+import re
 from typing import ClassVar
 
-from talemill_core.kernel.event import Event
-from talemill_core.kernel.game import Game
-from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref
+from talemill_core.kernel.game import Game, amended
+from talemill_core.text.reply import Line, Role, line, paragraphs, prose
 from talemill_core.text.strings import counted
 
 
 class Reversal(Event, frozen=True):
     """An undo or a redo."""
 
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
     undoable = False
     restores: ClassVar[bool] = False
 
@@ -88,10 +89,47 @@ class AllRedone(AllReversed, frozen=True, tag="redo.all"):
         return [line("Restored ", *self._extent())]
 
 
+class Edited(Event, frozen=True, tag="edit"):
+    kind = EventKind.HOUSEKEEPING
+    typed_fields = ("text", "former")
+
+    target: int
+    text: str
+    former: str = ""  # kept for a group: a new question can turn an old answer on its head
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        if is_purged(self.text):
+            return game
+        if game.scene.entry == self.target:
+            return game.but(scene=game.scene.but(setup=self.text))
+        for character in game.cast.values():
+            if character.note_entry == self.target:
+                return game.but(cast=amended(game.cast, character.key, note=self.text))
+        return game
+
+    def needs(self) -> list[Ref]:
+        return [Ref("entry", self.target)]
+
+    def tell(self) -> list[Line]:
+        if not self.former:
+            return [line(f"Reworded #{self.target}.")]
+        return [
+            line(
+                f"Reworded #{self.target}: ",
+                Role.STRUCK(f"“{self.former}”"),
+                " is now ",
+                Role.TEXT(f"“{self.text}”"),
+            )
+        ]
+
+    def answer(self, game: Game) -> list[Line]:
+        return paragraphs(line(f"#{self.target} now reads: "), self.text)
+
+
 class Purged(Event, frozen=True, tag="purge"):
     """Whoever saves this must rewrite the earlier entries with an `Eraser`."""
 
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
     undoable = False
 
     target: int
@@ -107,7 +145,7 @@ class Purged(Event, frozen=True, tag="purge"):
 class Lost(Event, frozen=True, tag="lost"):
     """Left by a repair: alone, for an unreadable entry; first, in an entry that relied on one."""
 
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
     undoable = False
 
     readable: bool
@@ -117,3 +155,11 @@ class Lost(Event, frozen=True, tag="lost"):
             "Without effect, as it relied on a lost entry:" if self.readable else "Lost to damage."
         )
         return [line(Role.ALERT(what))]
+
+
+def purged_mark(entry_id: int) -> str:
+    return f"[purged #{entry_id}]"
+
+
+def is_purged(text: str) -> bool:
+    return re.fullmatch(r"\[purged #[0-9]+\]", text) is not None

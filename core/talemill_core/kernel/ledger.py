@@ -38,7 +38,7 @@ class Activity(Struct, frozen=True, array_like=True):
 
     actor: Actor
     last_move: int = 0  # by a command: saying hello must not wipe out a catch-up
-    again: str | None = None
+    last_roll: int = 0
 
 
 class Snapshot(Struct, array_like=True):
@@ -150,11 +150,10 @@ class Ledger:
     def _remember(self, entry: Entry) -> None:
         actor, event = entry.actor, entry.event
         known = self.people.get(actor.id) or Activity(actor)
-        again = event.again()
         self.people[actor.id] = Activity(
             actor,
             known.last_move if event.housekeeping or event.table_talk else entry.id,
-            known.again if again is None else again,
+            entry.id if event.is_roll else known.last_roll,
         )
         if entry.source is not None:
             self.sources[entry.source] = entry.id

@@ -10,12 +10,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from talemill_core.features.group.secrets import Revealed, Secret
-from talemill_core.features.journal.notes import Edited, Noted
-from talemill_core.features.scenes import SceneStarted
-from talemill_core.kernel.erasing import is_purged
-from talemill_core.kernel.event import Actor, Entry, Event
-from talemill_core.kernel.journal_events import Lost, Reversal
+from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.journal_events import Edited, Lost, Reversal, is_purged
 from talemill_core.text.reply import Line, Role, line, plain
 
 
@@ -31,6 +27,8 @@ class Archive(Protocol):
 
 
 class Page(NamedTuple):
+    """An entry as it now stands."""
+
     entry: Entry  # in its latest wording
     undone_by: Actor | None = None
     reworded: bool = False
@@ -67,7 +65,7 @@ class Page(NamedTuple):
             return ""
         where = f" in {actor.place}" if with_place and actor.id else ""
         # Without a verb, a note could pose as a roll.
-        verb = " writes" if isinstance(self.entry.event, Noted) else ""
+        verb = " writes" if self.entry.event.kind.is_prose else ""
         return f"{actor.label}{where}{verb}: "
 
     def fields(self) -> dict[str, object]:
@@ -97,16 +95,12 @@ class _Amendments:
                     self._undone_by.setdefault(target, None if reversal.restores else actor)
             case Edited(target, text) if not (self._undone_by.get(entry.id) or is_purged(text)):
                 self._wordings.setdefault(target, text)
-            case Revealed(target):
-                self._revealed.add(target)
+            case event if revealed := event.reveals():
+                self._revealed.add(revealed)
 
     def page(self, entry: Entry) -> Page:
-        event: Event = entry.event
-        if isinstance(event, Secret):
-            event = (
-                event.opened() if self._secrets or entry.id in self._revealed else event.sealed()
-            )
-        elif entry.id in self._wordings and event.wording_field:
+        event = entry.event.as_seen(revealed=self._secrets or entry.id in self._revealed)
+        if entry.id in self._wordings and event.wording_field:
             event = event.reworded(self._wordings[entry.id])
         if event is not entry.event:
             entry = replace(entry, events=(*entry.events[:-1], event))
@@ -140,6 +134,6 @@ def standing_with_scenes(archive: Archive) -> Iterator[tuple[int, Entry]]:
     scene = 0
     for page in oldest_first(archive):
         if page.stands:
-            if isinstance(page.entry.event, SceneStarted):
-                scene = page.entry.event.number
+            if title := page.entry.event.opens_scene():
+                scene = title.number
             yield scene, page.entry

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from talemill_core.kernel.command import Access, Caller, Context
+from talemill_core.kernel.command import Access, Request
+from talemill_core.kernel.context import Caller, Context, Venue
 from talemill_core.kernel.event import Actor, Entry, Event
 from talemill_core.kernel.game import Game
-from talemill_core.kernel.grammar import Request
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Reply, Role, line
+from talemill_core.text.strings import shorten
 
 
 def decide(request: Request, context: Context, source: bytes | None = None) -> Reply | Entry:
@@ -28,12 +29,14 @@ def in_character(actor: Actor, game: Game) -> Actor:
     return replace(actor, character=game.cast[key].name) if key else actor
 
 
-def answer(entry: Entry, game: Game) -> Reply:
+def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
     """The reply to a recorded command. The id stands on the first line of its main event."""
     *preparations, event = entry.events
     first, *others = event.answer(game)
     lines = [told for preparation in preparations for told in preparation.answer(game)]
-    lines += [line(*first, Role.FAINT(f"  #{entry.id}")), *others]
+    # In a room, others talk between a question and its answer.
+    asked = f"  “{shorten(event.asked(), 50)}”" if venue is Venue.CHAT and event.asked() else ""
+    lines += [line(*first, Role.FAINT(f"  #{entry.id}"), Role.FAINT(asked)), *others]
     return Reply(lines, {"id": entry.id} | event.fields())
 
 

@@ -10,7 +10,7 @@ from talemill_core.text.wordlists import load
 _TAKES_AN = re.compile(r"(?!uni[cfoqtv]|use|eu|one\b|once)[aeiou]|hour|heir|hono|honest", re.I)
 
 
-class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
+class WordClasses(Struct, frozen=True, forbid_unknown_fields=True):
     numbers: tuple[tuple[int, str], ...]
     lists: dict[str, str]
     counts: dict[str, int]
@@ -19,8 +19,8 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def grammar() -> Grammar:
-    return load("retelling/grammar", Grammar)
+def grammar() -> WordClasses:
+    return load("retelling/grammar", WordClasses)
 
 
 @cache

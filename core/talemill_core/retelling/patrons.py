@@ -12,7 +12,7 @@ from talemill_core.retelling.feats import Tone
 from talemill_core.retelling.genres import ANY, HORROR, fillers, genre_of, genre_that_offers
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale, read_tale, tone_of
-from talemill_core.retelling.twists import Heard, Twist, take_apart
+from talemill_core.retelling.twists import Flourish, Heard, take_apart
 from talemill_core.retelling.voices import Spin
 from talemill_core.retelling.wording import as_gossip
 from talemill_core.text.strings import fold, shorten, tidy
@@ -90,7 +90,7 @@ def _appeals(heard: Heard, tale: Tale, genre: str) -> Iterator[tuple[str, Tale]]
     yield tale.tone, tale
 
 
-def _belittles_the_deed(twist: Twist | None, tale: Tale) -> bool:
+def _belittles_the_deed(twist: Flourish | None, tale: Tale) -> bool:
     if not (twist and twist.spin is Spin.SCORN and twist.slant in ("sour", "credit")):
         return False
     return twist.topic in (*tale.feat_topics, tale.tone)

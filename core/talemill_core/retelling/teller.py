@@ -4,7 +4,6 @@ from collections.abc import Collection
 from itertools import chain
 from random import Random
 
-from talemill_core.features.rumors.gossipers import roll_gossiper
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling import slots, twists
 from talemill_core.retelling.bending import Bender
@@ -12,6 +11,7 @@ from talemill_core.retelling.changes import Change
 from talemill_core.retelling.echoes import echo
 from talemill_core.retelling.genres import HORROR, fillers, genre_of
 from talemill_core.retelling.gist import gist
+from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.names import Names
 from talemill_core.retelling.tales import Tale, read_tale
 from talemill_core.retelling.voices import Spin, bias_of

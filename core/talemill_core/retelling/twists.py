@@ -24,7 +24,7 @@ _VOICED = ("any", "doings", "quoted", "solemn", "grief", "dread")
 _LOOKS_BACK = re.compile(r"\b(had|was|were|took)\b|\{was\}")
 
 
-class Twist(Struct, frozen=True):
+class Flourish(Struct, frozen=True):
     template: str
     topic: str
     slant: str
@@ -49,7 +49,7 @@ class Heard(Struct, frozen=True):
     """A telling, taken apart."""
 
     story: str
-    twist: Twist | None = None
+    twist: Flourish | None = None
     values: dict[str, str] = {}
 
     @property
@@ -58,7 +58,7 @@ class Heard(Struct, frozen=True):
 
 
 @cache
-def twists() -> list[Twist]:
+def twists() -> list[Flourish]:
     return [
         twist
         for file in ("feats", "general", "pairs", "openings")
@@ -71,13 +71,13 @@ def twists() -> list[Twist]:
     ]
 
 
-def _ladder(line: str, topic: str, slant: str) -> Iterator[Twist]:
+def _ladder(line: str, topic: str, slant: str) -> Iterator[Flourish]:
     humbler = ""
     for rung in line[2:].split(" > "):
         is_opening = "~" not in rung and "{did}" not in rung
         template = f"{rung}, {{clause}}" if is_opening else rung.replace("~", "{story}")
         template += "" if _STOPPED.search(rung) else "."
-        yield Twist(template, topic, slant, Spin(line[0]), slots.landmark(template), humbler)
+        yield Flourish(template, topic, slant, Spin(line[0]), slots.landmark(template), humbler)
         humbler = template
 
 
@@ -97,13 +97,13 @@ def take_apart(told: str, truth: str, names: Names) -> Heard:
 
 def choose(
     tale: Tale,
-    last: Twist | None,
+    last: Flourish | None,
     topics: Mapping[str, float],
     bias: Bias,
     choices: slots.Choices,
     stale: str,
     dice: Random,
-) -> Twist | None:
+) -> Flourish | None:
     """Draw a topic by its weight, and then one of its twists that suits the teller and the tale."""
     suited = defaultdict(list)
     for twist in twists():
@@ -133,13 +133,13 @@ def choose(
     return dice.choice(suited[topic])
 
 
-def _is_personal(twist: Twist, bias: Bias) -> bool:
+def _is_personal(twist: Flourish, bias: Bias) -> bool:
     """A rival likes to take the credit, and a named teller to get into the story."""
     usurps = twist.spin is Spin.USURPED and bias.mood is Mood.DOWN
     return usurps or "teller" in slots.slots_of(twist.template)
 
 
-def _judges_blindly(twist: Twist, tale: Tale, bias: Bias) -> bool:
+def _judges_blindly(twist: Flourish, tale: Tale, bias: Bias) -> bool:
     """No stock praise for a disgrace, and no stock blame for what others did to the heroes."""
     if twist.spin is Spin.PRAISE:
         generic = twist.topic in ("any", "doings", bias.pair)
@@ -147,7 +147,7 @@ def _judges_blindly(twist: Twist, tale: Tale, bias: Bias) -> bool:
     return twist.topic == bias.pair and twist.spin is not Spin.NEUTRAL and tale.deed is None
 
 
-def _has_room(tale: Tale, twist: Twist) -> bool:
+def _has_room(tale: Tale, twist: Flourish) -> bool:
     """Whether the twist can neither attach to the wrong words nor argue with them."""
     deed = tale.deed
     if twist.topic != "quoted" and clash(twist.template, tale.text):

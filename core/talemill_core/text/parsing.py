@@ -14,7 +14,6 @@ from talemill_core.text.strings import (
     listed,
     nearest,
     quote,
-    within,
 )
 
 Named = TypeVar("Named")
@@ -48,10 +47,6 @@ def unquoted(text: str) -> str:
     return text[1:-1].strip() if wrapped else text
 
 
-def new_name(text: str, what: str, example: str) -> str:
-    return within(needed(unquoted(after_colon(text)), example), MAX_NAME, what)
-
-
 def comma_list(text: str) -> list[str]:
     """Commas inside brackets, as in `Hunter [+4, bow]`, divide nothing."""
     return [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
@@ -61,13 +56,6 @@ def whole_number(text: str) -> int | None:
     """With or without a sign or `#`. None for anything else, the absurdly long included."""
     match = re.fullmatch(r"#?([+-]?) ?([0-9]{1,12})\.?", ascii_punctuation(text))
     return int(match[1] + match[2]) if match else None
-
-
-def switch(rest: str, example: str) -> bool:
-    word = fold(after_colon(rest))
-    if word not in ("on", "yes", "off", "no"):
-        raise Refusal(f"Say on or off, as in `{example}`.")
-    return word in ("on", "yes")
 
 
 def matches(wanted: str, names: Mapping[str, Named]) -> list[str]:

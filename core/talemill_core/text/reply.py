@@ -39,6 +39,7 @@ class Span(Struct, frozen=True, gc=False):
 
 Line = tuple[Span, ...]
 
+DICE_ROLES = frozenset({Role.DIE, Role.SPARE_DIE, Role.TWIST_DIE})
 BY_HAND = Role.ALERT(" (entered by hand)")
 _ROSTER_LENGTH = 12
 _BAR_WIDTH = 36

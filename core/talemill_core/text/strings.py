@@ -57,6 +57,11 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
+def brief(text: str) -> str:
+    """On one line, and short enough for a recap."""
+    return shorten(tidy(text), 140)
+
+
 def quote(text: str) -> str:
     """A player's words, fit to stand in a refusal."""
     return "“" + shorten(tidy(text), 60).replace("`", "'") + "”"

@@ -1,35 +1,36 @@
 """What a player has missed."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 
-from talemill_core.features.group.turns import show_wait
-from talemill_core.features.journal.notes import Noted
-from talemill_core.features.oracle.questions import Asked
-from talemill_core.features.rumors.exploits import ExploitEvent
-from talemill_core.features.scenes import SceneEnded, SceneStarted, show_scene
-from talemill_core.features.threads import ThreadEvent
-from talemill_core.kernel.command import Access, Command, Context, Venue
-from talemill_core.kernel.event import Event
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context, Venue
+from talemill_core.kernel.event import Importance
+from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.journal_events import Reversal
 from talemill_core.kernel.pages import Page, oldest_first
 from talemill_core.text.reply import Line, Reply, Role, line, plain, prose
 from talemill_core.text.strings import counted, shorten
+from talemill_core.views.status import headline, summaries
 
 _ROOM = 14  # entries; with its frame, a catch-up fits one page of a private reply on IRC
 _LATEST = 5
 
 
-@Command(
-    "catchup",
-    "",
-    "Hear privately what has happened since your last command or catch-up",
-    ("catchup",),
-    aliases=("catch up", "catch-up"),
-    access=Access.LOOK,
-    only_in=Venue.CHAT,
-)
-def catchup(context: Context, _: str) -> Reply:
+def catchup_command(features: Sequence[Feature]) -> Command:
+    return Command(
+        "catchup",
+        (),
+        "Hear privately what has happened since your last command or catch-up",
+        ("catchup",),
+        aliases=("catch up", "catch-up"),
+        access=Access.LOOK,
+        only_in=Venue.CHAT,
+    )(partial(_catchup, features))
+
+
+def _catchup(features: Sequence[Feature], context: Context) -> Reply:
     me = context.caller.actor.id
     activity = context.ledger.people.get(me)
     last = context.ledger.last_id
@@ -39,7 +40,7 @@ def catchup(context: Context, _: str) -> Reply:
     missed = (page for page in oldest_first(context.archive, first) if _is_news(page, first, me))
     count, shown = _condense(missed)
     if not count:
-        lines = [line("You have missed nothing. ", *show_scene(context.game))]
+        lines = [line("You have missed nothing. ", *headline(features, context.game))]
     elif count == len(shown):
         lines = [
             line(Role.HEADING(f"{counted(count, 'entry', 'entries')} since you were last here"))
@@ -49,8 +50,8 @@ def catchup(context: Context, _: str) -> Reply:
         lines = [line(Role.HEADING(f"{count:,} entries since you were last here, in brief"))]
         lines += [_in_brief(page) for page in shown]
         lines.append(prose(f"For all of it: `log from {first}`"))
-    if wait := context.game.group.wait:
-        lines.append(show_wait(wait, context.now))
+    for summary in summaries(features, context.game, context.now):
+        lines += summary.reminders
     return Reply(lines)
 
 
@@ -61,21 +62,15 @@ def _is_news(page: Page, first: int, me: str) -> bool:
     return page.stands and not (event.table_talk and page.entry.actor.id == me)
 
 
-def _weight(event: Event) -> int:
-    if isinstance(event, SceneStarted | SceneEnded | ThreadEvent | ExploitEvent):
-        return 0
-    return 1 if isinstance(event, Noted | Asked) else 2
-
-
 def _condense(pages: Iterable[Page]) -> tuple[int, list[Page]]:
     """How many there are, and those to show: the very latest, then the weightiest."""
     count = 0
     latest: deque[Page] = deque(maxlen=_LATEST)
-    by_weight: list[deque[Page]] = [deque(maxlen=_ROOM) for _ in range(3)]
+    by_weight: list[deque[Page]] = [deque(maxlen=_ROOM) for _ in Importance]
     for page in pages:
         count += 1
         latest.append(page)
-        by_weight[_weight(page.entry.event)].append(page)
+        by_weight[page.entry.event.importance].append(page)
     ranked = {page.entry.id: page for tier in (latest, *by_weight) for page in reversed(tier)}
     return count, [ranked[entry_id] for entry_id in sorted(list(ranked)[:_ROOM])]
 
@@ -83,17 +78,6 @@ def _condense(pages: Iterable[Page]) -> tuple[int, list[Page]]:
 def _in_brief(page: Page) -> Line:
     event = page.entry.event
     lines = page.show()
-    if isinstance(event, ExploitEvent) and len(lines) > 1:
+    if event.point_comes_last and len(lines) > 1:
         lines = [line(*lines[0], *lines[-1])]
     return line(shorten(plain(lines[0]), 300))
-
-
-# The room carries this one out, since it holds the rest of the reply.
-MORE = Command(
-    "more",
-    "",
-    "Get the next part of a long reply",
-    ("more",),
-    access=Access.LOOK,
-    only_in=Venue.CHAT,
-)

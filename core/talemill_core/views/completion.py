@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from talemill_core.features.cast.commands import complete_cast
-from talemill_core.features.oracle import fate, questions
-from talemill_core.features.oracle.odds_words import odds_and_question
-from talemill_core.kernel.command import Choice, CompletionContext, Venue
+from talemill_core.kernel.arguments import ArgumentKind, Choice
+from talemill_core.kernel.command import Request
+from talemill_core.kernel.context import CompletionContext, Venue
+from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game
-from talemill_core.kernel.grammar import Grammar, Request
+from talemill_core.kernel.grammar import Grammar
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import fold_name, take_real_dice
+from talemill_core.text.parsing import fold_name
 from talemill_core.text.strings import fold
 
 MOST_SUGGESTIONS = 200
@@ -24,32 +25,70 @@ class Suggestion(NamedTuple):
     description: str
 
 
-def suggestions(typed: str, context: CompletionContext) -> list[Suggestion]:
-    return list(islice(_suggest(typed.lstrip(), context), MOST_SUGGESTIONS))
+class Completions:
+    """What Tab offers and the toolbar forecasts, from the commands' own arguments."""
 
+    def __init__(self, grammar: Grammar, features: Iterable[Feature]) -> None:
+        self._grammar = grammar
+        self._names = [feature.names_in_prose for feature in features if feature.names_in_prose]
 
-def forecast(typed: str, grammar: Grammar, game: Game) -> str | None:
-    """The pool and the chance of Yes, if the line is a yes-or-no question."""
-    try:
-        command, rest = grammar.parse(typed, Venue.TERMINAL)
-        if command is not questions.ask:
+    def suggestions(self, typed: str, context: CompletionContext) -> list[Suggestion]:
+        return list(islice(self._suggest(typed.lstrip(), context), MOST_SUGGESTIONS))
+
+    def path_so_far(self, typed: str) -> str | None:
+        """What has been typed of a path, if the cursor is in one."""
+        request = self._request(typed.lstrip())
+        if request is None or not request.command.takes(ArgumentKind.PATH):
             return None
-        odds, _ = odds_and_question(take_real_dice(rest)[0])
-    except Refusal:
+        rest = request.rest
+        for argument in request.command.arguments:
+            if argument.kind is ArgumentKind.PATH:
+                break
+            keywords = re.findall(r"\w+", argument.label.lower())
+            word, space, later = rest.partition(" ")
+            if not (argument.optional or space):
+                return None
+            if not argument.optional:
+                rest = later.lstrip()
+            while argument.optional and space and fold(word) in keywords:
+                word, space, later = (rest := later.lstrip()).partition(" ")
+        return rest
+
+    def forecast(self, typed: str, game: Game) -> str | None:
+        with suppress(Refusal):
+            request = self._grammar.parse(typed, Venue.TERMINAL)
+            for at, argument in enumerate(request.command.arguments):
+                if argument.forecast:
+                    return argument.forecast(game, request.texts(game)[at])
         return None
-    pool, chance = fate.pool_size(odds, game), fate.chance_of_yes(odds, game)
-    return f"{fate.ODDS[odds]}: {pool} dice, {chance:.0%} Yes"
 
+    def _request(self, typed: str) -> Request | None:
+        """With the spaces at the cursor. None while the command's own words are being typed."""
+        request = self._grammar.recognise(typed)
+        if request is None or not (request.rest or typed.endswith(" ")):
+            return None
+        return request._replace(rest=(request.rest + typed[len(typed.rstrip()) :]).lstrip())
 
-def _suggest(typed: str, context: CompletionContext) -> Iterator[Suggestion]:
-    yield from _command_words(typed, context.grammar)
-    request = context.grammar.recognise(typed)
-    if request is None:
-        if " " in typed:  # a bare question, perhaps
-            yield from _names_in_prose(typed, context)
-    elif request.rest or typed.endswith(" "):
-        trailing = typed[len(typed.rstrip()) :]
-        yield from _arguments(request._replace(rest=(request.rest + trailing).lstrip()), context)
+    def _suggest(self, typed: str, context: CompletionContext) -> Iterator[Suggestion]:
+        yield from _command_words(typed, self._grammar)
+        if request := self._request(typed):
+            offered = list(islice(_arguments(request, context), MOST_SUGGESTIONS))
+            yield from offered
+            if request.command.takes_prose and not offered:
+                yield from self._names_in_prose(request.rest, context)
+        elif " " in typed and self._grammar.recognise(typed) is None:  # a bare question, perhaps
+            yield from self._names_in_prose(typed, context)
+
+    def _names_in_prose(self, text: str, context: CompletionContext) -> Iterator[Suggestion]:
+        """From the word being typed to the end of the name: `Ha` gives `Hagar`, with no title."""
+        partial = re.split(r"[\s:(]", text)[-1]
+        if len(partial) < 2:
+            return
+        wanted = fold(partial)
+        for choice in _fitting(partial, (one for offer in self._names for one in offer(context))):
+            words = choice.text.split()
+            start = next((at for at, word in enumerate(words) if fold(word).startswith(wanted)), 0)
+            yield Suggestion(" ".join(words[start:]), len(partial), choice.description)
 
 
 def _command_words(typed: str, grammar: Grammar) -> Iterator[Suggestion]:
@@ -70,17 +109,16 @@ def _command_words(typed: str, grammar: Grammar) -> Iterator[Suggestion]:
 
 
 def _arguments(request: Request, context: CompletionContext) -> Iterator[Suggestion]:
-    command, rest = request
-    slot = rest.count(":")
-    offered = False
-    if slot < len(command.completes):
-        partial = re.split("[:,]", rest)[-1].lstrip()
-        colon = ": " if slot == 0 and re.match(r"\[?\w+\]?: ", command.arguments) else ""
-        for choice in _fitting(partial, command.completes[slot](context)):
-            offered = True
-            yield Suggestion(choice.text + colon, len(partial), choice.description)
-    if command.takes_prose and not offered:
-        yield from _names_in_prose(rest, context)
+    """Each colon moves on to the next argument that follows one."""
+    arguments, rest = request.command.arguments, request.rest
+    slots = [at for at, one in enumerate(arguments) if at == 0 or one.after_colon]
+    if (slot := rest.count(":")) >= len(slots) or not (offer := arguments[slots[slot]].choices):
+        return
+    following = arguments[slots[slot] + 1 :]
+    colon = ": " if following and following[0].after_colon and not following[0].optional else ""
+    partial = re.split("[:,]", rest)[-1].lstrip()
+    for choice in _fitting(partial, offer(context)):
+        yield Suggestion(choice.text + colon, len(partial), choice.description)
 
 
 def _fitting(partial: str, choices: Iterable[Choice]) -> Iterator[Choice]:
@@ -96,15 +134,3 @@ def _fitting(partial: str, choices: Iterable[Choice]) -> Iterator[Choice]:
         elif f" {wanted}" in text:
             later.append(choice)
     yield from later
-
-
-def _names_in_prose(text: str, context: CompletionContext) -> Iterator[Suggestion]:
-    """From the word being typed to the end of the name: `Ha` gives `Hagar`, without his title."""
-    partial = re.split(r"[\s:(]", text)[-1]
-    if len(partial) < 2:
-        return
-    wanted = fold(partial)
-    for choice in _fitting(partial, complete_cast()(context)):
-        words = choice.text.split()
-        start = next((at for at, word in enumerate(words) if fold(word).startswith(wanted)), 0)
-        yield Suggestion(" ".join(words[start:]), len(partial), choice.description)

@@ -1,34 +1,45 @@
 """Help, drawn from the command table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from talemill_core.kernel.command import Access, Choice, Command, CompletionContext, Context
+from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context, Venue
+from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.grammar import Grammar
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import fold, nearest, quote
 
 
-def _complete_topics(context: CompletionContext) -> Iterator[Choice]:
-    for area, commands in context.grammar.areas.items():
-        yield Choice(area.lower(), _first_words(list(commands)))
-    yield from (Choice(command.words, command.summary) for command in context.grammar.commands)
+def help_feature(features: Sequence[Feature]) -> Feature:
+    """It explains these features, and itself."""
+
+    @Command(
+        "help",
+        (Argument("TOPIC", ArgumentKind.WORD, choices=lambda _: _topics(grammar), optional=True),),
+        "List the commands, or explain one",
+        ("help", "help rumor check", "help cast"),
+        aliases=("commands",),
+        access=Access.LOOK,
+    )
+    def show_help(context: Context, topic: str) -> Reply:
+        return _help(grammar, context.caller.venue, topic)
+
+    feature = Feature(area="Help", commands=(show_help,))
+    grammar = Grammar([*features, feature])
+    return feature
 
 
-@Command(
-    "help",
-    "[TOPIC]",
-    "List the commands, or explain one",
-    ("help", "help rumor check", "help cast"),
-    aliases=("commands",),
-    access=Access.LOOK,
-    completes=(_complete_topics,),
-)
-def show_help(context: Context, rest: str) -> Reply:
-    grammar = context.grammar
-    offered = grammar.offered_in(context.caller.venue)
-    topic = fold(after_colon(rest)).strip("!?").replace("rumour", "rumor")
+def _topics(grammar: Grammar) -> Iterator[Choice]:
+    for area, commands in grammar.areas.items():
+        yield Choice(area.lower(), _first_words(commands))
+    yield from (Choice(command.words, command.summary) for command in grammar.commands)
+
+
+def _help(grammar: Grammar, venue: Venue, topic: str) -> Reply:
+    offered = grammar.offered_in(venue)
+    topic = fold(topic).strip("!?").replace("rumour", "rumor")
     if not topic:
         return Reply(_overview(grammar, offered))
     exact = [one for one in grammar.commands if topic in (one.words, *one.aliases)]

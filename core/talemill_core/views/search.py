@@ -1,18 +1,20 @@
 """`log` and `find`. Each streams, however long the campaign."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from talemill_core.kernel.command import Access, Command, Context, choices
+from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, choices
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
 from talemill_core.kernel.pages import Page, oldest_first
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, needed, unquoted, whole_number
+from talemill_core.text.parsing import unquoted, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
 from talemill_core.text.strings import fold, quote, tidy
 
 DEFAULT_LOG = 10
 
 
-def listing(heading: list[Line], pages: Callable[[], Iterable[Page]], if_none: str) -> Reply:
+def listing(heading: Sequence[Line], pages: Callable[[], Iterable[Page]], if_none: str) -> Reply:
     def lines() -> Iterator[Line]:
         yield from heading
         page = None
@@ -30,16 +32,22 @@ def listing(heading: list[Line], pages: Callable[[], Iterable[Page]], if_none: s
 
 @Command(
     "log",
-    "[COUNT|all|from ID]",
+    (
+        Argument(
+            "COUNT|all|from ID",
+            ArgumentKind.WORD,
+            choices=choices(all="every entry"),
+            optional=True,
+        ),
+    ),
     "Show the latest entries of the journal",
     ("log", "log 20", "log all", "log from 3"),
     aliases=("journal", "history"),
     access=Access.LOOK,
-    completes=(choices(all="every entry"),),
 )
-def log(context: Context, rest: str) -> Reply:
+def log(context: Context, text: str) -> Reply:
     last = context.ledger.last_id
-    word = fold(after_colon(rest))
+    word = fold(text)
     number = whole_number(word.removeprefix("from ")) if word else DEFAULT_LOG
     if word == "all":
         first = 1
@@ -54,14 +62,13 @@ def log(context: Context, rest: str) -> Reply:
 
 @Command(
     "find",
-    "TEXT",
+    (PROSE.but(read=lambda _, text: unquoted(text)),),
     "Search the journal, ignoring case and accents",
     ("find ravenhall",),
     aliases=("search",),
     access=Access.LOOK,
 )
-def find(context: Context, rest: str) -> Reply:
-    text = needed(unquoted(after_colon(rest)), "find ravenhall")
+def find(context: Context, text: str) -> Reply:
     wanted = fold(text)
 
     def found() -> Iterator[Page]:

@@ -1,8 +1,7 @@
-"""An IRC channel, as a place to play."""
+"""An IRC channel, as a room to play in."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from talemill_core.kernel.game import Person
 from talemill_core.text.reply import Line, line, plain
@@ -10,10 +9,8 @@ from talemill_relay.adapter import Answer, Player
 from talemill_relay.backoff import Backoff
 from talemill_relay.irc.outbox import NoTarget
 from talemill_relay.irc.roster import User
+from talemill_relay.irc.state import NetworkState
 from talemill_relay.splitting import split_text
-
-if TYPE_CHECKING:
-    from talemill_relay.irc.network import IrcNetwork
 
 _ROWS_IN_CHANNEL = 4
 _ROWS_IN_PAGE = 20
@@ -26,9 +23,11 @@ _NICK = re.compile(r"[A-Za-z\[\]\\`_^{|}][\w\[\]\\`^{|}-]{0,31}")
 
 
 class Channel:
+    """A RoomAdapter for IRC, and the state of the bot's membership of that channel."""
+
     answers_in_order = True
 
-    def __init__(self, network: "IrcNetwork", setting: str, campaign: str) -> None:
+    def __init__(self, network: NetworkState, setting: str, campaign: str) -> None:
         self.name, _, self.key = setting.partition(" ")
         self.label = f"{network.config.name} {self.name.lower()}"
         self.is_ready = False

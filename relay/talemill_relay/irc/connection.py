@@ -1,17 +1,15 @@
 """Staying where the config says: in its channels, under its nick, on a link that is alive."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from talemill_relay.irc.channel import Channel
+from talemill_relay.irc.channels import Channels
 from talemill_relay.irc.history import HistoryFilter
 from talemill_relay.irc.link import Link
+from talemill_relay.irc.state import NetworkState
 from talemill_relay.irc.wire import Incoming, LinkLost
-
-if TYPE_CHECKING:
-    from talemill_relay.irc.network import IrcNetwork
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +20,13 @@ _FORGIVEN_AFTER = 3_600.0  # seconds without a kick, after which the next is a f
 
 
 class Connection:
-    def __init__(self, network: "IrcNetwork") -> None:
+    """One link to the server: it joins the channels, keeps the nick and passes on what is said."""
+
+    def __init__(
+        self, network: NetworkState, channels: Channels, hear: Callable[[Incoming, str, str], None]
+    ) -> None:
+        self._channels = channels
+        self._hear = hear
         self.link = Link(network.config, self._handle)
         self.history = HistoryFilter()
         self._network = network
@@ -43,11 +47,7 @@ class Connection:
             self._outbox.command(command)
 
     def _joins(self, now: float) -> Iterator[str]:
-        due = [
-            one
-            for one in self._network.channels.values()
-            if not one.is_ready and now >= one.join_due
-        ]
+        due = [one for one in self._channels if not one.is_ready and now >= one.join_due]
         for channel in due:
             channel.join_due = now + _JOIN_PATIENCE
         yield from (f"JOIN {one.name} {one.key}" for one in due if one.key)
@@ -67,7 +67,7 @@ class Connection:
             case "privmsg", [target, text]:
                 where = "" if roster.is_me(target) else roster.fold(target)
                 if not self.history.is_replay(where, message):
-                    self._network.hear(message, target, text)
+                    self._hear(message, target, text)
             case "pong", _:
                 self._outbox.ponged()
                 if self._outbox.pinged_at is None:
@@ -83,7 +83,7 @@ class Connection:
             case _, [first, *others]:
                 # A numeric names the bot first, and then the channel.
                 name = others[0] if message.command.isdigit() and others else first
-                if channel := self._network.channel(name):
+                if channel := self._channels.named(name):
                     self._handle_in(channel, message)
 
     def _handle_in(self, channel: Channel, message: Incoming) -> None:

@@ -1,4 +1,4 @@
-"""One stay on a server, from logging in to leaving."""
+"""Logging in to a server, answering its pings, and leaving."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,6 +14,8 @@ _LOGIN_PATIENCE = 30.0
 
 
 class Link:
+    """A socket with its login and its roster. `check` uses one alone, and joins nothing."""
+
     def __init__(self, config: IrcConfig, receive: Callable[[Incoming], None]) -> None:
         """`receive` gets what comes after the login, with the roster already brought up to date."""
         self.roster = Roster()

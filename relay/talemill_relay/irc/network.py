@@ -10,7 +10,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import prose
 from talemill_core.text.strings import printable
 from talemill_relay.adapter import Answer, Finding, Message
@@ -19,12 +18,14 @@ from talemill_relay.backoff import Backoff
 from talemill_relay.config import IrcConfig
 from talemill_relay.hub import Hub, Membership
 from talemill_relay.irc.channel import Channel
+from talemill_relay.irc.channels import Channels
 from talemill_relay.irc.check import check
 from talemill_relay.irc.connection import Connection
 from talemill_relay.irc.long_lines import LineJoiner
 from talemill_relay.irc.organisers import PasswordCheck, password_in
 from talemill_relay.irc.outbox import IrcOutbox
-from talemill_relay.irc.roster import Roster, User
+from talemill_relay.irc.roster import User
+from talemill_relay.irc.state import NetworkState
 from talemill_relay.irc.wire import Incoming, LinkLost
 from talemill_relay.rate_limit import RateLimit, Verdict
 
@@ -41,16 +42,13 @@ _Hearing = Coroutine[Any, Any, None]
 
 
 class IrcNetwork:
+    """The adapter for one `[[irc]]` section."""
+
     def __init__(self, config: IrcConfig, hub: Hub) -> None:
-        self.config = config
-        self.hub = hub
-        self.roster = Roster()
-        self.has_accounts = False
-        self.channels: dict[tuple[str, str], Channel] = {}  # by their lines in the config
         dropped = f"Too many replies were waiting, so some were dropped. {hub.prefix}log has them."
-        self.outbox = IrcOutbox(config.send_interval, dropped)
+        self.state = NetworkState(config, hub, IrcOutbox(config.send_interval, dropped))
+        self.channels = Channels(self.state)
         self._tags_accounts = False
-        self._by_name: dict[str, Channel] = {}
         self._hearings: set[asyncio.Task[None]] = set()
         self._listening = True
         self._long_lines = LineJoiner()
@@ -58,54 +56,51 @@ class IrcNetwork:
         self._guesses = RateLimit()
 
     async def check(self) -> list[Finding]:
-        return await check(self.config)
+        return await check(self.state.config)
 
     def reconfigure(self, config: object) -> bool:
         if not isinstance(config, IrcConfig):
             return False
         changes = {name: getattr(config, name) for name in _NEED_NO_RECONNECTING}
-        if replace(self.config, **changes) != config:
+        if replace(self.state.config, **changes) != config:
             return False
-        self.config = config
-        self._set_channels(config.channels)
+        self.state.config = config
+        self.channels.set(config.channels)
         return True
 
     async def run(self) -> None:
         backoff = Backoff(longest=120)
         try:
             while True:
-                self._set_channels(self.config.channels)
+                self.channels.set(self.state.config.channels)
                 started = time.monotonic()
-                reason = await self._stay()
+                reason = await self._connect_once()
                 if time.monotonic() - started > _STEADY:
                     backoff.reset()
                 delay = backoff.delay()
-                log.warning("%s: %s; trying again in %.0f s", self.config.name, reason, delay)
+                log.warning("%s: %s; trying again in %.0f s", self.state.config.name, reason, delay)
                 await asyncio.sleep(delay)
         finally:
-            self._set_channels({})
-
-    def channel(self, name: str) -> Channel | None:
-        return self._by_name.get(self.roster.fold(name))
+            self.channels.set({})
 
     def hear(self, incoming: Incoming, target: str, text: str) -> None:
         """Only people who share a channel with the bot are heard: campaigns are for members."""
-        user = self.roster.user(incoming.nick)
+        user = self.state.roster.user(incoming.nick)
         is_action = text.startswith(_ACTION)
-        if not user or not self._listening or self.roster.is_me(user.nick):
+        if not user or not self._listening or self.state.roster.is_me(user.nick):
             return
         if text.startswith("\x01") and not is_action:
             return
         if self._tags_accounts:
             user.account = incoming.tags.get("account")
         text = printable(_COLOUR.sub("", text.removeprefix(_ACTION)))
-        if self.roster.is_me(target):
-            channels = [channel for channel in self.channels.values() if channel.has(user)]
+        if self.state.roster.is_me(target):
+            channels = [channel for channel in self.channels if channel.has(user)]
             if channels and not is_action:
                 self._join(
                     user, None, text, lambda whole: self._hear_privately(channels, user, whole)
                 )
-        elif (channel := self.channel(target)) and channel.has(user):
+        elif (channel := self.channels.named(target)) and channel.has(user):
             message = Message(channel.player(user), text, time.time(), is_action=is_action)
             self._join(
                 user,
@@ -117,7 +112,7 @@ class IrcNetwork:
     def _join(
         self, user: User, channel: Channel | None, text: str, hear: Callable[[str], _Hearing]
     ) -> None:
-        is_command = command_in(text, self.hub.prefix, [self.roster.nick]) is not None
+        is_command = command_in(text, self.state.hub.prefix, [self.state.roster.nick]) is not None
         self._long_lines.hear(
             (user, channel), text, lambda whole: self._start(hear(whole)), starts_anew=is_command
         )
@@ -127,17 +122,17 @@ class IrcNetwork:
             channel.deliver(answer, user)
 
     async def _hear_privately(self, channels: list[Channel], user: User, text: str) -> None:
-        if (guess := password_in(text.strip().removeprefix(self.hub.prefix))) is not None:
+        if (guess := password_in(text.strip().removeprefix(self.state.hub.prefix))) is not None:
             if (
                 self._guesses.judge(user.nick_token, time.time(), _GUESSES_ANSWERED)
                 is Verdict.ALLOW
             ):
-                verdict = prose(await self._passwords.judge(self.config, user, guess))
+                verdict = prose(await self._passwords.judge(self.state.config, user, guess))
                 channels[0].deliver(Answer(private=channels[0].rows(verdict), secret=True), user)
             return
         memberships = [Membership(channel.room, channel.player(user)) for channel in channels]
         message = Message(memberships[0].player, text, time.time())
-        room, answer = await self.hub.hear_privately(message, memberships)
+        room, answer = await self.state.hub.hear_privately(message, memberships)
         if answer:
             next((one for one in channels if one.room is room), channels[0]).deliver(answer, user)
 
@@ -146,17 +141,17 @@ class IrcNetwork:
         self._hearings.add(task)
         task.add_done_callback(self._hearings.discard)
 
-    async def _stay(self) -> str:
+    async def _connect_once(self) -> str:
         """One connection, from the attempt to its end. Returns why it ended."""
-        connection = Connection(self)
+        connection = Connection(self.state, self.channels, self.hear)
         link = connection.link
         try:
             await link.open()
-            log.info("%s: connected as %s", self.config.name, link.roster.nick)
-            self.roster, self.has_accounts = link.roster, link.knows_accounts
+            log.info("%s: connected as %s", self.state.config.name, link.roster.nick)
+            self.state.roster, self.state.has_accounts = link.roster, link.knows_accounts
             self._tags_accounts = "account-tag" in link.login.capabilities
-            self._index_channels()
-            self.outbox.connect(link.wire.send)
+            self.channels.index()
+            self.state.outbox.connect(link.wire.send)
             while not link.wire.ended.done():
                 connection.maintain()
                 await asyncio.wait([link.wire.ended], timeout=1)
@@ -170,8 +165,8 @@ class IrcNetwork:
         finally:
             link.wire.end("closed")
             link.roster.forget_everyone()
-            self.outbox.disconnect()
-            for channel in self.channels.values():
+            self.state.outbox.disconnect()
+            for channel in self.channels:
                 channel.left()
 
     async def _finish_replying(self) -> None:
@@ -179,25 +174,5 @@ class IrcNetwork:
         self._long_lines.release_all()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL):
-                while self._hearings or self.outbox.is_busy:  # noqa: ASYNC110
+                while self._hearings or self.state.outbox.is_busy:  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
-
-    def _set_channels(self, wanted: dict[str, str]) -> None:
-        for setting in self.channels.keys() - wanted.items():
-            channel = self.channels.pop(setting)
-            channel.is_wanted = False
-            self.hub.detach(channel.room)
-            if channel.is_ready:
-                self.outbox.command(f"PART {channel.name}")
-        for name, campaign in wanted.items():
-            if (name, campaign) not in self.channels:
-                try:
-                    self.channels[name, campaign] = Channel(self, name, campaign)
-                except Refusal as refusal:
-                    log.error(
-                        "%s: %s is not served: %s", self.config.name, name.split()[0], refusal
-                    )
-        self._index_channels()
-
-    def _index_channels(self) -> None:
-        self._by_name = {self.roster.fold(one.name): one for one in self.channels.values()}

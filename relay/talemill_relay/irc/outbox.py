@@ -32,6 +32,8 @@ class Outgoing(NamedTuple):
 
 
 class IrcOutbox:
+    """The queue of one network. `pump` sends whatever the pacing allows."""
+
     def __init__(self, interval: float, overflow_notice: str) -> None:
         self._interval = interval
         self._overflow_notice = overflow_notice

@@ -25,6 +25,8 @@ class User:
 
 
 class Roster:
+    """Follows the server's messages to know who is where."""
+
     def __init__(self) -> None:
         self.nick = ""
         self.features: dict[str, str] = {}

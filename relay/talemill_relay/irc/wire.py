@@ -42,6 +42,8 @@ class _ForgivingBuffer(DecodingLineBuffer):  # type: ignore[misc]
 
 
 class Wire(AioConnection):  # type: ignore[misc]
+    """The library's connection, with its faults worked round."""
+
     buffer_class = _ForgivingBuffer
 
     def __init__(self, receive: Callable[[Incoming], None]) -> None:

@@ -1,4 +1,4 @@
-"""Requests to the homeserver, and patience with its troubles.
+"""Requests to the homeserver, and retrying those that fail.
 
 nio's client is not used: it sleeps inside calls, spins on errors, and can fall back to plaintext.
 """
@@ -43,6 +43,8 @@ class MatrixError(Exception):
 
 
 class Homeserver:
+    """The client API, over aiohttp. A failure of any kind is a MatrixError."""
+
     def __init__(self, address: str) -> None:
         self.address = address
         self.token = ""

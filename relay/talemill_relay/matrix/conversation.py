@@ -6,10 +6,10 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import counted, printable
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import Json, MatrixError, with_retries
 from talemill_relay.matrix.events import (
     MessageText,
@@ -21,11 +21,9 @@ from talemill_relay.matrix.events import (
 from talemill_relay.matrix.feed import EventPage, RoomFeed
 from talemill_relay.matrix.outbox import RoomOutbox
 from talemill_relay.matrix.records import Origin, RoomRecord, Undecrypted
+from talemill_relay.matrix.sender import Sender
 from talemill_relay.matrix.state import CREATE, MEMBER, POWER, RoomState
 from talemill_relay.matrix.sync import PAGE
-
-if TYPE_CHECKING:
-    from talemill_relay.matrix.session import Session
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +39,15 @@ _NO_KEY = (
 
 
 class Conversation(ABC):
-    def __init__(self, session: "Session", record: RoomRecord) -> None:
-        self.session = session
+    """Decrypts a room's messages, hands each to `hear` once, and records that it has."""
+
+    def __init__(self, account: Account, sender: Sender, record: RoomRecord) -> None:
+        self.account = account
         self.record = record
-        self.state = session.view.rooms[record.room_id]
-        self.outbox = RoomOutbox(session, record)
+        self.state = account.view.rooms[record.room_id]
+        self.outbox = RoomOutbox(account, sender, record)
         self.is_caught_up = False
-        self._feed = RoomFeed(session.server, record.room_id, session.view.token)
+        self._feed = RoomFeed(account.server, record.room_id, account.view.token)
         self._authority: RoomState | None = None  # as of the message in hand
         self._deliveries_tried: int | None = None
         self._woken = asyncio.Event()
@@ -78,7 +78,7 @@ class Conversation(ABC):
         async with self._playing:
             self._task.cancel()
         await asyncio.gather(self._task, self.outbox.close(), return_exceptions=True)
-        await self.session.records.save(self.record)
+        await self.account.records.save(self.record)
 
     async def _listen(self) -> None:
         while True:
@@ -93,19 +93,19 @@ class Conversation(ABC):
             except Exception:
                 log.exception("matrix: can't read %s, and will try again", self.record.room_id)
                 self._feed = RoomFeed(
-                    self.session.server, self.record.room_id, self.session.view.token
+                    self.account.server, self.record.room_id, self.account.view.token
                 )
                 await asyncio.sleep(30)
                 continue
             self.is_caught_up = not self._woken.is_set()
-            self.session.joiner.wake()
+            self.account.rooms_changed.set()
             due = [one.since + _KEY_OVERDUE for one in self.record.undecrypted if not one.reported]
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(due) - time.time() if due else None):
                     await self._woken.wait()
 
     async def _read(self, page: EventPage) -> None:
-        record, me = self.record, self.session.view.user
+        record, me = self.record, self.account.view.user
         if page.is_backfill:
             self._authority = None
         for event in page.events:
@@ -174,7 +174,7 @@ class Conversation(ABC):
             path = ("rooms", self.record.room_id, "context", event.event_id)
             try:
                 context = await with_retries(
-                    lambda: self.session.server.get(*path, limit=0, filter=_AUTHORITY),
+                    lambda: self.account.server.get(*path, limit=0, filter=_AUTHORITY),
                     f"read {self.record.room_id}",
                 )
             except MatrixError:
@@ -197,14 +197,14 @@ class Conversation(ABC):
             else:
                 self._mark_done(origin.event_id)
             # Before the next message, or a crash could turn a refusal into a move.
-            await self.session.records.save(self.record)
+            await self.account.records.save(self.record)
 
     def _mark_done(self, event_id: str) -> None:
         self.record.done = [*self.record.done[-PAGE * 2 :], event_id]
 
     async def _decrypt(self, undecrypted: Undecrypted) -> Json | None:
         room_id = undecrypted.origin.room_id
-        return await self.session.crypto.decrypt(
+        return await self.account.crypto.decrypt(
             room_id, undecrypted.session_id, undecrypted.ciphertext
         )
 
@@ -222,13 +222,13 @@ class Conversation(ABC):
             await self._report_undecrypted(at_once=not waiting[0].reported)
         self.record.undecrypted = [*self.record.undecrypted[1 - _MOST_UNDECRYPTED :], undecrypted]
         self._mark_done(undecrypted.origin.event_id)
-        await self.session.records.save(self.record)
+        await self.account.records.save(self.record)
 
     async def _retry_undecrypted(self) -> None:
-        if self._deliveries_tried == self.session.crypto.deliveries:
+        if self._deliveries_tried == self.account.crypto.deliveries:
             return
         was_away = self._deliveries_tried is None  # so a key that is here may have come in time
-        self._deliveries_tried = self.session.crypto.deliveries
+        self._deliveries_tried = self.account.crypto.deliveries
         for undecrypted in list(self.record.undecrypted):
             is_stale = undecrypted.reported and time.time() > undecrypted.since + _KEY_LOST
             if (was_away or not is_stale) and (

@@ -19,6 +19,8 @@ _CLAIM_AGAIN = 300.0  # seconds before another try at a device that had no key t
 
 
 class Crypto:
+    """Publishes, claims and shares keys, and runs the keyring on its own thread."""
+
     def __init__(self, server: Homeserver, keyring: Keyring, worker: Worker) -> None:
         self.deliveries = 0  # of keys, for those who wait for one
         self._server = server

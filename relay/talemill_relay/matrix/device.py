@@ -54,6 +54,8 @@ async def log_in(
 
 
 class Device:
+    """The saved login and its key store, which are valid only together."""
+
     def __init__(self, server: Homeserver, files: AccountFolder, worker: Worker) -> None:
         self._server = server
         self._files = files

@@ -1,37 +1,46 @@
-"""A Matrix room, as a place to play."""
+"""A Matrix room, that plays a campaign."""
 
 import asyncio
 import re
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
 
 from talemill_core.kernel.game import Person
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.text.strings import fold
 from talemill_relay.adapter import Message, Player
 from talemill_relay.matrix import naming, render
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.conversation import Conversation
 from talemill_relay.matrix.events import MessageText
 from talemill_relay.matrix.records import Origin, Reading, RoomRecord
+from talemill_relay.matrix.sender import Sender
 from talemill_relay.matrix.state import localpart
-
-if TYPE_CHECKING:
-    from talemill_relay.matrix.session import Session
 
 _USER_ID = re.compile(r"@[!-9;-~]{1,200}:[\w.:\[\]-]{1,200}")
 _HEAD_START = 0.25  # seconds for which a look holds back the messages after it
 
 
 class GameRoom(Conversation):
+    """A RoomAdapter for Matrix."""
+
     answers_in_order = False
 
-    def __init__(self, session: "Session", record: RoomRecord, campaign: str) -> None:
+    def __init__(
+        self,
+        account: Account,
+        sender: Sender,
+        record: RoomRecord,
+        campaign: str,
+        games: Callable[[], Sequence[Self]],
+    ) -> None:
         """Raises Refusal if the campaign can't be made."""
-        session.hub.campaign(campaign)  # before any task is started
-        super().__init__(session, record)
+        account.hub.campaign(campaign)  # before any task is started
+        super().__init__(account, sender, record)
+        self._games = games
         self.label = record.label
         self.campaign = campaign
-        self.room = session.hub.attach(self, campaign)
+        self.room = account.hub.attach(self, campaign)
         self._readers: set[asyncio.Task[None]] = set()
         for reading in record.readings:
             self._start_reading(reading)
@@ -40,8 +49,8 @@ class GameRoom(Conversation):
         await super().stop()
         for task in self._readers:
             task.cancel()
-        await self.room.shared.use(self.room.save_marks)
-        self.session.hub.detach(self.room)
+        await self.room.shared.use(self.room.linked.save_marks)
+        self.account.hub.detach(self.room)
 
     def greeting(self) -> list[Line]:
         return [
@@ -96,17 +105,17 @@ class GameRoom(Conversation):
 
     @property
     def is_ready(self) -> bool:
-        """While it is not, the table holds its news back, and condenses it."""
-        return self.session.view.is_live and self.record.has_arrived and not self.outbox.is_full
+        """While it is not, the campaign holds its news back, and condenses it."""
+        return self.account.view.is_live and self.record.has_arrived and not self.outbox.is_full
 
     def bot_names(self) -> Iterable[str]:
         """The id comes first, or `@talemill:` would match and leave the server's name behind."""
-        me = self.session.view.user
+        me = self.account.view.user
         return me, me[1:], self.state.display_name(me), localpart(me), f"@{localpart(me)}"
 
     def is_called(self, word: str) -> bool:
         """A label means one room alone, so that two of the same name can be told apart."""
-        if fold(word) in (fold(game.label) for game in self.session.games()):
+        if fold(word) in (fold(game.label) for game in self._games()):
             return fold(word) == fold(self.label)
         state, record = self.state, self.record
         aliases = [name for name in (record.setting, state.alias) if name.startswith("#")]
@@ -114,20 +123,20 @@ class GameRoom(Conversation):
         return fold(word) in map(fold, (record.room_id, record.setting, *aliases, *short))
 
     def members(self) -> list[Person]:
-        users = (user for user in self.state.users("join") if user != self.session.view.user)
+        users = (user for user in self.state.users("join") if user != self.account.view.user)
         return [Person(user, self.state.display_name(user)) for user in users]
 
     def absent(self, name: str) -> Person | None:
         return Person(name, localpart(name)) if _USER_ID.fullmatch(name) else None
 
     def rows(self, told: Line, /) -> list[Line]:
-        return render.rows(told, self.session.hub.prefix)
+        return render.rows(told, self.account.hub.prefix)
 
     def fits_in_room(self, rows: Sequence[Line]) -> bool:
         return True  # a page is one message
 
     def page_length(self, rows: Sequence[Line]) -> int:
-        return render.page_length(rows, self.session.hub.prefix)
+        return render.page_length(rows, self.account.hub.prefix)
 
     def announce(self, rows: Sequence[Line]) -> None:
         self.outbox.announce(rows)

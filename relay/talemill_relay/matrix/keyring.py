@@ -39,6 +39,8 @@ class KeysLost(Exception):
 
 
 class Keyring:
+    """Encrypts and decrypts. tests/matrix/test_keyring.py holds what it needs of nio."""
+
     def __init__(self, user: str, device_id: str, path: Path) -> None:
         try:
             store = SqliteStore(user, device_id, str(path.parent), database_name=path.name)

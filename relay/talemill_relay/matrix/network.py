@@ -12,6 +12,7 @@ from talemill_relay.config import MatrixConfig
 from talemill_relay.config_file import ConfigError
 from talemill_relay.hub import Hub
 from talemill_relay.matrix import identity
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import Homeserver, Json, MatrixError
 from talemill_relay.matrix.check import check
 from talemill_relay.matrix.crypto import Crypto
@@ -20,6 +21,7 @@ from talemill_relay.matrix.folder import AccountFolder
 from talemill_relay.matrix.keyring import Keyring, KeysLost
 from talemill_relay.matrix.records import RoomRecords
 from talemill_relay.matrix.session import Session
+from talemill_relay.matrix.sync import SyncView
 from talemill_relay.matrix.worker import Worker
 from talemill_saves import files
 
@@ -30,6 +32,8 @@ _AFTER_REFUSAL = 600.0  # seconds; homeservers lock an account that keeps giving
 
 
 class MatrixNetwork:
+    """The adapter for the `[matrix]` section."""
+
     def __init__(self, config: MatrixConfig, hub: Hub) -> None:
         self._config = config
         self._hub = hub
@@ -56,7 +60,7 @@ class MatrixNetwork:
             try:
                 files.make_private_folder(self._files.path)
                 self._files.path.chmod(0o700)  # a restore may have opened it
-                reason = await self._stay()
+                reason = await self._log_in_and_serve()
             except LoginRefused as refusal:
                 reason, least = f"{refusal}, then reload", _AFTER_REFUSAL
             except MatrixError as error:
@@ -69,8 +73,8 @@ class MatrixNetwork:
             log.warning("matrix: %s; trying again in %.0f s", reason, delay)
             await asyncio.sleep(delay)
 
-    async def _stay(self) -> str:
-        """One device's time at work. Returns why it ended."""
+    async def _log_in_and_serve(self) -> str:
+        """Log in and serve, until the device or its token is lost. Returns the reason."""
         async with Homeserver(self._config.homeserver) as server, Worker() as ciphers:
             device = Device(server, self._files, ciphers)
             try:
@@ -97,7 +101,8 @@ class MatrixNetwork:
         await self._cross_sign(server, keyring, await crypto.publish_device())
         async with Worker() as disk:
             records = RoomRecords(self._files.rooms, disk)
-            self._session = Session(self._config, self._hub, server, keyring.user, crypto, records)
+            view = SyncView(server, keyring.user)
+            self._session = Session(Account(self._config, self._hub, server, crypto, records, view))
             await self._session.run()
 
     async def _cross_sign(self, server: Homeserver, keyring: Keyring, device_keys: Json) -> None:

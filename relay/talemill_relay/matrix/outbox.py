@@ -1,21 +1,18 @@
-"""What a room is owed. A letter is on disk from before it is sent until after it has arrived."""
+"""A room's unsent messages. Each is on disk from before it is sent until it has arrived."""
 
 import asyncio
 import json
 import logging
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from talemill_core.text.reply import Line, prose
 from talemill_relay.matrix import render
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import MatrixError, with_retries
 from talemill_relay.matrix.records import Origin, OutgoingMessage, RoomRecord
-from talemill_relay.matrix.sender import Unreachable
-
-if TYPE_CHECKING:
-    from talemill_relay.matrix.session import Session
+from talemill_relay.matrix.sender import Sender, Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +24,9 @@ _NEWS_CHARACTERS = 2_000  # in one message
 class RoomOutbox:
     """The room and each private reader have a lane, so that none waits for another."""
 
-    def __init__(self, session: "Session", record: RoomRecord) -> None:
-        self._session = session
+    def __init__(self, account: Account, sender: Sender, record: RoomRecord) -> None:
+        self._sender = sender
+        self._account = account
         self._record = record
         self._lanes: dict[str, asyncio.Task[None]] = {}
         self._is_open = True
@@ -60,7 +58,7 @@ class RoomOutbox:
 
     def announce(self, rows: Sequence[Line]) -> None:
         """News that has to wait goes as one message, as a homeserver may allow one in 5 seconds."""
-        waiting, prefix = self._waiting(""), self._session.hub.prefix
+        waiting, prefix = self._waiting(""), self._account.hub.prefix
         if len(waiting) > 1 and (last := waiting[-1]).is_news:  # the first may have been sent
             body = f"{last.body}\n{render.body(rows, prefix)}"
             html = f"{last.html}<br>{render.html(rows, prefix)}"
@@ -82,7 +80,7 @@ class RoomOutbox:
         """The same words under the same key get the same transaction ids, and the homeserver takes
         each just once. Other words, as when a restored campaign rolls again, must not be hidden.
         """
-        prefix = self._session.hub.prefix
+        prefix = self._account.hub.prefix
         digest = blake2b(f"{key} {render.body(rows, prefix)}".encode(), digest_size=16).hexdigest()
         for number, part in enumerate(render.parts(rows, prefix)):
             body, html = render.body(part, prefix), render.html(part, prefix)
@@ -100,7 +98,7 @@ class RoomOutbox:
             self._lanes[reader] = asyncio.create_task(self._drain(reader))
 
     async def _drain(self, reader: str) -> None:
-        await self._session.records.save(self._record)
+        await self._account.records.save(self._record)
         while waiting := self._waiting(reader):
             message = waiting[0]
             try:
@@ -110,14 +108,14 @@ class RoomOutbox:
             except Exception:
                 log.exception("matrix: a message for %s failed", self._record.room_id)
             self._record.outgoing.remove(message)
-            await self._session.records.save(self._record)
+            await self._account.records.save(self._record)
         del self._lanes[reader]
 
     async def _post(self, message: OutgoingMessage) -> None:
-        """Being forbidden passes too: the bot is unmuted, or follows the room to its upgrade."""
+        """A 403 is retried too, since the bot may be unmuted or follow the room to its upgrade."""
         room_id = self._record.room_id
         await with_retries(
-            lambda: self._session.sender.post(room_id, message),
+            lambda: self._sender.post(room_id, message),
             f"speak in {self._record.label or room_id}",
             lambda error: error.is_temporary or error.status == 403,
         )
@@ -128,12 +126,12 @@ class RoomOutbox:
 
         def goes_on(error: MatrixError) -> bool:
             nonlocal failures
-            failures += error.status >= 500 and bool(error.code) and self._session.view.is_live
+            failures += error.status >= 500 and bool(error.code) and self._account.view.is_live
             return error.is_temporary and failures < _PRIVATE_TRIES
 
         try:
             await with_retries(
-                lambda: self._session.sender.send_privately(message),
+                lambda: self._sender.send_privately(message),
                 f"write to {message.reader}",
                 goes_on,
             )

@@ -1,4 +1,4 @@
-"""What is kept of each room across restarts: whose it is, how far it is read, and what is owed."""
+"""What is kept of each room across restarts: whose it is, how far it is read, what is unsent."""
 
 import logging
 from hashlib import blake2b

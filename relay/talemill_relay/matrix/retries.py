@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 class Retries:
-    """An errand is known by its purpose. It is tried again only if it is asked for again."""
+    """A request is known by its purpose. It is tried again only if it is asked for again."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change

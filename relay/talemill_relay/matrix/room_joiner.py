@@ -1,20 +1,17 @@
 """Which rooms the bot is in: those in the config, those it is invited to, and their upgrades."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from talemill_core.text.errors import Refusal
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import Homeserver, MatrixError
+from talemill_relay.matrix.conversations import Conversations
 from talemill_relay.matrix.records import RoomRecord
 from talemill_relay.matrix.retries import Retries
 from talemill_relay.matrix.state import TOMBSTONE, server_of
 from talemill_relay.matrix.sync import Invitation
-
-if TYPE_CHECKING:
-    from talemill_relay.matrix.session import Session
 
 log = logging.getLogger(__name__)
 
@@ -30,29 +27,22 @@ async def resolve(server: Homeserver, setting: str) -> tuple[str, list[str]]:
 
 
 class RoomJoiner:
-    """Whenever anything changes, it compares what is with what should be."""
+    """Whenever a sync or the config changes anything, it joins or leaves rooms to match."""
 
-    def __init__(self, session: "Session") -> None:
-        self.retries = Retries(self.wake)
-        self._session = session
-        self._view = session.view
-        self._records = session.records
-        self._woken = asyncio.Event()
-        self._entering: set[str] = set()  # rooms joined, which no sync has shown yet
+    def __init__(self, account: Account, conversations: Conversations) -> None:
+        self.retries = Retries(account.rooms_changed.set)
+        self._conversations = conversations
+        self._account = account
+        self._view = account.view
+        self._records = account.records
         self._weighed: dict[str, Invitation] = {}
         self._ignored: set[str] = set()
 
-    def wake(self) -> None:
-        self._woken.set()
-
-    def is_outside(self, room_ids: set[str]) -> None:
-        self._entering -= room_ids
-
     async def run(self) -> None:
         while True:
-            await self._woken.wait()
-            self._woken.clear()
-            self._entering -= self._view.rooms.keys()
+            await self._account.rooms_changed.wait()
+            self._account.rooms_changed.clear()
+            self._account.entering -= self._view.rooms.keys()
             if any(
                 self._weighed.get(room) is not one for room, one in self._view.invitations.items()
             ):
@@ -60,25 +50,21 @@ class RoomJoiner:
             self._weighed = dict(self._view.invitations)
             for record in self._records.all():
                 await self._review(record)
-            await self._session.open_rooms()
+            await self._conversations.open_rooms()
             if self._view.is_live:
                 self._enter_rooms()
-
-    async def adopt_direct(self, room_id: str, partner: str, cursor: str) -> None:
-        """The bot made it to say something, so it needs no greeting."""
-        self._entering.add(room_id)
-        record = RoomRecord(room_id, partner=partner, cursor=cursor, has_arrived=True)
-        self._records.by_room[room_id] = record
-        await self._records.save(record)
-        self.wake()
 
     async def _review(self, record: RoomRecord) -> None:
         room_id, view = record.room_id, self._view
         state = view.rooms.get(room_id)
-        if record.setting and record.setting not in self._session.config.rooms:
+        if record.setting and record.setting not in self._account.config.rooms:
             record.setting = ""
             await self._records.save(record)
-        if record.partner and room_id not in self._entering and room_id not in view.invitations:
+        if (
+            record.partner
+            and room_id not in self._account.entering
+            and room_id not in view.invitations
+        ):
             if state is None or state.membership(record.partner) in ("leave", "ban"):
                 await self._abandon(record)
         elif (successor := self._successor(record)) in view.rooms:
@@ -99,7 +85,7 @@ class RoomJoiner:
                 purpose = f"follow {record.label} to its upgrade (it may need an invitation)"
                 self.retries.ask(purpose, partial(self._enter, room_id, via))
         served = {record.setting for record in records if self._is_in(record.room_id)}
-        purposes = {one: f"join {one}" for one in self._session.config.rooms if one not in served}
+        purposes = {one: f"join {one}" for one in self._account.config.rooms if one not in served}
         for setting, purpose in purposes.items():
             self.retries.ask(purpose, partial(self._enter_configured, setting))
         if not any(map(self.retries.is_running, purposes.values())):  # which may be the same rooms
@@ -108,16 +94,16 @@ class RoomJoiner:
                     self._weigh(room_id, invitation)
 
     def _is_in(self, room_id: str) -> bool:
-        return room_id in self._view.rooms or room_id in self._entering
+        return room_id in self._view.rooms or room_id in self._account.entering
 
     def _weigh(self, room_id: str, invitation: Invitation) -> None:
         """An unwelcome one is left standing, so that a change of config can take it up."""
         sender, known = invitation.sender, self._records.by_room.get(room_id)
-        is_welcome = sender in self._session.config.invite_from
+        is_welcome = sender in self._account.config.invite_from
         if known and known.setting:
             return
         if invitation.is_direct and not (known and known.is_game):
-            is_welcome |= any(game.player(sender) for game in self._session.games())
+            is_welcome |= any(game.player(sender) for game in self._conversations.games())
             theirs = [one for one in self._records.all() if one.partner == sender and one != known]
             is_welcome &= len(theirs) < _MOST_DIRECT_ROOMS
             accept = partial(self._accept, room_id, partner=sender)
@@ -137,7 +123,7 @@ class RoomJoiner:
         except MatrixError as error:
             if error.is_temporary or error.status != 404:
                 raise
-            await self._session.server.post("rooms", room_id, "leave", body={})
+            await self._account.server.post("rooms", room_id, "leave", body={})
             if (record := self._records.by_room.get(room_id)) and not record.label:
                 await self._records.forget(record)
             log.info("matrix: declined the invitation to %s, as nobody is left in it", room_id)
@@ -146,7 +132,7 @@ class RoomJoiner:
         """While the bot is in a room, its setting stays with it: moving an alias moves nothing."""
         former = next((one for one in self._records.all() if one.setting == setting), None)
         target = former.room_id if former and setting.startswith("!") else setting
-        room_id, via = await resolve(self._session.server, target)
+        room_id, via = await resolve(self._account.server, target)
         known = self._records.by_room.get(room_id)
         if known and known.setting not in ("", setting):
             raise Refusal(f"it is the same room as {known.setting}. Keep one of them in `rooms`")
@@ -175,14 +161,14 @@ class RoomJoiner:
         if is_in:
             await self._records.save(record)
             return
-        self._entering.add(room_id)
+        self._account.entering.add(room_id)
         try:
             await self._records.save(record)
             servers = [server for server in via if server]
             query = {"via": servers, "server_name": servers}  # its new name and its old
-            await self._session.server.request("POST", ("join", room_id), {}, query)
+            await self._account.server.request("POST", ("join", room_id), {}, query)
         except Exception:
-            self._entering.discard(room_id)
+            self._account.entering.discard(room_id)
             raise
 
     async def _follow(self, old: RoomRecord, room_id: str) -> None:
@@ -198,9 +184,9 @@ class RoomJoiner:
             await self._records.save(old)
             if not new.is_game and not new.partner:
                 await self._abandon(new)
-        elif (reader := self._session.conversations.get(old.room_id)) and reader.is_caught_up:
-            await self._session.close_room(old.room_id)
-            await self._session.close_room(room_id)
+        elif (reader := self._conversations.by_room.get(old.room_id)) and reader.is_caught_up:
+            await self._conversations.close_room(old.room_id)
+            await self._conversations.close_room(room_id)
             new.label, new.setting, new.partner = old.label, old.setting, ""
             new.invited, new.campaign = old.invited, old.campaign
             new.outgoing, new.undecrypted = (
@@ -214,9 +200,9 @@ class RoomJoiner:
 
     async def _abandon(self, record: RoomRecord) -> None:
         async def leave() -> None:
-            await self._session.server.post("rooms", record.room_id, "leave", body={})
+            await self._account.server.post("rooms", record.room_id, "leave", body={})
 
-        await self._session.close_room(record.room_id)
+        await self._conversations.close_room(record.room_id)
         await self._records.forget(record)
         if record.room_id in self._view.rooms:
             self.retries.ask(f"leave {record.room_id}", leave)

@@ -1,17 +1,14 @@
-"""Delivering one letter. Who may read it is asked of the homeserver at the time, never recalled."""
+"""Sending one message. Who may read it is asked of the homeserver at the time, never recalled."""
 
 import asyncio
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
+from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import Json, MatrixError
 from talemill_relay.matrix.events import events_in
 from talemill_relay.matrix.keyring import MEGOLM
 from talemill_relay.matrix.records import Origin, OutgoingMessage
 from talemill_relay.matrix.state import ENCRYPTION, MEMBER, RoomState
-
-if TYPE_CHECKING:
-    from talemill_relay.matrix.session import Session
 
 _DIRECT_ROOM = {
     "preset": "private_chat",
@@ -30,9 +27,11 @@ class Unreachable(Exception):
 
 
 class Sender:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
-        self._server = session.server
+    """Encrypts a message if its room calls for that, and makes direct rooms as needed."""
+
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self._server = account.server
         self._readers: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._encrypted: set[str] = set()  # a room never stops being so
 
@@ -46,7 +45,7 @@ class Sender:
     async def send_privately(self, message: OutgoingMessage) -> None:
         """The key goes to the reader's devices alone, so whoever joins meanwhile learns nothing."""
         async with self._readers[message.reader]:
-            if not await self._session.crypto.can_reach(message.reader):
+            if not await self._account.crypto.can_reach(message.reader):
                 raise Unreachable
             room_id = await self._direct_room(message.reader, message.origin)
             await self._send(room_id, message, [message.reader])
@@ -56,7 +55,7 @@ class Sender:
             try:
                 await self._server.get("rooms", room_id, "state", ENCRYPTION, "")
             except MatrixError as error:
-                known = self._session.view.rooms.get(room_id)
+                known = self._account.view.rooms.get(room_id)
                 if error.code != "M_NOT_FOUND":
                     raise
                 if not (known and known.is_encrypted):
@@ -69,9 +68,9 @@ class Sender:
     ) -> None:
         kind, content = "m.room.message", _content(message)
         if readers is not None:
-            others = [user for user in readers if user != self._session.view.user]
+            others = [user for user in readers if user != self._account.view.user]
             kind = "m.room.encrypted"
-            content = await self._session.crypto.encrypt(room_id, others, content)
+            content = await self._account.crypto.encrypt(room_id, others, content)
         path = ("rooms", room_id, "send", kind, message.id)
         relation = _relation(message.origin, room_id)
         try:
@@ -82,8 +81,8 @@ class Sender:
             await self._server.put(*path, body=content)  # its thread is not one that can be joined
 
     async def _direct_room(self, reader: str, origin: Origin | None) -> str:
-        rooms = [one.room_id for one in self._session.records.all() if one.partner == reader]
-        view = self._session.view
+        rooms = [one.room_id for one in self._account.records.all() if one.partner == reader]
+        view = self._account.view
 
         def preference(room_id: str) -> tuple[bool, bool]:
             is_in = room_id in view.rooms and view.rooms[room_id].membership(reader) == "join"
@@ -94,7 +93,7 @@ class Sender:
                 return room_id
         before = view.token
         room_id = str((await self._server.post("createRoom", body=_DIRECT_ROOM))["room_id"])
-        await self._session.joiner.adopt_direct(room_id, reader, before)
+        await self._account.adopt_direct(room_id, reader, before)
         await self._invite(room_id, reader)
         return room_id
 
@@ -106,7 +105,7 @@ class Sender:
             if error.is_temporary:
                 raise
             return False
-        present, me = set(state.users("join", "invite")), self._session.view.user
+        present, me = set(state.users("join", "invite")), self._account.view.user
         if not state.is_encrypted or state.successor or not state.may_speak(me):
             return False
         if present == {me} and state.membership(reader) is None:

@@ -23,6 +23,8 @@ def server_of(identifier: str) -> str:
 
 
 class RoomState:
+    """Who is in a room, with what power, and how the room is set up."""
+
     def __init__(self, events: Iterable[RoomEvent] = ()) -> None:
         self.members: dict[str, RoomEvent] = {}
         self.settings: dict[str, RoomEvent] = {}

@@ -19,6 +19,8 @@ class Invitation(NamedTuple):
 
 
 class SyncView:
+    """Fetches each sync, and keeps the rooms' state up to date with it."""
+
     def __init__(self, server: Homeserver, user: str) -> None:
         self.user = user
         self.token = ""

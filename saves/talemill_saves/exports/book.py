@@ -1,22 +1,21 @@
 """What every format is written from: a book, in chapters of passages."""
 
 from collections.abc import Iterator
-from enum import StrEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from talemill_core.features.scenes import SceneStarted
-from talemill_core.kernel.event import Event
+from talemill_core.kernel.event import Event, EventKind, SceneTitle
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Archive, Page, oldest_first
-from talemill_core.text.reply import Line, Role, Span, line, plain
+from talemill_core.text.reply import DICE_ROLES, Line, Role, Span, line, plain
 from talemill_core.text.strings import shorten, tidy
 
-DICE = frozenset({Role.DIE, Role.SPARE_DIE, Role.TWIST_DIE})
 _TITLE_LENGTH = 120
 
 
 class Book(NamedTuple):
+    """A campaign, and how much of it to export."""
+
     title: str
     game: Game
     archive: Archive
@@ -28,24 +27,10 @@ class Book(NamedTuple):
         return oldest_first(self.archive, secrets=self.secrets)
 
 
-class Kind(StrEnum):
-    OPENING = auto()  # how a scene began
-    PROSE = auto()
-    INTERPRETATION = auto()
-    POST = auto()
-    ACTION = auto()  # a post made with /me
-    QUESTION = auto()
-    RUMOR = auto()
-    MOVE = auto()  # any other step of play
-    ENDING = auto()
-    HOUSEKEEPING = auto()
-    VOID = auto()  # undone, or lost to damage
-
-
 class Passage(NamedTuple):
     """One entry, or the part of it that falls in one chapter."""
 
-    kind: Kind
+    kind: EventKind
     events: tuple[Event, ...]
     lines: list[Line]
     workings: tuple[Line, ...] = ()  # the dice that were rolled inside a note
@@ -61,22 +46,22 @@ class Passage(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    scene: SceneStarted | None  # None for what came before the first
+    scene: SceneTitle | None  # None for what came before the first
     passages: Iterator[Passage]  # to be read before the next chapter is asked for
 
 
-def title_of(scene: SceneStarted) -> str:
+def title_of(scene: SceneTitle) -> str:
     return shorten(tidy(scene.setup), _TITLE_LENGTH)
 
 
-def overflow(scene: SceneStarted) -> list[Line]:
+def overflow(scene: SceneTitle) -> list[Line]:
     """The whole setup, if it is too long for a title."""
     return [line(Role.TEXT(scene.setup))] if len(tidy(scene.setup)) > _TITLE_LENGTH else []
 
 
 def around_dice(spans: Line) -> tuple[Line, Line, Line]:
     """What comes before the dice; the dice, with any brackets round them; and what follows."""
-    dice = [at for at, span in enumerate(spans) if span.role in DICE]
+    dice = [at for at, span in enumerate(spans) if span.role in DICE_ROLES]
     if not dice:
         return spans, (), ()
     start, stop = dice[0], dice[-1] + 1

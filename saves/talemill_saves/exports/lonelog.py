@@ -1,22 +1,20 @@
-"""The book in Lonelog (github.com/zeruhur/lonelog): notation in fences, and prose between them.
-
-Lonelog has no escapes. So every line in a fence starts with a symbol of ours, and what a player's
-text holds of the notation is swapped for a look-alike.
-"""
+"""The book in Lonelog: notation in fences, and prose between them."""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
+from talemill_core.kernel.event import EventKind
+from talemill_core.text.lonelog import Notation, consequences, defused, meta_notes, notation
 from talemill_core.text.reply import plain
 from talemill_core.text.strings import printable
-from talemill_saves.exports.book import Book, Kind, Passage
+from talemill_saves.exports.book import Book, Passage
 from talemill_saves.exports.chapters import chapters
 from talemill_saves.exports.markup import escape, guarded, wrapped
-from talemill_saves.exports.notation import defused, notate
 
 # Outside a fence, what a reader of the source would take for a scene, a question or a speech.
 _POSING = re.compile(r"\\?([-=@?])|([ST](?=[0-9])|P(?=C ?[:(])|N(?= ?[:(]))")
+_IN_A_SPEAKER = str.maketrans("()", "（）")
 _UNFIT_FOR_YAML = re.compile(r"[^\w ,'-]|_")  # or for Markdown that knows no front matter
 
 
@@ -39,14 +37,36 @@ def _pieces(passage: Passage, story: bool) -> Iterator[tuple[bool, str]]:
     """Each piece of text, after whether it belongs in a fence."""
     credit = ", ".join(filter(None, [f"#{passage.id}", passage.maker, passage.undone]))
     stamp = f" ({defused(credit)})" if passage.id else ""
-    if passage.kind is Kind.PROSE:
+    if passage.kind is EventKind.PROSE:
         paragraphs = [[_prose(plain(told)) for told in run] for run in passage.paragraphs]
         text = "\n\n".join("  \n".join(run) for run in paragraphs)
         yield False, f"\n{text}{escape(stamp)}\n"
         stamp = ""
-    for written in notate(passage, story):
+    for written in _notation(passage, story):
         yield True, f"{written}{stamp}\n"
         stamp = ""
+
+
+def _notation(passage: Passage, story: bool) -> list[Notation]:
+    if passage.kind is EventKind.VOID:
+        return meta_notes("retcon", passage.lines)
+    own = (event.lonelog_story() if story else event.lonelog() for event in passage.events)
+    return [*_words(passage), *chain.from_iterable(own)]
+
+
+def _words(passage: Passage) -> list[Notation]:
+    """A player's own words, where they belong in a fence."""
+    lines = [told for run in passage.paragraphs for told in run]
+    match passage.kind:
+        case EventKind.POST:
+            who = passage.speaker.translate(_IN_A_SPEAKER)
+            return [notation('PC ({}): "{}"', who, told) for told in lines]
+        case EventKind.ACTION:
+            return [notation("@ {}", f"{passage.speaker} {plain(told)}") for told in lines]
+        case EventKind.INTERPRETATION:
+            return consequences(lines)
+        case _:
+            return []
 
 
 def _prose(text: str) -> str:

@@ -1,15 +1,17 @@
 """The book as Markdown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from talemill_core.kernel.appendix import Chains, Register
+from talemill_core.kernel.event import EventKind
 from talemill_core.text.reply import Role, line, plain
-from talemill_saves.exports.book import Book, Kind, Passage, title_of
+from talemill_saves.exports.book import Book, Passage, title_of
 from talemill_saves.exports.chapters import chapters
-from talemill_saves.exports.journal_index import JournalIndex, Listing, indexed
+from talemill_saves.exports.journal_index import indexed
 from talemill_saves.exports.markup import escape, guarded, inline, wrapped
 
 _BREAK = "  \n"
-_ASIDES = {Kind.OPENING, Kind.QUESTION, Kind.RUMOR, Kind.MOVE}
+_ASIDES = {EventKind.OPENING, EventKind.QUESTION, EventKind.RUMOR, EventKind.MOVE}
 
 
 def write(book: Book) -> Iterator[str]:
@@ -23,9 +25,9 @@ def write(book: Book) -> Iterator[str]:
             for lines in _paragraphs(passage, book.story):
                 yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
     with indexed(book) as index:
-        yield from _register("Cast", list(index.cast()))
-        yield from _register("Threads", list(index.threads()))
-        yield from _rumors(book, index)
+        for section in index.appendices():
+            yield f"\n## {section.title}\n"
+            yield from _register(section) if isinstance(section, Register) else _chains(section)
 
 
 def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
@@ -33,7 +35,7 @@ def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
         struck = [wrapped("~~", inline(told)) for told in passage.lines]
         paragraphs = [[told for told in struck if told] or [""]]
         paragraphs[0][0] += " " + wrapped("*", escape(f"({passage.undone})"))
-    elif passage.kind is Kind.ACTION or (story and passage.kind is Kind.ENDING):
+    elif passage.kind is EventKind.ACTION or (story and passage.kind is EventKind.ENDING):
         lines = passage.paragraphs
         paragraphs = [[wrapped("*", escape(plain(told))) for told in run] for run in lines]
     else:
@@ -46,15 +48,15 @@ def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
 
 def _lead(passage: Passage, story: bool) -> str:
     number = f"`#{passage.id}`" if passage.id else ""
-    colon = "" if passage.kind is Kind.ACTION else ":"
+    colon = "" if passage.kind is EventKind.ACTION else ":"
     maker = wrapped("**", escape(passage.maker + colon)) if passage.maker else ""
-    arrow = "⇒" if passage.kind is Kind.INTERPRETATION and not story else ""
+    arrow = "⇒" if passage.kind is EventKind.INTERPRETATION and not story else ""
     return "".join(f"{part} " for part in (number, maker, arrow) if part)
 
 
-def _register(title: str, groups: Iterable[tuple[str, list[Listing]]]) -> Iterator[str]:
-    for at, (subtitle, listings) in enumerate(groups):
-        yield f"\n### {subtitle}\n\n" if at else f"\n## {title}\n\n### {subtitle}\n\n"
+def _register(register: Register) -> Iterator[str]:
+    for subtitle, listings in register.groups.items():
+        yield f"\n### {subtitle}\n\n"
         for one in listings:
             described = line(
                 Role.NAME(one.name),
@@ -65,13 +67,11 @@ def _register(title: str, groups: Iterable[tuple[str, list[Listing]]]) -> Iterat
             yield f"- {guarded(inline(described))}\n"
 
 
-def _rumors(book: Book, index: JournalIndex) -> Iterator[str]:
-    if book.game.exploits:
-        yield "\n## Rumors\n"
-    for exploit in book.game.exploits.values():
-        yield f"\n### {escape(exploit.truth)}\n\n"
-        if circumstances := index.circumstances(exploit):
-            yield f"{wrapped('*', escape(circumstances))}\n\n"
-        for number, telling in enumerate(index.lineage(exploit), 1):
-            told = line(f"“{telling.told}” ", Role.FAINT(f"({telling.credit})"))
+def _chains(section: Chains) -> Iterator[str]:
+    for chain in section.chains:
+        yield f"\n### {escape(chain.title)}\n\n"
+        if chain.circumstances:
+            yield f"{wrapped('*', escape(chain.circumstances))}\n\n"
+        for number, link in enumerate(chain.links, 1):
+            told = line(f"“{link.text}” ", Role.FAINT(f"({link.credit})"))
             yield f"{number}. {inline(told)}\n"

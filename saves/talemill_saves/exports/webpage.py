@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from talemill_core.kernel.appendix import Chains, Register
+from talemill_core.kernel.event import EventKind
 from talemill_core.kernel.game import MAX_CHAOS, Side
-from talemill_core.text.reply import Line, Role, Span, plain
+from talemill_core.text.reply import DICE_ROLES, Line, Role, Span, plain
 from talemill_core.text.strings import counted, listed, printable
-from talemill_saves.exports.book import DICE, Book, Kind, Passage, around_dice, title_of
+from talemill_saves.exports.book import Book, Passage, around_dice, title_of
 from talemill_saves.exports.chapters import chapters
 from talemill_saves.exports.chart import chart
 from talemill_saves.exports.journal_index import indexed
@@ -20,6 +22,7 @@ _TWO_LINES = 80  # characters, at the page's widest
 def write(book: Book) -> Iterator[str]:
     game = book.game
     with indexed(book) as index:
+        appendices = list(index.appendices())
         yield from (
             _environment()
             .get_template("book.html")
@@ -27,6 +30,8 @@ def write(book: Book) -> Iterator[str]:
                 book=book,
                 heroes=listed((one.name for one in game.active(Side.PC)), most=6),
                 index=index,
+                chains=[one for one in appendices if isinstance(one, Chains)],
+                registers=[one for one in appendices if isinstance(one, Register)],
                 chart=chart(index.headings(), index.scene_count, game.chaos),
                 chapters=chapters(book),
                 max_chaos=MAX_CHAOS,
@@ -52,12 +57,12 @@ def _environment() -> Environment:
 
 def _classes(passage: Passage) -> str:
     """A drop capital needs lines to drop into."""
-    roomy = passage.kind is Kind.PROSE and len(plain(passage.lines[0])) > _TWO_LINES
+    roomy = passage.kind is EventKind.PROSE and len(plain(passage.lines[0])) > _TWO_LINES
     return f"entry {passage.kind}{' roomy' * roomy}"
 
 
 def _paragraphs(passage: Passage) -> list[list[Line]]:
-    if passage.kind is Kind.RUMOR:  # its lines are long, and each is a voice of its own
+    if passage.kind is EventKind.RUMOR:  # its lines are long, and each is a voice of its own
         return [[told] for told in passage.lines]
     return passage.paragraphs or [[]]
 
@@ -76,7 +81,7 @@ def _span(span: Span) -> str:
     text, role = str(escape(printable(span.text))), span.role
     if role is Role.PLAIN:
         return text
-    if role in DICE and text.startswith("["):  # a box takes the place of the brackets
+    if role in DICE_ROLES and text.startswith("["):  # a box takes the place of the brackets
         return f'<span class="{role} held">{text.strip("[]")}</span>'
     tag = _TAGS.get(role, "span")
     return f'<{tag} class="{role}">{text}</{tag}>'

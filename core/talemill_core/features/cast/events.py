@@ -1,8 +1,9 @@
 """What can happen to a character."""
 
 from talemill_core.features.oracle.meanings import Meaning, show_meaning
-from talemill_core.kernel.event import Entry, Event, Ref
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref
 from talemill_core.kernel.game import Character, Game, Side, amended, require
+from talemill_core.text.lonelog import Notation, tag
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import fold
 
@@ -10,6 +11,8 @@ KINDS = {Side.PC: "player character", Side.NPC: "NPC"}
 
 
 class CharacterEvent(Event, frozen=True):
+    kind = EventKind.MOVE
+
     key: int
     name: str
 
@@ -38,6 +41,15 @@ class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
 
     def tell(self) -> list[Line]:
         return [line(f"New {KINDS[self.side]}: ", *portrait(self.name, self.qualities))]
+
+    def story(self) -> list[Line]:
+        return [line("Enter ", *portrait(self.name, self.qualities), ".")]
+
+    def lonelog(self) -> list[Notation]:
+        return [tag("PC" if self.side is Side.PC else "N", self.name, *self.qualities)]
+
+    def lonelog_story(self) -> list[Notation]:
+        return self.lonelog()
 
 
 class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
@@ -73,6 +85,7 @@ class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
 
 
 class QualitiesSet(CharacterEvent, frozen=True, tag="cast.qualities"):
+    in_story = False
     typed_fields = ("qualities",)
 
     qualities: tuple[str, ...]
@@ -98,11 +111,15 @@ class CharacterMoved(CharacterEvent, frozen=True, tag="cast.active"):
 
 
 class CharacterPicked(CharacterEvent, frozen=True, tag="cast.pick"):
+    in_story = False
+
     def tell(self) -> list[Line]:
         return [line("The lot falls on ", Role.NAME(self.name), ".")]
 
 
 class Hooked(CharacterEvent, frozen=True, tag="hook"):
+    in_story = False
+
     quality: str
     meaning: Meaning
 

@@ -1,1 +1,1 @@
-"""What a play-by-post group needs beyond the game: seats, turns, secrets and catching up."""
+"""What a play-by-post group needs beyond the game: players, turns, posts and secrets."""

@@ -2,12 +2,13 @@
 
 import re
 
-from talemill_core.features.journal.notes import Edited, Noted
-from talemill_core.kernel.command import Access, Caller, Command, Context, Outcome
-from talemill_core.kernel.event import Entry, Event
+from talemill_core.features.journal.notes import Noted
+from talemill_core.kernel.arguments import switch
+from talemill_core.kernel.command import Access, Command, Outcome, Request
+from talemill_core.kernel.context import Caller, Context
+from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game
-from talemill_core.kernel.grammar import Request
-from talemill_core.text.parsing import switch
+from talemill_core.kernel.journal_events import Edited
 from talemill_core.text.reply import Line, Reply, Role, line, paragraphs
 from talemill_core.text.strings import MAX_LINE, tidy_lines, within
 
@@ -15,9 +16,13 @@ _OUT_OF_CHARACTER = re.compile(r"\(\(|//|[(\[]?ooc\b", re.IGNORECASE)
 
 
 class Posted(Noted, frozen=True, tag="post"):
+    kind = EventKind.POST
     table_talk = True
 
     is_action: bool = False
+
+    def export_kind(self) -> EventKind:
+        return EventKind.ACTION if self.is_action else self.kind
 
     def tell(self) -> list[Line]:
         return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
@@ -30,7 +35,7 @@ class PostEdited(Edited, frozen=True, tag="post.edit"):
 
 
 class RecordingSet(Event, frozen=True, tag="record"):
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
 
     recording: bool
 
@@ -46,14 +51,14 @@ class RecordingSet(Event, frozen=True, tag="record"):
 
 @Command(
     "record",
-    "on|off",
+    (switch("record on"),),
     "Keep the players' posts and /me actions in the journal",
     ("record on",),
     detail="A line that starts with ((, // or ooc stays out.",
     access=Access.ORGANISE,
 )
-def record(context: Context, rest: str) -> RecordingSet:
-    return RecordingSet(switch(rest, "record on"))
+def record(context: Context, is_on: bool) -> RecordingSet:
+    return RecordingSet(is_on)
 
 
 def is_recorded(game: Game, caller: Caller) -> bool:
@@ -74,9 +79,9 @@ def post(text: str, *, is_action: bool) -> Request | None:
     if not (story := story_in(text)):
         return None
 
-    def keep(context: Context, rest: str) -> Outcome:
+    def keep(context: Context) -> Outcome:
         if not is_recorded(context.game, context.caller):
             return Reply([])
-        return Posted(within(rest, MAX_LINE, "A recorded post"), is_action=is_action)
+        return Posted(within(story, MAX_LINE, "A recorded post"), is_action=is_action)
 
-    return Request(Command("post", "TEXT", "Record a post", run=keep), story)
+    return Request(Command("post", (), "Record a post", run=keep), "")

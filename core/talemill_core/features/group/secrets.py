@@ -1,47 +1,73 @@
 """Secret rolls. Only a roll that changes nothing can be secret, so the game can't leak one."""
 
-from typing import Self
-
 from msgspec.structs import replace
 
-from talemill_core.features.journal.notes import entry_numbered
+from talemill_core.features.oracle.feature import ORACLE
 from talemill_core.features.oracle.questions import Asked, Opened
-from talemill_core.features.rolls import Rolled
-from talemill_core.features.table_rolls import Drawn
-from talemill_core.kernel.command import Access, Command, Context, Venue
-from talemill_core.kernel.event import Entry, Event, Ref
-from talemill_core.kernel.grammar import BARE_DICE
+from talemill_core.features.rolls import ROLLS, Rolled
+from talemill_core.features.table_rolls import TABLE_ROLLS, Drawn
+from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, entry_id
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context, Venue
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref, RollContext
+from talemill_core.kernel.game import Game
+from talemill_core.kernel.grammar import BARE_DICE, Grammar
 from talemill_core.text.errors import Refusal
+from talemill_core.text.lonelog import Notation, meta_notes, notation
 from talemill_core.text.parsing import after_colon
 from talemill_core.text.reply import Line, Role, line, prose
 
 Hidden = Asked | Opened | Rolled | Drawn
+_ROLLING = Grammar([ORACLE, ROLLS, TABLE_ROLLS])
 _CAN_BE_SECRET = ("roll", "ask", "open", "table")
 
 
 class Secret(Event, frozen=True, tag="secret"):
+    kind = EventKind.MOVE
+    is_roll = True
+    in_story = False
     typed_fields = ("question", "label")
 
     hidden: Hidden | None  # None on a page that must not show it, and in an export without secrets
     password: str = ""  # what shows a bare nick to be the roller
     shown: bool = False  # only ever set on a page
 
-    def sealed(self) -> "Secret":
-        return Secret(None)
+    def as_seen(self, *, revealed: bool) -> "Secret":
+        return replace(self, shown=True, password="") if revealed else Secret(None)
 
-    def opened(self) -> Self:
-        return replace(self, shown=True, password="")
+    @property
+    def is_sealed(self) -> bool:
+        return not self.shown
 
     def tell(self) -> list[Line]:
         if not (self.shown and self.hidden):
             return [line("A secret roll was made.")]
         return _headed("In secret: ", self.hidden)
 
-    def again(self) -> str:
-        return ""
+    def private_answer(self, entry_id: int) -> list[Line]:
+        if self.hidden is None:
+            return []
+        how = f"To show the table: `reveal {entry_id}`"
+        if self.password:
+            how += f", or if you have reconnected since, `reveal {entry_id} {self.password}`"
+        return [*_headed(f"Secret #{entry_id}: ", self.hidden), prose(how, Role.FAINT)]
+
+    def story_event(self) -> Event:
+        """One that may be read is told where it was rolled."""
+        return self.hidden if self.shown and self.hidden else self
+
+    def lonelog(self) -> list[Notation]:
+        if self.shown and self.hidden:
+            return [notation("(note: rolled in secret)"), *self.hidden.lonelog()]
+        return meta_notes("note", self.tell())
+
+    def repeat(self, context: RollContext) -> Event:
+        raise Refusal("Your last roll was a secret one. Type it out to make it again.")
 
 
 class Revealed(Event, frozen=True, tag="reveal"):
+    kind = EventKind.MOVE
+    in_story = False
     undoable = False  # what has been seen can't be unseen
     typed_fields = ("question", "label")
 
@@ -52,6 +78,9 @@ class Revealed(Event, frozen=True, tag="reveal"):
     def needs(self) -> list[Ref]:
         return [Ref("entry", self.target)]
 
+    def reveals(self) -> int:
+        return self.target
+
     def tell(self) -> list[Line]:
         return _headed(f"Secret #{self.target}, as {self.roller} rolled it: ", self.hidden)
 
@@ -61,26 +90,15 @@ def _headed(heading: str, hidden: Hidden) -> list[Line]:
     return [line(Role.FAINT(heading), *first), *others]
 
 
-def for_the_roller(entry: Entry) -> list[Line]:
-    """What only the roller is told of an entry."""
-    secret = entry.event
-    if not isinstance(secret, Secret) or secret.hidden is None:
-        return []
-    how = f"To show the table: `reveal {entry.id}`"
-    if secret.password:
-        how += f", or if you have reconnected since, `reveal {entry.id} {secret.password}`"
-    return [*_headed(f"Secret #{entry.id}: ", secret.hidden), prose(how, Role.FAINT)]
-
-
-def _password(nick_token: str, entry_id: int) -> str:
+def _password(nick_token: str, number: int) -> str:
     from hashlib import blake2s  # loads OpenSSL, which the terminal never needs
 
-    return blake2s(f"{nick_token} {entry_id}".encode(), digest_size=5).hexdigest()
+    return blake2s(f"{nick_token} {number}".encode(), digest_size=5).hexdigest()
 
 
 @Command(
     "secret",
-    "ROLL",
+    (PROSE.but(label="ROLL"),),
     "Roll or ask so that only you see the result",
     ("secret roll d20", "secret ask likely: is the priest lying?"),
     detail="The table sees that a secret roll was made, and its id. To hide the question too, send "
@@ -88,8 +106,7 @@ def _password(nick_token: str, entry_id: int) -> str:
     only_in=Venue.CHAT,
 )
 def secret(context: Context, rest: str) -> Secret:
-    rest = after_colon(rest)
-    request = context.grammar.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
+    request = _ROLLING.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
     if request is None or request.command.words not in _CAN_BE_SECRET:
         raise Refusal("A secret is a roll, ask, open or table, as in `secret roll d20`.")
     hidden = request.decide(context)
@@ -98,16 +115,22 @@ def secret(context: Context, rest: str) -> Secret:
     return Secret(hidden, _password(nick_token, context.ledger.last_id + 1) if nick_token else "")
 
 
+def _split_first_word(game: Game, rest: str) -> tuple[str, str]:
+    word, _, others = after_colon(rest).partition(" ")
+    return word, others
+
+
 @Command(
     "reveal",
-    "ID",
+    (
+        entry_id("reveal 12").but(split=_split_first_word),
+        Argument("PASSWORD", ArgumentKind.WORD, optional=True),
+    ),
     "Show the table a secret, as it was rolled",
     ("reveal 1",),
     detail="The roller or an organiser may, but not a mere channel operator. It can't be undone.",
 )
-def reveal(context: Context, rest: str) -> Revealed:
-    word, _, password = after_colon(rest).partition(" ")
-    entry = entry_numbered(context, word, "reveal 12")
+def reveal(context: Context, entry: Entry, password: str) -> Revealed:
     event, caller = entry.event, context.caller
     if not isinstance(event, Secret):
         raise Refusal(f"#{entry.id} is not a secret.")
@@ -126,7 +149,7 @@ def reveal(context: Context, rest: str) -> Revealed:
 # The network carries this one out, so that the password never comes near the journal.
 ORGANISE = Command(
     "organise",
-    "PASSWORD",
+    (Argument("PASSWORD", ArgumentKind.WORD),),
     "Become an organiser on IRC, for as long as you stay connected",
     ("organise correct horse",),
     detail="Send it to me privately. Whoever runs the relay sets the password.",

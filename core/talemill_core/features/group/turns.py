@@ -2,12 +2,14 @@
 
 import re
 
-from talemill_core.features.group.people import find_people, show_people
-from talemill_core.kernel.command import Access, Command, Context
-from talemill_core.kernel.event import Entry, Event
+from talemill_core.features.people import PEOPLE, find_people, show_people
+from talemill_core.kernel.arguments import Argument, ArgumentKind
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game, Person, Wait
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, needed
+from talemill_core.text.parsing import after_colon
 from talemill_core.text.reply import Line, Reply, line, prose
 from talemill_core.text.strings import counted, fold, quote
 
@@ -25,7 +27,7 @@ _LONGEST = 365 * _UNITS["day"]
 
 
 class TurnSet(Event, frozen=True, tag="turn"):
-    housekeeping = True
+    kind = EventKind.HOUSEKEEPING
 
     people: tuple[Person, ...]
     seconds: int | None = None
@@ -64,21 +66,32 @@ def show_wait(wait: Wait, now: int) -> Line:
     return line("The table has waited on ", show_people(wait.people), f" for {waited}.{due}")
 
 
+def _split_deadline(game: Game, rest: str) -> tuple[str, str]:
+    names = after_colon(rest)
+    deadline = _DEADLINE.search(names)
+    return (deadline[1], names[: deadline.start()].rstrip(" ,")) if deadline else ("", names)
+
+
 @Command(
     "turn",
-    "PLAYER ... [DEADLINE]|off",
+    (
+        PEOPLE.but(label="PLAYER ...|off"),
+        Argument(
+            "DEADLINE",
+            ArgumentKind.WORD,
+            _split_deadline,
+            lambda _, text: _seconds(text),
+            optional=True,
+            split_first=True,
+        ),
+    ),
     "Say whom the table waits on, until their next recorded move",
     ("turn alice", "turn alice bob 48h", "turn off"),
     detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes.",
-    names_people=True,
 )
-def turn_of(context: Context, rest: str) -> TurnSet:
-    text = needed(after_colon(rest), "turn alice 48h")
+def turn_of(context: Context, text: str, seconds: int | None) -> TurnSet:
     if fold(text) in ("off", "none", "nobody", "clear"):
         return TurnSet(())
-    seconds = None
-    if deadline := _DEADLINE.search(text):
-        text, seconds = text[: deadline.start()].rstrip(" ,"), _seconds(deadline[1])
     players = context.game.group.players
     if fold(text) in ("everyone", "all") and players:
         return TurnSet(players, seconds)
@@ -90,13 +103,13 @@ def turn_of(context: Context, rest: str) -> TurnSet:
 
 @Command(
     "waiting",
-    "",
+    (),
     "Show whom the table waits on, and for how long",
     ("waiting",),
     aliases=("turn",),
     access=Access.LOOK,
 )
-def waiting(context: Context, _: str) -> Reply:
+def waiting(context: Context) -> Reply:
     if wait := context.game.group.wait:
         return Reply([show_wait(wait, context.now)])
     return Reply([prose("The table waits on nobody. `turn NAME` passes the turn.")])

@@ -1,25 +1,24 @@
 """Taking words out of the campaign for good."""
 
-from talemill_core.features.journal.notes import entry_numbered
-from talemill_core.kernel.command import Access, Command, Context
+from talemill_core.kernel.arguments import entry_id
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
 from talemill_core.kernel.erasing import Eraser
 from talemill_core.kernel.event import Entry
 from talemill_core.kernel.journal_events import Purged
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon
 
 
 @Command(
     "purge",
-    "ID",
+    (entry_id("purge 12"),),
     "Erase an entry's words for good; its id and its dice stay",
     ("purge 1",),
     detail="Its earlier wordings go too. The author or an organiser may, and it can't be undone. "
     "Backups and earlier exports still hold the words.",
     access=Access.OWN,
 )
-def purge(context: Context, rest: str) -> Purged:
-    entry = entry_numbered(context, after_colon(rest), "purge 12")
+def purge(context: Context, entry: Entry) -> Purged:
     if not context.caller.is_author(entry.author):
         deed = f"purge #{entry.id}, which {entry.actor.label} made"
         context.caller.require_author(entry.author, deed)

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from talemill_core.features.group.people import find_people, known_people
-from talemill_core.features.journal.notes import entry_numbered
-from talemill_core.kernel.command import Access, Command, Context, Outcome
-from talemill_core.kernel.event import Entry, Ref
-from talemill_core.kernel.game import Person
+from talemill_core.features.people import PEOPLE, find_people, known_people
+from talemill_core.kernel.arguments import Argument, ArgumentKind, entry_id
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Entry, Event, Ref
+from talemill_core.kernel.game import Game, Person
 from talemill_core.kernel.journal_events import AllRedone, AllUndone, Lost, Redone, Reversal, Undone
 from talemill_core.kernel.ledger import UNDO_DEPTH
 from talemill_core.kernel.pages import newest_first, page_of
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, needed
 from talemill_core.text.strings import quote
 
 _FROM = re.compile(r"(?i)(?: |^)from #?([0-9]{1,12})$")
@@ -21,21 +21,21 @@ _FROM = re.compile(r"(?i)(?: |^)from #?([0-9]{1,12})$")
 
 @Command(
     "undo",
-    "[ID]",
+    (entry_id("undo 12").but(optional=True),),
     "Take back the latest entry; it stays in the log, struck out",
     ("undo", "undo 14"),
     detail="With an id, it takes back that entry, however old, unless a later one rests on it. In "
     f"chat that is for organisers: a player takes back their own latest moves, up to {UNDO_DEPTH}, "
     "or one of their own posts. Other people's posts are passed over.",
 )
-def undo(context: Context, rest: str) -> Undone:
+def undo(context: Context, named: Entry | None) -> Undone:
     caller = context.caller
-    entry = entry_numbered(context, after_colon(rest), "undo 12") if rest else _latest(context)
+    entry = named or _latest(context)
     caller.require_author(entry.author, f"undo #{entry.id}, which {entry.actor.label} made")
     if not entry.event.undoable:
         cure = " `redo` reverses an undo." if isinstance(entry.event, Reversal) else ""
         raise Refusal(f"#{entry.id} can't be undone.{cure}")
-    if rest and not caller.organiser:
+    if named and not caller.organiser:
         is_recent_post = entry.event.table_talk and entry.id >= context.ledger.steps[0].entry.id
         if not is_recent_post and entry.id != _latest(context, by_id=True).id:
             caller.require_organiser("undo an older entry. For your latest, just say `undo`")
@@ -90,21 +90,25 @@ def _with_dependants(
             needed_by.update(dict.fromkeys(event.needs(), entry))
 
 
+def _split_from(game: Game, rest: str) -> tuple[str, str]:
+    since = _FROM.search(rest)
+    return (since[1], rest[: since.start()]) if since else ("", rest)
+
+
 @Command(
     "undo all by",
-    "PLAYER [from ID]",
+    (
+        PEOPLE.but(label="PLAYER"),
+        Argument("from ID", ArgumentKind.WORD, _split_from, optional=True, split_first=True),
+    ),
     "Take back one person's entries, and nobody else's",
     ("undo all by bob",),
     detail="One that another's entry rests on is left standing, and named. `redo` restores them.",
     aliases=("undo all",),
     access=Access.ORGANISE,
-    names_people=True,
 )
-def undo_all(context: Context, rest: str) -> AllUndone:
-    first_id = 1
-    if since := _FROM.search(rest):
-        rest, first_id = rest[: since.start()], int(since[1])
-    name = needed(after_colon(rest), "undo all by mallory")
+def undo_all(context: Context, name: str, since: str) -> AllUndone:
+    first_id = int(since or 1)
     person, *others = find_people(context, name, known_people(context))
     if others:
         raise Refusal("Name one person, as in `undo all by mallory`.")
@@ -136,8 +140,8 @@ def _visits(context: Context, person: Person, first_id: int) -> dict[int, int]:
     return visits
 
 
-@Command("redo", "", "Put back what was last undone, with the same dice", ("redo",))
-def redo(context: Context, _: str) -> Reversal:
+@Command("redo", (), "Put back what was last undone, with the same dice", ("redo",))
+def redo(context: Context) -> Reversal:
     if not context.ledger.undos:
         raise Refusal("There is nothing to redo: it works only straight after an `undo`.")
     entry = context.ledger.undos[-1]
@@ -148,11 +152,12 @@ def redo(context: Context, _: str) -> Reversal:
     return Redone(undone.target, page_of(context.archive, undone.target).entry.gist)
 
 
-@Command("again", "", "Repeat your last roll or question, with new dice", ("again",))
-def again(context: Context, _: str) -> Outcome:
+@Command("again", (), "Repeat your last roll or question, with new dice", ("again",))
+def again(context: Context) -> Event:
     activity = context.ledger.people.get(context.caller.actor.id)
-    if activity is None or activity.again is None:
+    if activity is None or not activity.last_roll:
         raise Refusal("You have made no roll or question to repeat.")
-    if not (request := context.grammar.recognise(activity.again)):
-        raise Refusal("Your last roll was a secret one. Type it out to make it again.")
-    return request.decide(context)
+    event = next(context.archive.forward(activity.last_roll)).event
+    if event.wording_field:  # it may have been edited since
+        event = page_of(context.archive, activity.last_roll).entry.event
+    return event.repeat(context)

@@ -1,1 +1,1 @@
-"""Epic: fate questions, twists and scenes."""
+"""Epic: fate questions, open questions and twists."""

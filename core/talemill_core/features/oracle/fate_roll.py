@@ -3,9 +3,10 @@
 from talemill_core.features.oracle import fate
 from talemill_core.features.oracle.meanings import require_meanings
 from talemill_core.features.oracle.twists import Twist, draw_twist
-from talemill_core.kernel.command import Context
+from talemill_core.kernel.event import RollContext
 from talemill_core.kernel.game import MAX_CHAOS
 from talemill_core.kernel.record import Record
+from talemill_core.text.lonelog import Notation
 from talemill_core.text.parsing import real_faces
 from talemill_core.text.reply import BY_HAND, Line, Role, Span, joined, line
 
@@ -39,11 +40,14 @@ class FateRoll(Record, frozen=True):
             BY_HAND if self.by_hand else "",
         )
 
+    def lonelog_twist(self) -> list[Notation]:
+        return [self.twist.lonelog()] if self.twist else []
+
     def fields(self) -> dict[str, object]:
         return {"dice": self.dice, "twist": self.twist and self.twist.fields()}
 
 
-def roll_fate(context: Context, odds: int, real_dice: str | None) -> FateRoll:
+def roll_fate(context: RollContext, odds: int, real_dice: str | None) -> FateRoll:
     require_meanings(context)
     chaos = context.game.chaos
     pool = fate.pool_size(odds, context.game)

@@ -4,7 +4,8 @@ from functools import cache
 
 from msgspec import Struct
 
-from talemill_core.kernel.command import Context
+from talemill_core.dice.rolling import Roller
+from talemill_core.kernel.event import RollContext
 from talemill_core.tables.drawing import draw
 from talemill_core.text import wordlists
 from talemill_core.text.errors import Refusal
@@ -25,7 +26,7 @@ def _lists() -> _Lists:
     return wordlists.load("meanings", _Lists)
 
 
-def require_meanings(context: Context) -> None:
+def require_meanings(context: RollContext) -> None:
     """Call before rolling: to refuse only the rolls that twist would load the dice."""
     for name in context.game.rules.meaning_tables:
         if name not in context.library.names():
@@ -35,12 +36,13 @@ def require_meanings(context: Context) -> None:
             )
 
 
-def draw_meaning(context: Context, count: int = 2) -> Meaning:
+def draw_meaning(context: RollContext, count: int = 2) -> Meaning:
     require_meanings(context)
     rules = context.game.rules
     if rules.meaning_tables:
         names = (rules.meaning_tables * 2)[:count]
-        return tuple(draw(context.library, name, context.roller).result for name in names)
+        roller = Roller(context.dice)
+        return tuple(draw(context.library, name, roller).result for name in names)
     lists = _lists()
     if rules.meaning == "words":
         return (context.dice.choice(lists.verbs), context.dice.choice(lists.nouns))[-count:]

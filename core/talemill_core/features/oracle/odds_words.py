@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from talemill_core.features.oracle.fate import ODDS, chance_of_yes
-from talemill_core.kernel.command import Choice, CompletionContext
+from talemill_core.features.oracle.fate import ODDS, chance_of_yes, pool_size
+from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
+from talemill_core.kernel.context import CompletionContext
+from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, whole_number
 from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, quote
@@ -55,7 +57,7 @@ def odds_and_question(rest: str) -> tuple[int, str]:
     return before or after or 0, question
 
 
-def complete_odds(context: CompletionContext) -> Iterator[Choice]:
+def _complete_odds(context: CompletionContext) -> Iterator[Choice]:
     for odds, name in reversed(ODDS.items()):
         yield Choice(name, f"{chance_of_yes(odds, context.game):.0%} Yes")
 
@@ -101,3 +103,25 @@ def _resembles_odds(words: str) -> bool:
     signed = ascii_punctuation(words[:1]) in ("+", "-") and whole_number(words) is not None
     # `Sven is here?` is one letter from `even`, and `Lily is here?` two from `likely`.
     return signed or (len(words) > 4 and nearest(words, _SPELLINGS, cutoff=0.8) is not None)
+
+
+def _split(game: Game, rest: str) -> tuple[str, str]:
+    odds, question = odds_and_question(rest)
+    return ODDS[odds], question
+
+
+def _forecast(game: Game, words: str) -> str:
+    odds = read_odds(words)
+    chance = f"{pool_size(odds, game)} dice, {chance_of_yes(odds, game):.0%} Yes"
+    return f"{ODDS[odds]}: {chance} · chaos {game.chaos}"
+
+
+ODDS_ALONE = Argument(
+    "ODDS",
+    ArgumentKind.WORD,
+    lambda _, rest: (after_colon(rest).rstrip(":?"), ""),
+    lambda _, words: read_odds(words),
+    _complete_odds,
+    optional=True,
+)
+ODDS_OF_QUESTION = ODDS_ALONE.but(split=_split, forecast=_forecast)

@@ -3,16 +3,19 @@
 from talemill_core.features.oracle import fate
 from talemill_core.features.oracle.fate_roll import FateRoll, roll_fate
 from talemill_core.features.oracle.meanings import Meaning, draw_meaning, show_meaning
-from talemill_core.features.oracle.odds_words import complete_odds, odds_and_question, read_odds
-from talemill_core.kernel.command import Access, Command, Context
-from talemill_core.kernel.event import Event
+from talemill_core.features.oracle.odds_words import (
+    ODDS_ALONE,
+    ODDS_OF_QUESTION,
+)
+from talemill_core.kernel.arguments import PROSE, REAL_DICE, Argument, ArgumentKind
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Event, EventKind, Importance, RollContext
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
+from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.parsing import (
-    after_colon,
     around_colon,
-    needed,
-    take_real_dice,
     whole_number,
 )
 from talemill_core.text.reply import Line, Reply, Role, Span, bar, line, prose
@@ -20,6 +23,9 @@ from talemill_core.text.strings import fold
 
 
 class Asked(Event, frozen=True, tag="ask"):
+    kind = EventKind.QUESTION
+    importance = Importance.NOTABLE
+    is_roll = True
     wording_field = "question"
     typed_fields = ("question",)
 
@@ -52,11 +58,32 @@ class Asked(Event, frozen=True, tag="ask"):
             "question": self.question,
         }
 
-    def again(self) -> str:
-        return f"ask {self.roll.odds}: {self.question}"
+    def story(self) -> list[Line]:
+        gap = " " if self.question.endswith(("?", "？")) else " — "
+        return [line(Role.TEXT(self.question), gap, self.verdict)]
+
+    def lonelog(self) -> list[Notation]:
+        return [
+            notation("? {} ({})", self.question, fate.ODDS[self.roll.odds]),
+            notation("-> {} ({})", self._lonelog_answer(), self.roll.show_dice()),
+            *self.roll.lonelog_twist(),
+        ]
+
+    def lonelog_story(self) -> list[Notation]:
+        return [notation("? {}", self.question), notation("-> {}", self._lonelog_answer())]
+
+    def _lonelog_answer(self) -> str:
+        words = self.roll.answer.words.capitalize()
+        return f"{words}..." if "," in words else words
+
+    def repeat(self, context: RollContext) -> "Asked":
+        return Asked(self.question, roll_fate(context, self.roll.odds, None))
 
 
 class Opened(Event, frozen=True, tag="open"):
+    kind = EventKind.QUESTION
+    is_roll = True
+    awaits_answer = True  # pictures alone mean nothing to a reader
     wording_field = "question"
     typed_fields = ("question",)
 
@@ -75,13 +102,25 @@ class Opened(Event, frozen=True, tag="open"):
     def fields(self) -> dict[str, object]:
         return {"meaning": self.meaning}
 
-    def again(self) -> str:
-        return f"open {len(self.meaning)}: {self.question}"
+    def story(self) -> list[Line]:
+        return [line(Role.TEXT(self.question))] if self.question else []
+
+    def lonelog(self) -> list[Notation]:
+        return [*self.lonelog_story(), notation("gen: Meaning -> {}", show_meaning(self.meaning))]
+
+    def lonelog_story(self) -> list[Notation]:
+        return [notation("? {}", self.question)] if self.question else []
+
+    def repeat(self, context: RollContext) -> "Opened":
+        return Opened(self.question, draw_meaning(context, len(self.meaning)))
+
+
+_QUESTION = PROSE.but(label="QUESTION", after_colon=True)
 
 
 @Command(
     "ask",
-    "[ODDS]: QUESTION",
+    (ODDS_OF_QUESTION, _QUESTION, REAL_DICE),
     "Ask a yes-or-no question",
     (
         "ask very likely: is Hagar here?",
@@ -94,49 +133,53 @@ class Opened(Event, frozen=True, tag="open"):
     "The odds are no way, very unlikely, unlikely, 50/50 (the default), likely, very likely and "
     "sure thing, or -3 to +3. In the reply, the hand of five is in brackets and the two twist dice "
     "follow the dot. To use real dice, end with dice: and their faces.",
-    completes=(complete_odds,),
 )
-def ask(context: Context, rest: str) -> Asked:
-    rest, real_dice = take_real_dice(rest)
-    odds, question = odds_and_question(rest)
-    needed(question, f"ask {fate.ODDS[odds]}: is the door locked?")
+def ask(context: Context, odds: int, question: str, real_dice: str | None) -> Asked:
     return Asked(question, roll_fate(context, odds, real_dice))
 
 
-@Command(
-    "open",
-    "[1]: QUESTION",
-    "Ask an open question, and get two pictures to interpret",
-    ("open: what did Dykhor steal?", "open 1: what is the weather doing?"),
-    detail="Say what you make of them with `=> TEXT`.",
-)
-def open_question(context: Context, rest: str) -> Opened:
-    if take_real_dice(rest)[1] is not None:
-        raise Refusal("An open question draws pictures, so it takes no dice.")
+def _split_count(game: Game, rest: str) -> tuple[str, str]:
     head, question = around_colon(rest)
     if head == rest:
         head, _, question = rest.partition(" ")
         head = head if head in ("1", "2") else ""
-    count = whole_number(head)
-    if count is None:
-        return Opened(after_colon(rest), draw_meaning(context))
-    if count not in (1, 2):
+    return ("", rest) if whole_number(head) is None else (head, question)
+
+
+def _read_count(context: Context, text: str) -> int:
+    if (count := whole_number(text)) not in (1, 2):
         raise Refusal("An open question draws two pictures, or one with `open 1: …`.")
-    return Opened(question, draw_meaning(context, count))
+    return count or 2
+
+
+@Command(
+    "open",
+    (
+        Argument("1", ArgumentKind.WORD, _split_count, _read_count, optional=True),
+        _QUESTION.but(optional=True),
+        REAL_DICE,
+    ),
+    "Ask an open question, and get two pictures to interpret",
+    ("open: what did Dykhor steal?", "open 1: what is the weather doing?"),
+    detail="Say what you make of them with `=> TEXT`.",
+)
+def open_question(
+    context: Context, count: int | None, question: str, real_dice: str | None
+) -> Opened:
+    if real_dice is not None:
+        raise Refusal("An open question draws pictures, so it takes no dice.")
+    return Opened(question, draw_meaning(context, count or 2))
 
 
 @Command(
     "odds",
-    "[ODDS]",
+    (ODDS_ALONE,),
     "Show the exact chance of each answer, at today's chaos",
     ("odds very likely", "odds"),
     access=Access.LOOK,
-    completes=(complete_odds,),
 )
-def odds(context: Context, rest: str) -> Reply:
-    game = context.game
-    words = after_colon(rest).rstrip(":?")
-    modifier = read_odds(words) if words else 0
+def show_odds(context: Context, odds: int | None) -> Reply:
+    game, modifier = context.game, odds or 0
     chances = {answer.words: float(p) for answer, p in fate.chances(modifier, game).items()}
     twist_chance = fate.twist_chance(game.chaos)
     heading = line(

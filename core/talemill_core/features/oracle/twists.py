@@ -3,10 +3,12 @@
 from enum import IntEnum
 
 from talemill_core.features.oracle.meanings import Meaning, draw_meaning, show_meaning
-from talemill_core.kernel.command import Command, Context
-from talemill_core.kernel.event import Event
+from talemill_core.kernel.command import Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Event, EventKind, RollContext
 from talemill_core.kernel.game import Game, Side
 from talemill_core.kernel.record import Record
+from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Role, line
 
 
@@ -66,6 +68,8 @@ _UNNAMED = {Focus.PROTAGONIST: "the protagonist", Focus.INTRODUCTION: "a new NPC
 
 
 class Twist(Record, frozen=True):
+    """A twist as it was drawn. With the rule `focus off`, it has only a meaning."""
+
     meaning: Meaning
     focus: Focus | None = None
     attitude: Attitude | None = None
@@ -76,14 +80,21 @@ class Twist(Record, frozen=True):
         return bool(self.meaning)
 
     def tell(self) -> Line:
+        return line(
+            Role.ALERT("Twist: " if self.focus and self.attitude else "Twist! "), *self._body()
+        )
+
+    def lonelog(self) -> Notation:
+        return notation("gen: Twist -> {}", self._body())
+
+    def _body(self) -> Line:
         if self.focus is None or self.attitude is None:
             order = Role.FAINT(" (the context, then the specifics)")
-            return line(Role.ALERT("Twist! "), *show_meaning(self.meaning), order)
+            return line(*show_meaning(self.meaning), order)
         before, _, after = _READINGS[self.focus][self.attitude].partition("{}")
         why = f"; {_STAND_INS[self.instead_of][1]}" if self.instead_of else ""
         sentence = line(before, Role.NAME(self.subject or ""), after)
         return line(
-            Role.ALERT("Twist: "),
             *sentence,
             ". ",
             *show_meaning(self.meaning),
@@ -108,6 +119,10 @@ class Twist(Record, frozen=True):
 
 
 class Twisted(Event, frozen=True, tag="twist"):
+    kind = EventKind.MOVE
+    is_roll = True
+    in_story = False
+
     twist: Twist
 
     def tell(self) -> list[Line]:
@@ -119,16 +134,19 @@ class Twisted(Event, frozen=True, tag="twist"):
     def fields(self) -> dict[str, object]:
         return {"twist": self.twist.fields()}
 
-    def again(self) -> str:
-        return "twist"
+    def lonelog(self) -> list[Notation]:
+        return [self.twist.lonelog()]
+
+    def repeat(self, context: RollContext) -> "Twisted":
+        return Twisted(draw_twist(context))
 
 
-@Command("twist", "", "Draw a twist now, without waiting for the dice to bring one", ("twist",))
-def twist(context: Context, _: str) -> Twisted:
+@Command("twist", (), "Draw a twist now, without waiting for the dice to bring one", ("twist",))
+def twist(context: Context) -> Twisted:
     return Twisted(draw_twist(context))
 
 
-def draw_twist(context: Context) -> Twist:
+def draw_twist(context: RollContext) -> Twist:
     if not context.game.rules.focus:
         return Twist(draw_meaning(context))
     focus = Focus(context.dice.randint(1, 6))

@@ -3,151 +3,36 @@
 import re
 
 from talemill_core.features.rumors import reputation
-from talemill_core.features.rumors.charter import complete_exploits, find_exploit, require_charter
-from talemill_core.features.rumors.exploits import open_rumor, story
-from talemill_core.features.rumors.gossipers import roll_gossiper
-from talemill_core.features.rumors.retellings import offer
-from talemill_core.features.rumors.tellers import gossiper_fields, gossiper_of, suggest
-from talemill_core.kernel.command import Access, Command, Context, choices
-from talemill_core.kernel.event import Entry, Event, Ref
-from talemill_core.kernel.game import Distortion, Game, OpenRumor, require
+from talemill_core.features.rumors.check_events import MAX_FACTORS, RumorChecked, roll_check
+from talemill_core.features.rumors.naming import (
+    EXPLOIT,
+    require_charter,
+)
+from talemill_core.features.rumors.tellers import gossiper_fields, gossiper_of
+from talemill_core.kernel.arguments import REAL_DICE, Argument, ArgumentKind, choices
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Event, EventKind
+from talemill_core.kernel.game import Exploit, Game
 from talemill_core.kernel.gossip import Gossiper
-from talemill_core.kernel.record import Record
+from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import around_colon, comma_list, real_faces, take_real_dice
-from talemill_core.text.reply import BY_HAND, Line, Reply, Role, Span, bar, joined, line, prose
+from talemill_core.text.parsing import around_colon, comma_list
+from talemill_core.text.reply import Line, Reply, Role, bar, line
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, within
 
-MAX_FACTORS = 20
 # A number that leads the list, stands alone in it, or has a sign.
 _FACTOR_COUNT = re.compile(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
 _PLAINLY_FACTORS = re.compile(r"(?i)[+-] ?[0-9]|([0-9]+|distance|language|suppression) ?([,:]|$)")
-_FACTORS = choices(
+_USUAL_FACTORS = choices(
     distance="one more GM die", language="one more GM die", suppression="one more GM die"
 )
 
 
-class Fame(Record, frozen=True):
-    key: int
-    number: int
-    told: str
-
-
-class Distorted(Fame, frozen=True):
-    gossiper: Gossiper
-    suggestion: str
-
-
-class RumorChecked(Event, frozen=True, tag="check"):
-    typed_fields = ("reasons", "place")
-    gossip_fields = ("suggestion",)
-
-    party_dice: tuple[int, ...]
-    gm_dice: tuple[int, ...]
-    by_hand: bool
-    reasons: tuple[str, ...]
-    place: str
-    known_for: Fame | None
-    distortion: Distortion
-    distorted: Distorted | None
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        if self.distortion is Distortion.NONE:
-            return game
-        rumor = OpenRumor(self.distortion, None, self.place, None)
-        if bent := self.distorted:
-            if require(game.exploits, key := bent.key).retired:  # as a repair may leave it
-                return game
-            rumor = OpenRumor(
-                self.distortion, key, self.place, bent.gossiper, bent.told, (bent.suggestion,)
-            )
-        others = (
-            old
-            for old in game.open_rumors
-            if (old.kind, old.exploit) != (rumor.kind, rumor.exploit)
-        )
-        return game.but(open_rumors=(*others, rumor))
-
-    def is_possible(self) -> bool:
-        has_dice = self.party_dice and 1 <= len(self.gm_dice) <= MAX_FACTORS + 1
-        is_bent = self.distortion in (Distortion.PASSING, Distortion.PERMANENT)
-        faces = {*self.party_dice, *self.gm_dice}
-        return bool(has_dice) and faces <= set(range(1, 21)) and is_bent == bool(self.distorted)
-
-    def creates(self) -> list[Ref]:
-        key = self.distorted.key if self.distorted else None
-        return [open_rumor(self.distortion, key)] if self.distortion else []
-
-    def needs(self) -> list[Ref]:
-        return [Ref("exploit", one.key) for one in (self.known_for, self.distorted) if one]
-
-    def concerns(self, exploit_key: int) -> bool:
-        return any(one and one.key == exploit_key for one in (self.known_for, self.distorted))
-
-    @property
-    def verdict(self) -> Line:
-        where = line(Role.TEXT(self.place), ": ") if self.place else ()
-        if self.known_for is None:
-            return line(*where, Role.NO("They have not heard of you."))
-        known = line(f" Exploit {self.known_for.number}, ", story(self.known_for.told))
-        return line(*where, Role.YES("They have heard of you."), *known)
-
-    def show_dice(self) -> Line:
-        factors = counted(len(self.gm_dice) - 1, "factor")
-        party = (
-            Span(str(face), Role.TWIST_DIE if face in self.gm_dice else Role.DIE)
-            for face in self.party_dice
-        )
-        return line(
-            Role.FAINT("party "),
-            *joined(party, " "),
-            Role.FAINT(" / GM "),
-            *joined((Role.DIE(str(face)) for face in self.gm_dice), " "),
-            Role.FAINT(f" ({factors}: {', '.join(self.reasons)})") if self.reasons else "",
-            BY_HAND if self.by_hand else "",
-        )
-
-    def consequence(self) -> list[Line]:
-        if self.distortion is Distortion.CONTROL:
-            return [line(Role.ALERT("Your dice all match: you control the narrative."))]
-        if not (bent := self.distorted):
-            return []
-        if self.known_for:
-            lead = "But they heard it wrong"
-        else:
-            lead = f"But exploit {bent.number} goes round without your names, and wrong"
-        reach = "for good" if self.distortion is Distortion.PERMANENT else "only here"
-        culprit = f": {bent.gossiper.who} changed it, {bent.gossiper.why}."
-        return [line(Role.ALERT(f"{lead} ({reach})"), culprit)]
-
-    def tell(self) -> list[Line]:
-        return [line(*self.verdict, "  ", *self.show_dice()), *self.consequence()]
-
-    def answer(self, game: Game) -> list[Line]:
-        if self.distorted:
-            return self.tell() + offer(self.distorted.suggestion, self.distorted.number)
-        if self.distortion is Distortion.CONTROL:
-            how = "Retell one with `rumor retell NUMBER: …`, or reset it: `rumor truth NUMBER`"
-            return [*self.tell(), prose(how)]
-        return self.tell()
-
-    def fields(self) -> dict[str, object]:
-        bent = self.distorted
-        return {
-            "party_dice": self.party_dice,
-            "gm_dice": self.gm_dice,
-            "known_for": self.known_for and self.known_for.number,
-            "distortion": self.distortion.name.lower(),
-            "exploit": bent and bent.number,
-            "gossiper": bent and gossiper_fields(bent.gossiper),
-            "suggestion": bent and bent.suggestion,
-        }
-
-    def again(self) -> str:
-        return f"rumor check +{len(self.gm_dice) - 1} {', '.join(self.reasons)}: {self.place}"
-
-
 class Gossiped(Event, frozen=True, tag="gossip"):
+    kind = EventKind.MOVE
+    in_story = False
+
     gossiper: Gossiper
 
     def tell(self) -> list[Line]:
@@ -159,9 +44,22 @@ class Gossiped(Event, frozen=True, tag="gossip"):
         return {"gossiper": gossiper_fields(self.gossiper)}
 
 
+def _split_factors(game: Game, rest: str) -> tuple[str, str]:
+    factors, place = around_colon(rest)
+    if not factors and _PLAINLY_FACTORS.match(ascii_punctuation(place)):
+        return around_colon(place)
+    return factors, place
+
+
+_FACTORS = Argument(
+    "FACTORS", ArgumentKind.WORD, _split_factors, choices=_USUAL_FACTORS, optional=True
+)
+_PLACE = Argument("PLACE", ArgumentKind.NEW_NAME, optional=True, after_colon=True)
+
+
 @Command(
     "rumor check",
-    "[FACTORS][: PLACE]",
+    (_FACTORS, _PLACE, REAL_DICE),
     "Find out whether people here have heard of you, and what they heard",
     (
         "rumor check",
@@ -173,43 +71,22 @@ class Gossiped(Event, frozen=True, tag="gossip"):
     "more die: you are less likely to be known, and the story is more likely to be wrong. Give "
     "their number, or list them with commas. Real dice go party first, then the GM's.",
     aliases=("reputation", "reputation check", "check rumor"),
-    completes=(_FACTORS,),
 )
-def check(context: Context, rest: str) -> RumorChecked:
-    charter = require_charter(context.game)
-    rest, real_dice = take_real_dice(rest)
-    factor_text, place = around_colon(rest)
-    if not factor_text and _PLAINLY_FACTORS.match(ascii_punctuation(place)):
-        factor_text, place = around_colon(place)
-    factors, reasons = _factors(factor_text)
-    within(place, MAX_NAME, "A place")
-    party, gm = _dice(context, len(charter), factors + 1, real_dice)
-    known_for, distortion, number = reputation.judge(party, gm, capped=bool(context.game.rules.cap))
-    distorted = None
-    if number:
-        exploit = charter[number - 1]
-        gossiper = gossiper_of(context, exploit)
-        suggestion = suggest(context, exploit, gossiper)
-        distorted = Distorted(exploit.key, number, exploit.told, gossiper, suggestion)
-    fame = None
-    if known_for:
-        fame = Fame(charter[known_for - 1].key, known_for, charter[known_for - 1].told)
-    by_hand = real_dice is not None
-    return RumorChecked(party, gm, by_hand, reasons, place, fame, distortion, distorted)
+def check(context: Context, factors: str, place: str, real_dice: str | None) -> RumorChecked:
+    return roll_check(context, *_factors(factors), within(place, MAX_NAME, "A place"), real_dice)
 
 
 @Command(
     "rumor odds",
-    "[FACTORS]",
+    (_FACTORS,),
     "Show the exact chances of a reputation check",
     ("rumor odds +2",),
     access=Access.LOOK,
-    completes=(_FACTORS,),
 )
-def odds(context: Context, rest: str) -> Reply:
+def odds(context: Context, text: str) -> Reply:
     rules = context.game.rules
     exploits = len(require_charter(context.game))
-    factors, _ = _factors(around_colon(rest)[0])
+    factors, _ = _factors(text)
     known = float(reputation.chance_known(exploits, factors, rules))
     chances = {
         kind.name.lower(): float(chance)
@@ -226,15 +103,12 @@ def odds(context: Context, rest: str) -> Reply:
 
 @Command(
     "gossip",
-    "[EXPLOIT]",
+    (EXPLOIT.but(optional=True),),
     "Roll who changed a story, and why",
     ("gossip", "gossip 1"),
-    completes=(complete_exploits,),
 )
-def gossip(context: Context, rest: str) -> Gossiped:
-    if not rest:
-        return Gossiped(roll_gossiper(context.dice))
-    return Gossiped(gossiper_of(context, find_exploit(context.game, rest)[0]))
+def gossip(context: Context, exploit: Exploit | None) -> Gossiped:
+    return Gossiped(gossiper_of(context, exploit) if exploit else roll_gossiper(context.dice))
 
 
 def _factors(text: str) -> tuple[int, tuple[str, ...]]:
@@ -250,22 +124,3 @@ def _factors(text: str) -> tuple[int, tuple[str, ...]]:
     if not 0 <= count <= MAX_FACTORS or len(reasons) > MAX_FACTORS:
         raise Refusal(f"A check takes from 0 to {MAX_FACTORS} mitigating factors.")
     return int(count), reasons
-
-
-def _dice(
-    context: Context, party: int, gm: int, real_dice: str | None
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    sides = context.game.rules.die
-    if real_dice is None:
-        faces = tuple(context.dice.randint(1, sides) for _ in range(party + gm))
-        return faces[:party], faces[party:]
-    if real_dice.count("/") != 1:
-        raise Refusal(
-            f"Give the party's {counted(party, 'die', 'dice')}, a slash, and the GM's {gm} "
-            f"(all d{sides})."
-        )
-    party_faces, gm_faces = real_dice.split("/")
-    return (
-        real_faces(party_faces, party, sides, "The party"),
-        real_faces(gm_faces, gm, sides, "The GM"),
-    )

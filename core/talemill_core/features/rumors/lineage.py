@@ -1,71 +1,79 @@
 """How each story got from its truth to the way it is told now, read from the journal."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from talemill_core.features.rumors.charter import complete_exploits, find_exploit, retired, wordings
-from talemill_core.features.rumors.exploits import story
-from talemill_core.features.rumors.retellings import Cause, Retold
-from talemill_core.features.rumors.spreading import Spread
-from talemill_core.kernel.command import Access, Command, Context
-from talemill_core.kernel.event import Event
+from talemill_core.features.rumors.exploits import quoted
+from talemill_core.features.rumors.naming import EXPLOIT, find_exploit, retired, wordings
+from talemill_core.kernel.appendix import Chain, ChainLink, Chains, Timeline, remarks
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Ref
 from talemill_core.kernel.game import Exploit, Game
 from talemill_core.kernel.pages import Archive, standing_with_scenes
 from talemill_core.text.parsing import matches, pick, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
+from talemill_core.text.strings import listed
 
 
-class Link(NamedTuple):
-    """One telling of an exploit."""
-
-    exploit: int  # its key
-    told: str
-    teller: str  # with their motive
-    place: str
-    scene: int
-    local: bool  # it never reached the charter
-
-
-def links_of(event: Event, scene: int) -> list[Link]:
-    match event:
-        case Retold(key, cause=cause, told=told, place=place):
-            return [Link(key, told, event.teller, place, scene, cause is Cause.PASSING)]
-        case Spread(key, tellings=tellings):
-            return [
-                Link(key, one.told, f"{one.gossiper.who}, {one.gossiper.why}", "", scene, False)
-                for one in tellings
-            ]
-        case _:
-            return []
+def _find_even_if_retired(context: Context, wanted: str) -> Exploit:
+    game = context.game
+    on_charter = whole_number(wanted) is not None or matches(wanted, wordings(game.charter))
+    if not on_charter and matches(wanted, retired(game)):
+        return pick(wanted, retired(game), "exploit")
+    return find_exploit(game, wanted)
 
 
 @Command(
     "rumor history",
-    "EXPLOIT",
+    (EXPLOIT.but(read=_find_even_if_retired),),
     "Trace a story from its truth to the way it is told now",
     ("rumor history 1",),
     detail="A retired exploit is found by some of its words.",
     access=Access.LOOK,
-    completes=(complete_exploits,),
 )
-def history(context: Context, rest: str) -> Reply:
-    return Reply(_trace(context.archive, _find_even_if_retired(context.game, rest)))
-
-
-def _find_even_if_retired(game: Game, wanted: str) -> Exploit:
-    on_charter = whole_number(wanted) is not None or matches(wanted, wordings(game.charter))
-    if not on_charter and matches(wanted, retired(game)):
-        return pick(wanted, retired(game), "exploit")
-    return find_exploit(game, wanted)[0]
+def history(context: Context, exploit: Exploit) -> Reply:
+    return Reply(_trace(context.archive, exploit))
 
 
 def _trace(archive: Archive, exploit: Exploit) -> Iterator[Line]:
-    yield line(Role.HEADING("The truth: "), story(exploit.truth))
+    yield line(Role.HEADING("The truth: "), quoted(exploit.truth))
     for scene, entry in standing_with_scenes(archive):
-        for link in links_of(entry.event, scene):
-            if link.exploit == exploit.key:
+        for one in entry.event.versions():
+            if one.ref == Ref("exploit", exploit.key):
                 when = f"scene {scene}" if scene else "before the first scene"
-                where = ", ".join(filter(None, [link.place, when, "only there" * link.local]))
-                yield line("→ ", story(link.told), Role.FAINT(f"  {link.teller} ({where})"))
+                where = ", ".join(filter(None, [one.place, when, "only there" * one.is_local]))
+                yield line("→ ", quoted(one.text), Role.FAINT(f"  {one.source} ({where})"))
     same = exploit.told == exploit.truth
-    yield line(Role.HEADING("Now told: "), "as it happened." if same else story(exploit.told))
+    yield line(Role.HEADING("Now told: "), "as it happened." if same else quoted(exploit.told))
+
+
+def appendix(game: Game, timeline: Timeline) -> Chains | None:
+    chains = (
+        Chain(one.truth, not one.retired, _circumstances(game, one), _links(one, timeline))
+        for one in game.exploits.values()
+    )
+    return Chains("Rumors", chains) if game.exploits else None
+
+
+def _circumstances(game: Game, exploit: Exploit) -> str:
+    involved = listed(game.cast[key].name for key in exploit.involved)
+    return remarks(
+        f"for {game.cast[exploit.giver].name}" if exploit.giver else "",
+        f"with {involved}" if involved else "",
+        "passed out of memory" * exploit.retired,
+    )
+
+
+def _links(exploit: Exploit, timeline: Timeline) -> Iterator[ChainLink]:
+    now = "as last told" if exploit.retired else "as told now"
+    latest = ChainLink("truth", exploit.truth, "the truth")
+    for scene, one in timeline.versions(Ref("exploit", exploit.key)):
+        yield latest
+        when = f"scene {scene}" if scene else ""
+        credit = remarks(one.source, one.place, when, "only there" * one.is_local)
+        latest = ChainLink("local" if one.is_local else "retold", one.text, credit)
+    if latest.stage == "local" or latest.text != exploit.told:
+        yield latest
+        yield ChainLink("now", exploit.told, now)
+    else:
+        yield ChainLink("now", latest.text, remarks(latest.credit, now))

@@ -1,137 +1,18 @@
 """Putting a distortion into words. Play never waits for this: an open rumor keeps."""
 
-from enum import IntEnum
-
-from talemill_core.features.rumors.charter import complete_exploits, exploit_and_text, find_exploit
-from talemill_core.features.rumors.exploits import ExploitEvent, open_rumor, story
+from talemill_core.features.rumors.naming import (
+    EXPLOIT,
+    exploit_and_text,
+)
+from talemill_core.features.rumors.retelling_events import Cause, Resuggested, Retold, RumorDropped
 from talemill_core.features.rumors.tellers import suggest
-from talemill_core.kernel.command import Command, Context
-from talemill_core.kernel.event import Entry, Event, Ref
-from talemill_core.kernel.game import Distortion, Exploit, Game, OpenRumor, amended, require
+from talemill_core.kernel.arguments import ArgumentKind, short_text
+from talemill_core.kernel.command import Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.game import Distortion, Exploit, Game, OpenRumor
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, new_name
-from talemill_core.text.reply import Line, Role, line, prose
-
-_SUGGESTIONS_REMEMBERED = 8
-
-
-class Cause(IntEnum):
-    """The values of the Distortion that was open."""
-
-    OVERRIDE = 0
-    PASSING = 1
-    PERMANENT = 2
-    CONTROL = 3
-
-
-class Retold(ExploitEvent, frozen=True, tag="retell"):
-    typed_fields = ("told",)
-    feeds_gossip = True
-
-    cause: Cause
-    told: str
-    is_truth: bool = False
-    gossiper: Gossiper | None = None
-    place: str = ""
-
-    @property
-    def teller(self) -> str:
-        if self.gossiper:
-            return f"{self.gossiper.who}, {self.gossiper.why}"
-        return "the party, in control" if self.cause is Cause.CONTROL else "the GM's override"
-
-    def needs(self) -> list[Ref]:
-        return [*super().needs(), open_rumor(self.cause, self.key)]
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        require(game.exploits, self.key)
-        game = _settle(game, Distortion(self.cause), self.key)
-        if self.cause is Cause.PASSING:
-            return game
-        return game.but(exploits=amended(game.exploits, self.key, told=self.told))
-
-    def tell(self) -> list[Line]:
-        if self.cause is Cause.PASSING:
-            lead = f"A local telling of exploit {self.number}"
-        else:
-            lead = (
-                f"Exploit {self.number} is now told {'as it happened' if self.is_truth else 'so'}"
-            )
-        where = f"; {self.place}" if self.place else ""
-        return [line(f"{lead}: ", story(self.told), Role.FAINT(f"  ({self.teller}{where})"))]
-
-    def fields(self) -> dict[str, object]:
-        return {"exploit": self.number, "told": self.told, "cause": self.cause.name.lower()}
-
-
-class Resuggested(ExploitEvent, frozen=True, tag="another"):
-    gossip_fields = ("suggestion",)
-
-    kind: Distortion
-    source: str
-    suggestion: str
-
-    def needs(self) -> list[Ref]:
-        return [*super().needs(), open_rumor(self.kind, self.key)]
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        def renew(rumor: OpenRumor) -> OpenRumor:
-            if (rumor.kind, rumor.exploit) != (self.kind, self.key):
-                return rumor
-            suggestions = (*rumor.suggestions, self.suggestion)[-_SUGGESTIONS_REMEMBERED:]
-            return rumor.but(source=self.source, suggestions=suggestions)
-
-        return game.but(open_rumors=tuple(map(renew, game.open_rumors)))
-
-    def tell(self) -> list[Line]:
-        return [line(f"Another wording for exploit {self.number}: ", story(self.suggestion))]
-
-    def answer(self, game: Game) -> list[Line]:
-        return offer(self.suggestion, self.number)
-
-    def fields(self) -> dict[str, object]:
-        return {"exploit": self.number, "suggestion": self.suggestion}
-
-
-class RumorDropped(Event, frozen=True, tag="drop"):
-    kind: Distortion
-    key: int | None
-
-    def needs(self) -> list[Ref]:
-        return [open_rumor(self.kind, self.key)]
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        return _settle(game, self.kind, self.key)
-
-    def tell(self) -> list[Line]:
-        what = "chance of control" if self.key is None else f"{self.kind.name.lower()} distortion"
-        return [line(f"The {what} goes untold.")]
-
-
-def offer(suggestion: str, number: int) -> list[Line]:
-    how = f"`rumor accept`, `rumor another`, or your own: `rumor retell {number}: …`"
-    return [line("Perhaps: ", story(suggestion)), prose(how, Role.FAINT)]
-
-
-def show_open(game: Game, rumor: OpenRumor) -> Line:
-    if rumor.exploit is None:
-        return prose("Open: you control the narrative. `rumor retell NUMBER: …` or `rumor truth`")
-    number = game.number_of(rumor.exploit)
-    return line(
-        f"Open: a {rumor.kind.name.lower()} distortion of exploit {number}, perhaps ",
-        story(rumor.suggestions[-1]),
-        *prose(f"  `rumor accept {number}` or `rumor retell {number}: …`"),
-    )
-
-
-def _settle(game: Game, kind: Distortion, key: int | None) -> Game:
-    still_open = (
-        rumor
-        for rumor in game.open_rumors
-        if rumor.kind != kind or rumor.exploit not in (key, None)
-    )
-    return game.but(open_rumors=tuple(still_open))
+from talemill_core.text.parsing import after_colon
 
 
 def _open_for(game: Game, exploit: Exploit) -> list[OpenRumor]:
@@ -139,8 +20,8 @@ def _open_for(game: Game, exploit: Exploit) -> list[OpenRumor]:
     return [rumor for rumor in game.open_rumors if rumor.exploit in (exploit.key, None)]
 
 
-def _on_offer(game: Game, rest: str) -> tuple[OpenRumor, Gossiper, Exploit]:
-    wanted = find_exploit(game, rest)[0].key if rest else None
+def _on_offer(game: Game, exploit: Exploit | None) -> tuple[OpenRumor, Gossiper, Exploit]:
+    wanted = exploit.key if exploit else None
     for rumor in reversed(game.open_rumors):
         if rumor.exploit and rumor.gossiper and wanted in (None, rumor.exploit):
             return rumor, rumor.gossiper, game.exploits[rumor.exploit]
@@ -157,51 +38,50 @@ def _retold(context: Context, exploit: Exploit, told: str, rumor: OpenRumor | No
     )
 
 
+def _split_retold(game: Game, rest: str) -> tuple[str, str]:
+    """With nothing before the colon, it is the exploit that was last distorted."""
+    if after_colon(rest) == rest:
+        return exploit_and_text(game, rest)
+    latest = game.open_rumors[-1].exploit if game.open_rumors else None
+    return str(game.number_of(latest)) if latest else "", rest
+
+
 @Command(
     "rumor retell",
-    "EXPLOIT: TEXT",
+    (
+        EXPLOIT.but(split=_split_retold),
+        short_text("TEXT", "A telling", ArgumentKind.PROSE).but(after_colon=True),
+    ),
     "Say in your own words how a story is now told",
     ("rumor retell 1: Slew twenty wolves with a spoon",),
     detail="After a passing distortion, this is a local telling and the charter stays. After a "
     "permanent one, or in control, the charter changes. With none open, it is the GM's override.",
-    completes=(complete_exploits,),
 )
-def retell(context: Context, rest: str) -> Retold:
-    game = context.game
-    if after_colon(rest) != rest:
-        latest = game.open_rumors[-1].exploit if game.open_rumors else None
-        exploit = game.exploits[latest] if latest else find_exploit(game, "")[0]
-        text = rest
-    else:
-        exploit, _, text = exploit_and_text(game, rest)
-    told = new_name(text, "A telling", "rumor retell 1: TEXT")
-    rumors = _open_for(game, exploit)
+def retell(context: Context, exploit: Exploit, told: str) -> Retold:
+    rumors = _open_for(context.game, exploit)
     return _retold(context, exploit, told, rumors[-1] if rumors else None)
 
 
 @Command(
     "rumor truth",
-    "EXPLOIT",
+    (EXPLOIT,),
     "Reset a story to the truth",
     ("rumor truth 1",),
     detail="This is the players' choice when they are in control, and otherwise the GM's override.",
-    completes=(complete_exploits,),
 )
-def truth(context: Context, rest: str) -> Retold:
-    exploit, _ = find_exploit(context.game, rest)
+def truth(context: Context, exploit: Exploit) -> Retold:
     control = (rumor for rumor in context.game.open_rumors if rumor.kind is Distortion.CONTROL)
     return _retold(context, exploit, exploit.truth, next(control, None))
 
 
 @Command(
     "rumor accept",
-    "[EXPLOIT]",
+    (EXPLOIT.but(optional=True),),
     "Take the suggested wording of a distortion",
     ("rumor accept",),
-    completes=(complete_exploits,),
 )
-def accept(context: Context, rest: str) -> Retold:
-    rumor, _, exploit = _on_offer(context.game, rest)
+def accept(context: Context, wanted: Exploit | None) -> Retold:
+    rumor, _, exploit = _on_offer(context.game, wanted)
     if rumor.source != exploit.told:
         raise Refusal(
             "The story has changed since that wording. `rumor another` draws a fresh one."
@@ -211,13 +91,12 @@ def accept(context: Context, rest: str) -> Retold:
 
 @Command(
     "rumor another",
-    "[EXPLOIT]",
+    (EXPLOIT.but(optional=True),),
     "Draw a different wording from the same gossiper",
     ("rumor another",),
-    completes=(complete_exploits,),
 )
-def another(context: Context, rest: str) -> Resuggested:
-    rumor, gossiper, exploit = _on_offer(context.game, rest)
+def another(context: Context, wanted: Exploit | None) -> Resuggested:
+    rumor, gossiper, exploit = _on_offer(context.game, wanted)
     suggestion = suggest(context, exploit, gossiper, rumor.suggestions)
     number = context.game.number_of(exploit.key)
     return Resuggested(exploit.key, number, rumor.kind, exploit.told, suggestion)
@@ -225,15 +104,14 @@ def another(context: Context, rest: str) -> Resuggested:
 
 @Command(
     "rumor drop",
-    "[EXPLOIT]",
+    (EXPLOIT.but(optional=True),),
     "Leave the latest open distortion untold",
     ("rumor drop",),
     aliases=("rumor skip",),
-    completes=(complete_exploits,),
 )
-def drop(context: Context, rest: str) -> RumorDropped:
+def drop(context: Context, exploit: Exploit | None) -> RumorDropped:
     game = context.game
-    rumors = _open_for(game, find_exploit(game, rest)[0]) if rest else game.open_rumors
+    rumors = _open_for(game, exploit) if exploit else game.open_rumors
     if not rumors:
         raise Refusal("No distortion is open.")
     if rumors[-1].kind is Distortion.PERMANENT:

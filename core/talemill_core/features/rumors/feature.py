@@ -1,0 +1,103 @@
+"""How the charter and its open distortions are shown."""
+
+from collections.abc import Iterator, Sequence
+
+from talemill_core.features.rumors import charter, checks, exploits, lineage, retellings, spreading
+from talemill_core.features.rumors.check_events import RumorChecked
+from talemill_core.features.rumors.exploits import quoted
+from talemill_core.features.rumors.naming import complete_exploits, find_exploit
+from talemill_core.features.rumors.retelling_events import Resuggested, Retold, RumorDropped
+from talemill_core.kernel.event import Ref
+from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
+from talemill_core.kernel.game import Game, OpenRumor
+from talemill_core.kernel.pages import Page
+from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.strings import brief, counted, fold
+
+_RECAP_EXPLOITS = 3
+
+
+def _summary(game: Game, now: int) -> Summary:
+    lines = [_show_open(game, rumor) for rumor in game.open_rumors]
+    if held := game.charter:
+        count = counted(len(held), "exploit")
+        lines.insert(0, line(f"Charter: {count}, the latest ", quoted(held[-1].told)))
+    toolbar = [counted(len(game.open_rumors), "open rumor")] if game.open_rumors else []
+    return Summary(lines, {"exploits": charter.charter_fields(game)}, toolbar=toolbar)
+
+
+def _show_open(game: Game, rumor: OpenRumor) -> Line:
+    if rumor.exploit is None:
+        return prose("Open: you control the narrative. `rumor retell NUMBER: …` or `rumor truth`")
+    number = game.number_of(rumor.exploit)
+    return line(
+        f"Open: a {rumor.kind.name.lower()} distortion of exploit {number}, perhaps ",
+        quoted(rumor.suggestions[-1]),
+        *prose(f"  `rumor accept {number}` or `rumor retell {number}: …`"),
+    )
+
+
+def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
+    if game.charter:
+        yield line(Role.HEADING("They say of you"))
+        yield from (line("• ", quoted(brief(one.told))) for one in game.charter[-_RECAP_EXPLOITS:])
+
+
+def _keys_by_wording(game: Game) -> dict[str, int]:
+    return {text: key for key, one in game.exploits.items() for text in (one.truth, one.told)}
+
+
+def _profile(game: Game, key: int) -> Profile:
+    exploit = game.exploits[key]
+    mentions = {fold(exploit.truth), fold(exploit.told)}
+    return Profile(Ref("exploit", key), charter.describe(game, exploit), mentions)
+
+
+RUMORS = Feature(
+    area="Reputation",
+    commands=(
+        charter.add,
+        charter.giver,
+        charter.involve,
+        charter.edit,
+        charter.retire,
+        charter.bring_back,
+        charter.show,
+        checks.check,
+        checks.odds,
+        checks.gossip,
+        retellings.retell,
+        retellings.truth,
+        retellings.accept,
+        retellings.another,
+        retellings.drop,
+        spreading.spread,
+        spreading.hook,
+        lineage.history,
+    ),
+    events=(
+        exploits.ExploitAdded,
+        exploits.ExploitEdited,
+        exploits.ExploitLinked,
+        exploits.ExploitRetired,
+        exploits.ExploitReturned,
+        RumorChecked,
+        checks.Gossiped,
+        Retold,
+        Resuggested,
+        RumorDropped,
+        spreading.Spread,
+        spreading.Summoned,
+    ),
+    summary=_summary,
+    recap=_recap,
+    recap_order=2,
+    subjects=Subjects(
+        ("exploit",),
+        _keys_by_wording,
+        _profile,
+        complete_exploits,
+        lambda game, number: find_exploit(game, number).key,
+    ),
+    appendix=lineage.appendix,
+)

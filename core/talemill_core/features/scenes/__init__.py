@@ -1,0 +1,1 @@
+"""Scenes, and the chaos that rises and falls between them."""

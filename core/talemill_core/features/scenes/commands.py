@@ -1,0 +1,141 @@
+"""Starting and ending scenes, and setting chaos."""
+
+import re
+
+from talemill_core.features.oracle.fate_roll import roll_fate
+from talemill_core.features.scenes.events import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
+from talemill_core.kernel.arguments import PROSE, REAL_DICE, Argument, ArgumentKind, choices
+from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Event
+from talemill_core.kernel.game import MAX_CHAOS, Game
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import (
+    after_colon,
+    around_colon,
+    needed,
+    whole_number,
+)
+from talemill_core.text.reply import Reply, prose
+from talemill_core.text.strings import ascii_punctuation, fold, quote
+
+_SHIFTS = {"": 0, "same": 0, "chaotic": 1, "up": 1, "controlled": -1, "down": -1}
+_SHIFTS |= {"in control": -1, "out of control": 1}
+_NOT_A_SETUP = re.compile(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
+_SUMMARY_AND_SHIFT = re.compile(r"(.*[^ ,])[ ,]+([+-]1)")
+_MISTYPED_END = re.compile(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
+
+
+def _split_setup(game: Game, rest: str) -> tuple[str, str]:
+    if _MISTYPED_END.fullmatch(fold(rest)):
+        raise Refusal(f"Did you mean `scene end`? To start a scene, say `scene: {rest}`.")
+    if _NOT_A_SETUP.fullmatch(fold(rest)):
+        raise Refusal(
+            "`recap` lists the scenes, and `edit` rewords one. To start one: `scene: SETUP`"
+        )
+    return after_colon(re.sub(rf"^{game.scene.number + 1} ?: ?", "", rest)), ""
+
+
+@Command(
+    "scene",
+    (
+        Argument("SETUP", ArgumentKind.PROSE, _split_setup, optional=True, after_colon=True),
+        REAL_DICE,
+    ),
+    "Start a scene, and find out whether it goes as you imagine",
+    ("scene: Strold returns to Ravenhall", "scene: a night in the marsh dice: 1 5 5 6 4"),
+    detail="Any Yes is the scene you expected, any No alters it, and a twist interrupts it with a "
+    "new one. A scene that is still running ends first, with chaos unchanged.",
+    aliases=("scene start", "new scene", "next scene"),
+)
+def start_scene(context: Context, setup: str, real_dice: str | None) -> list[Event]:
+    scene = context.game.scene
+    needed(setup or real_dice or "", "scene: Strold returns to Ravenhall")
+    roll = roll_fate(context, 0, real_dice)
+    imagined = SceneOutcome.EXPECTED if roll.answer.is_yes else SceneOutcome.ALTERED
+    started = SceneStarted(
+        scene.number + 1, setup, SceneOutcome.INTERRUPT if roll.twist else imagined, roll
+    )
+    if scene.running:
+        return [SceneEnded(scene.number, "", _step(context.game, 0), implied=True), started]
+    return [started]
+
+
+def _split_shift(game: Game, rest: str) -> tuple[str, str]:
+    rest = re.sub(r"(?i)^[, ]*(chaos (?=.))?", "", rest)
+    word, summary = around_colon(rest)
+    if _shift(word) is None:
+        word, _, summary = rest.partition(" ")
+    elif not word and _shift(summary) is not None:
+        word, summary = summary, ""
+    elif not word and (late := _SUMMARY_AND_SHIFT.fullmatch(ascii_punctuation(summary))):
+        word, summary = late[2], summary[: late.end(1)]
+    return word, summary
+
+
+def _read_shift(context: Context, word: str) -> int:
+    if (shift := _shift(word)) is None:
+        raise Refusal(
+            f"A scene moves chaos by +1 (chaotic), -1 (controlled) or 0, not {quote(word)}. "
+            "A summary follows a colon: `scene end +1: SUMMARY`."
+        )
+    return shift
+
+
+_SHIFT_WORDS = choices(chaotic="chaos +1", controlled="chaos -1", same="chaos stays")
+
+
+@Command(
+    "scene end",
+    (
+        Argument(
+            "+1|-1|0", ArgumentKind.WORD, _split_shift, _read_shift, _SHIFT_WORDS, optional=True
+        ),
+        PROSE.but(label="SUMMARY", optional=True, after_colon=True),
+    ),
+    "End the scene, and move chaos",
+    ("scene end +1", "scene end controlled: Strold slips away unseen", "scene end"),
+    detail="Chaos rises (+1, or chaotic) if events ran away from the player characters, and falls "
+    "(-1, or controlled) if they were in control. Left out, it stays.",
+    aliases=("end scene",),
+)
+def end_scene(context: Context, shift: int | None, summary: str) -> SceneEnded:
+    scene = context.game.scene
+    if not scene.running:
+        raise Refusal("No scene is running. Start one: `scene: SETUP`.")
+    return SceneEnded(scene.number, summary, _step(context.game, shift or 0))
+
+
+@Command("chaos", (), "Show the chaos factor", ("chaos",), access=Access.LOOK)
+def show_chaos(context: Context) -> Reply:
+    chaos = context.game.chaos
+    return Reply([prose(f"Chaos is {chaos}, of {MAX_CHAOS}.")], {"chaos": chaos})
+
+
+@Command(
+    "chaos",
+    (Argument("LEVEL|+1|-1", ArgumentKind.WORD),),
+    "Set the chaos factor, or step it",
+    ("chaos 2", "chaos +1"),
+    detail="Chaos runs from 0 to 4. It leans every question toward Yes, and brings more twists.",
+)
+def set_chaos(context: Context, word: str) -> ChaosSet:
+    number = whole_number(word)
+    if number is None:
+        if fold(word) in ("up", "down"):
+            return _step(context.game, _SHIFTS[fold(word)])
+    elif ascii_punctuation(word[0]) in "+-":
+        return _step(context.game, number)
+    elif 0 <= number <= MAX_CHAOS:
+        return ChaosSet(context.game.chaos, number)
+    raise Refusal(f"Chaos runs from 0 to {MAX_CHAOS}: say `chaos 2`, or step it with `chaos +1`.")
+
+
+def _shift(word: str) -> int | None:
+    number = whole_number(word)
+    return number if number in (-1, 0, 1) else _SHIFTS.get(fold(word))
+
+
+def _step(game: Game, shift: int) -> ChaosSet:
+    after = min(max(game.chaos + shift, 0), MAX_CHAOS)
+    return ChaosSet(game.chaos, after, stopped=after != game.chaos + shift)

@@ -1,0 +1,156 @@
+"""How scenes start and end, and how chaos moves."""
+
+from enum import IntEnum
+
+from talemill_core.features.oracle.fate_roll import FateRoll
+from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, SceneTitle
+from talemill_core.kernel.game import MAX_CHAOS, Game, Scene, Side
+from talemill_core.text.lonelog import Notation, meta_notes, notation
+from talemill_core.text.reply import Line, Role, Span, line, roster
+
+
+class SceneOutcome(IntEnum):
+    EXPECTED = 0
+    ALTERED = 1
+    INTERRUPT = 2
+
+
+_OUTCOMES = {
+    SceneOutcome.EXPECTED: (Role.YES("as expected"), "Play it as you imagined it."),
+    SceneOutcome.ALTERED: (Role.NO("altered"), "Play the next most logical scene instead."),
+    SceneOutcome.INTERRUPT: (
+        Role.ALERT("interrupted"),
+        "Play a wholly new scene, framed by the twist.",
+    ),
+}
+# Without these, a story's heading would pass for what happened.
+_DEPARTURES = {
+    SceneOutcome.ALTERED: "But it did not go quite as planned.",
+    SceneOutcome.INTERRUPT: "But something else happened first.",
+}
+
+
+class SceneStarted(Event, frozen=True, tag="scene"):
+    kind = EventKind.OPENING
+    importance = Importance.LANDMARK
+    wording_field = "setup"
+    typed_fields = ("setup",)
+
+    number: int
+    setup: str
+    outcome: SceneOutcome
+    roll: FateRoll
+
+    @property
+    def verdict(self) -> Span:
+        return _OUTCOMES[self.outcome][0]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(scene=Scene(self.number, self.setup, running=True, entry=entry.id))
+
+    def is_possible(self) -> bool:
+        return self.number >= 1
+
+    def creates(self) -> list[Ref]:
+        return [Ref("scene", self.number)]
+
+    def needs(self) -> list[Ref]:
+        return [Ref("scene", self.number - 1)]
+
+    def tell(self) -> list[Line]:
+        title = line(Role.HEADING(f"Scene {self.number}: "), Role.TEXT(self.setup))
+        told = line(*title, " → ", self.verdict, "  ", *self.roll.show_dice())
+        return [told, self.roll.twist.tell()] if self.roll.twist else [told]
+
+    def answer(self, game: Game) -> list[Line]:
+        title = Role.HEADING(f"Scene {self.number}, ")
+        twist = [self.roll.twist.advise()] if self.roll.twist else []
+        told = line(title, self.verdict, "  ", *self.roll.show_dice())
+        return [told, *twist, line(_OUTCOMES[self.outcome][1])]
+
+    def asked(self) -> str:
+        return self.setup
+
+    def fields(self) -> dict[str, object]:
+        return self.roll.fields() | {"outcome": self.outcome.name.lower()}
+
+    def opens_scene(self) -> SceneTitle:
+        return SceneTitle(self.number, self.setup, self.roll.chaos)
+
+    def export_lines(self) -> list[Line]:
+        """What the chapter's heading leaves to be said."""
+        check = line("The scene is ", self.verdict, ".  ", *self.roll.show_dice())
+        return [check, self.roll.twist.tell()] if self.roll.twist else [check]
+
+    def story(self) -> list[Line]:
+        return [line(_DEPARTURES[self.outcome])] if self.outcome in _DEPARTURES else []
+
+    def lonelog(self) -> list[Notation]:
+        verdict = self.verdict.text.capitalize()
+        check = notation("d: Scene check {} -> {}", self.roll.show_dice(), verdict)
+        return [check, *self.roll.lonelog_twist()]
+
+
+class ChaosSet(Event, frozen=True, tag="chaos"):
+    kind = EventKind.MOVE
+    in_story = False
+
+    before: int
+    after: int
+    stopped: bool = False  # the step would have gone past the end
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(chaos=self.after)
+
+    def is_possible(self) -> bool:
+        return 0 <= self.before <= MAX_CHAOS and 0 <= self.after <= MAX_CHAOS
+
+    def tell(self) -> list[Line]:
+        verb = {1: "rises to", 0: "stays at", -1: "falls to"}[_sign(self.after - self.before)]
+        limit = f", its {'highest' if self.after else 'lowest'}" if self.stopped else ""
+        return [line(f"Chaos {verb} ", Role.ANSWER(str(self.after)), f"{limit}.")]
+
+    def lonelog(self) -> list[Notation]:
+        return meta_notes("note", self.tell())
+
+
+class SceneEnded(Event, frozen=True, tag="end"):
+    kind = EventKind.ENDING
+    importance = Importance.LANDMARK
+    wording_field = "summary"
+    typed_fields = ("summary",)
+
+    number: int
+    summary: str
+    chaos: ChaosSet
+    implied: bool = False  # by the start of the next
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(scene=game.scene.but(running=False), chaos=self.chaos.after)
+
+    def needs(self) -> list[Ref]:
+        return [Ref("scene", self.number)]
+
+    def tell(self) -> list[Line]:
+        stop = "" if self.summary.endswith((".", "!", "?", "…", "”", '"')) else "."
+        summary = line(": ", Role.TEXT(self.summary)) if self.summary else ()
+        title = Role.HEADING(f"Scene {self.number} ends")
+        return [line(title, *summary, f"{stop} ", *self.chaos.tell()[0])]
+
+    def answer(self, game: Game) -> list[Line]:
+        if self.implied:
+            return self.tell()
+        closed = [one.name for one in game.threads.values() if one.closed_in == self.number]
+        return [
+            *self.tell(),
+            roster("NPCs", [character.name for character in game.active(Side.NPC)]),
+            roster("Open threads", [thread.name for thread in game.open_threads]),
+            roster("Closed in this scene", closed),
+        ]
+
+    def story(self) -> list[Line]:
+        return [line(Role.TEXT(self.summary))] if self.summary else []
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

@@ -1,0 +1,1 @@
+"""Threads: the goals and loose ends of the story."""

@@ -1,0 +1,94 @@
+"""What can happen to a thread."""
+
+from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref
+from talemill_core.kernel.game import Game, Thread, amended, require
+from talemill_core.text.lonelog import Notation, tag
+from talemill_core.text.reply import Line, Role, line
+from talemill_core.text.strings import fold
+
+
+class ThreadEvent(Event, frozen=True):
+    kind = EventKind.MOVE
+    importance = Importance.LANDMARK
+
+    key: int
+    name: str
+
+    def is_possible(self) -> bool:
+        return self.key >= 1 and bool(self.name.strip())
+
+    def needs(self) -> list[Ref]:
+        return [Ref("thread", self.key)]
+
+
+class ThreadAdded(ThreadEvent, frozen=True, tag="thread"):
+    typed_fields = ("name",)
+
+    def creates(self) -> list[Ref]:
+        return [Ref("thread", self.key)]
+
+    def needs(self) -> list[Ref]:
+        return [_free(self.name)]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(threads={**game.threads, self.key: Thread(self.key, self.name)})
+
+    def tell(self) -> list[Line]:
+        return [line("New thread: ", Role.NAME(self.name))]
+
+    def lonelog(self) -> list[Notation]:
+        return [tag("Thread", self.name, "Open")]
+
+    def lonelog_story(self) -> list[Notation]:
+        return self.lonelog()
+
+
+class ThreadMoved(ThreadEvent, frozen=True, tag="thread.open"):
+    is_open: bool
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        closed_in = None if self.is_open else game.scene.number
+        return game.but(threads=amended(game.threads, self.key, closed_in=closed_in))
+
+    def tell(self) -> list[Line]:
+        return [line(f"Thread {'reopened' if self.is_open else 'closed'}: ", Role.NAME(self.name))]
+
+    def lonelog(self) -> list[Notation]:
+        return [tag("Thread", self.name, "Open" if self.is_open else "Closed")]
+
+    def lonelog_story(self) -> list[Notation]:
+        return self.lonelog()
+
+
+class ThreadRenamed(ThreadEvent, frozen=True, tag="thread.name"):
+    in_story = False
+    typed_fields = ("name",)
+
+    former: str
+
+    def creates(self) -> list[Ref]:
+        return [_free(self.former)]
+
+    def needs(self) -> list[Ref]:
+        return [*super().needs(), _free(self.name)]
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        former = (*require(game.threads, self.key).former_names, self.former)
+        return game.but(
+            threads=amended(game.threads, self.key, name=self.name, former_names=former)
+        )
+
+    def tell(self) -> list[Line]:
+        return [line("The thread ", Role.NAME(self.former), " is now ", Role.NAME(self.name))]
+
+
+class ThreadPicked(ThreadEvent, frozen=True, tag="thread.pick"):
+    in_story = False
+
+    def tell(self) -> list[Line]:
+        return [line("The lot falls on the thread ", Role.NAME(self.name))]
+
+
+def _free(name: str) -> Ref:
+    """Undoing a renaming must not leave two threads with one name."""
+    return Ref("free thread name", fold(name))

@@ -1,0 +1,64 @@
+"""What a feature adds at the back of an export, in shapes that every format can write."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from talemill_core.kernel.event import Ref, Version
+from talemill_core.text.strings import listed
+
+
+class Timeline(Protocol):
+    """When things happened, from a pass over the journal."""
+
+    def scene_of(self, ref: Ref) -> int | None:
+        """The scene in which it was created."""
+
+    def versions(self, ref: Ref) -> Iterator[tuple[int, Version]]:
+        """Each with its scene, oldest first."""
+
+
+class Listing(NamedTuple):
+    name: str
+    current: bool = True
+    qualities: str = ""
+    history: str = ""
+    note: str = ""
+
+
+class Register(NamedTuple):
+    """Lists of names, such as the cast. Empty groups are left out."""
+
+    title: str
+    groups: Mapping[str, Sequence[Listing]]
+
+
+class ChainLink(NamedTuple):
+    stage: Literal["truth", "retold", "local", "now"]
+    text: str
+    credit: str
+
+
+class Chain(NamedTuple):
+    title: str
+    current: bool
+    circumstances: str
+    links: Iterable[ChainLink]
+
+
+class Chains(NamedTuple):
+    """Texts that changed step by step, such as rumors. They are read once, as they are written."""
+
+    title: str
+    chains: Iterable[Chain]
+
+
+def remarks(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def formerly(names: Sequence[str]) -> str:
+    return f"formerly {listed(names)}" if names else ""
+
+
+def in_scene(verb: str, scene: int | None) -> str:
+    return f"{verb} in scene {scene}" if scene else ""
