@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from talemill_core.errors import Orphaned
 from talemill_core.record import Record
-from talemill_core.rumors.gossip import Gossiper
+from talemill_core.retelling.gossipers import Gossiper
 
 MAX_CHAOS = 4
 

@@ -7,7 +7,7 @@ import pytest
 
 from talemill_core.game import Distortion, Rules
 from talemill_core.rumors import reputation
-from talemill_core.rumors.gossip import Who, Why, roll_gossiper
+from talemill_core.retelling.gossipers import Who, Why, roll_gossiper
 from tests.support import BOB, Campaign, cases
 
 WOLVES, TRAIN = "Slew two wolves at the ford", "Freed the slave train"

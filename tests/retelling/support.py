@@ -3,7 +3,7 @@ from pathlib import Path
 from random import Random
 
 from talemill_core.retelling import Names, retell
-from talemill_core.rumors.gossip import Gossiper, Who, Why, roll_gossiper
+from talemill_core.retelling.gossipers import Gossiper, Who, Why, roll_gossiper
 
 DEEDS = (Path(__file__).parent / "deeds.txt").read_text(encoding="utf-8").splitlines()
 PANEL = (Path(__file__).parent / "panel.txt").read_text(encoding="utf-8").splitlines()

@@ -12,7 +12,7 @@ from talemill_core.errors import Refusal
 from talemill_core.retelling import Names, draw_patron, retell
 from talemill_core.retelling.twists import take_apart
 from talemill_core.rumors.boast import MAX_MOUTHS
-from talemill_core.rumors.gossip import Who, Why, roll_gossiper
+from talemill_core.retelling.gossipers import Who, Why, roll_gossiper
 from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper
 
 BAD_ENGLISH = re.compile(

@@ -1,7 +1,5 @@
-"""Retellings of a deed, and the patrons who believe them. docs/retellings.md explains how."""
+"""Deeds, the lies told about them, and the patrons who believe the lies.
 
-from talemill_core.retelling.names import Names
-from talemill_core.retelling.patrons import Patron, draw_patron
-from talemill_core.retelling.teller import retell
-
-__all__ = ["Names", "Patron", "draw_patron", "retell"]
+docs/retellings.md explains how it works. Nothing is imported here, because `claims`, `gossipers`,
+`setting` and `meanings` load at start-up and the rest only when a story is read or told.
+"""

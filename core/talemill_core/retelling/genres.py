@@ -1,20 +1,22 @@
-"""What sort of world a deed comes from, and the furniture of that world."""
+"""The genres: their people, places and props, and how a campaign's genre is guessed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
 from msgspec import Struct
 
 from talemill_core.retelling.english import entries, plural
-from talemill_core.retelling.nouns import Rung, nouns
 from talemill_core.wordlists import load
 
-ANY, HORROR = "any", "horror"
+ANY = "any"
+_FEWEST_CUES = 2
 
 
 class Genre(Struct, frozen=True, forbid_unknown_fields=True):
+    """One table of genres.toml."""
+
     slots: dict[str, str]
     cues: str = ""
     borrows: str = ""
@@ -25,48 +27,25 @@ def genres() -> dict[str, Genre]:
     return load("retelling/genres", dict[str, Genre])
 
 
-@cache
-def _cues(genre: str) -> dict[str, int]:
-    """What each term counts for. Of a ladder's nouns, only monsters and compounds are firm cues."""
-    weights = {
-        form: 3 if " " in form else 1
-        for form, noun in nouns().items()
-        if (" " in form or noun.kinds == ("monster",))
-        if genre != ANY and {rung.genre for rung in noun.rungs} == {genre}
-    }
-    for cue in entries(genres()[genre].cues):
-        weights[cue] = weights[plural(cue)] = 2 * len(cue.split())
-    return weights
-
-
-def genre_of(text: str) -> str:
-    singles = re.findall(r"\w+", text.lower())
-    terms = {*singles, *map(" ".join, pairwise(singles))}
-    scores = {name: sum(_cues(name).get(term, 0) for term in terms) for name in genres()}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ANY
-
-
-def genre_that_offers(fillings: Collection[str]) -> str:
-    """The genre that a telling was made in, if what fills its slots gives that away."""
-    lowered = {filling.lower() for filling in fillings}
-    for name, genre in genres().items():
-        offered = {filler.lower() for filler in entries(",".join(genre.slots.values()))}
-        if lowered & offered - {"the party"}:
-            return name
-    return ANY
-
-
 def fillers(genre: str, slot: str) -> tuple[str, ...]:
     return entries(genres()[genre].slots.get(slot) or genres()[ANY].slots.get(slot, ""))
 
 
-def every_filler(slot: str) -> list[str]:
-    return [filler for genre in genres() for filler in fillers(genre, slot)]
+def party_of(genre: str) -> str:
+    return fillers(genre, "party")[0]
 
 
-def rungs_in(genre: str, rungs: list[Rung]) -> list[Rung]:
-    """Of a noun's rungs, those on the ladders that best suit the genre."""
-    for wanted in (genre, ANY, genres()[genre].borrows):
-        if suited := [rung for rung in rungs if rung.genre == wanted]:
-            return suited
-    return []
+@cache
+def _cues(genre: str) -> dict[str, str]:
+    return {form: cue for cue in entries(genres()[genre].cues) for form in (cue, plural(cue))}
+
+
+def infer_genre(texts: Iterable[str]) -> str:
+    """The genre with at least two different cues, and half as many again as any other has."""
+    terms: set[str] = set()
+    for text in texts:
+        singles = re.findall(r"\w+", text.lower())
+        terms.update(singles, map(" ".join, pairwise(singles)))
+    scores = {name: len({_cues(name)[t] for t in terms & _cues(name).keys()}) for name in genres()}
+    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    return best if scores[best] >= max(_FEWEST_CUES, 1.5 * scores[second]) else ANY

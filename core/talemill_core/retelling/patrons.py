@@ -1,115 +1,122 @@
-"""Someone important hears the story, believes it, and has a job to match."""
+"""The patron: somebody important who believes a story, and wants what it promises."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from functools import cache
 from random import Random
 
 from msgspec import Struct
 
-from talemill_core.retelling import slots
-from talemill_core.retelling.echoes import echo
-from talemill_core.retelling.feats import Tone
-from talemill_core.retelling.genres import ANY, HORROR, fillers, genre_of, genre_that_offers
-from talemill_core.retelling.names import Names
-from talemill_core.retelling.tales import Tale, read_tale, tone_of
-from talemill_core.retelling.twists import Heard, Twist, take_apart
-from talemill_core.retelling.voices import Spin
-from talemill_core.retelling.wording import as_gossip
-from talemill_core.text import fold, shorten, tidy
+from talemill_core.retelling.claims import PROMISES, Claim
+from talemill_core.retelling.deed_slots import mood_of
+from talemill_core.retelling.english import capitalised, words
+from talemill_core.retelling.genres import fillers
+from talemill_core.retelling.growth import grown_deed, is_growth
+from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.slots import Slots
+from talemill_core.text import shorten, tidy
 from talemill_core.wordlists import load
 
-_LONGEST_THREAD = 99
+_KNOWN_PATRON_ODDS = 0.4
+_LONGEST_THREAD = 70
 
 
 class Patron(Struct, frozen=True):
+    """`demand`, `stake`, `catch` and `way_out` are whole sentences."""
+
     name: str
-    title: str
+    title: str  # empty for one of the campaign's NPCs
     demand: str
     stake: str
     thread: str
+    lie: str | None  # None when the story is true
+    catch: str
+    way_out: str
+    is_known: bool = False  # whether the patron is one of the campaign's NPCs
+
+
+class Job(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a patron asks for, and how to get out of it."""
+
+    job: str
+    way_out: str
+    joke: bool = False
 
 
 class Offers(Struct, frozen=True, forbid_unknown_fields=True):
-    stakes: dict[str, list[str]]
-    jobs: dict[str, list[tuple[str, str]]]
+    """One table of patrons.toml: for a promise, or for a true story of one mood."""
+
+    threads: list[str]
+    catch: str
+    stakes: list[str]
+    jobs: list[Job]
+    joke_stakes: list[str] = []
 
 
 @cache
-def offers() -> Offers:
-    return load("retelling/patrons", Offers)
+def offers() -> dict[str, Offers]:
+    return load("retelling/patrons", dict[str, Offers])
 
 
-def draw_patron(told: str, names: Names, dice: Random) -> Patron:
-    heard = take_apart(tidy(told), "", names)
-    tale = read_tale(as_gossip(heard.story, names, "the party"), names)
-    genre = genre_of(tale.text)
-    if heard.twist and heard.twist.topic == "dread":
-        genre = HORROR
-    elif genre == ANY:
-        genre = genre_that_offers(heard.values.values())
-    title = dice.choice(fillers(genre, "title"))
-    # With the title counted as part of the story, no job is aimed at the patron.
-    choices = slots.world_choices(genre, names, f"{told} {title}")
-    choices["name"] = [name := _new_name(genre, names, dice)]
-    choices["claimant"] = [heard.values["rival"]] if "rival" in heard.values else []
-    for topic, part in _appeals(heard, tale, genre):
-        told_of = slots.tale_choices(part, genre)
-        told_of["thing"] = [part.thing.recalled] if part.thing else []
-        jobs = [j for j in offers().jobs.get(topic, ()) if slots.can_fill(j[0], choices | told_of)]
-        if jobs:
-            break
-    choices |= told_of
-    job, thread = dice.choice(jobs)
-    stakes = [s for s in offers().stakes[_terms(topic, heard, tale)] if slots.can_fill(s, choices)]
-    stake = dice.choice([stake for stake in stakes if not echo(stake, job)] or stakes)
-    for slot in slots.slots_of(job + stake) - {*told_of}:
-        choices[slot] = [f for f in choices[slot] if not echo(f, job + stake)] or choices[slot]
-    values = slots.draw(choices, dice, job, thread, stake)
-    return Patron(
-        name=name,
-        title=title,
-        demand=slots.fill(job, values),
-        stake=slots.fill(stake, values),
-        thread=shorten(slots.fill(thread, values), _LONGEST_THREAD),
+def draw_patron(
+    claim: Claim, setting: Setting, dice: Random, *, avoid: Collection[str] = ()
+) -> Patron:
+    """`avoid` holds the names and demands of patrons already offered for this story."""
+    deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
+    slots = Slots(claim, deed, setting, dice)
+    name, title = _who(setting, slots, dice, avoid)
+    slots.add("patron", name)
+    first = claim.lies[0] if claim.promise in PROMISES else None
+    unproven = "boast" if deed.boast else mood_of(deed)
+    table = offers()[first.promise if first else f"true_{unproven}"]
+
+    def suits(*lines: str, joke: bool = False) -> bool:
+        fits = suits_tone(lines, joke, setting.tone, deed.grave)
+        return fits and slots.can_fill(slots_needed(lines) - kept.keys())
+
+    kept = dict(first.details) if first else {}
+    jobs = [job for job in table.jobs if suits(job.job, job.way_out, joke=job.joke)]
+    dice.shuffle(jobs)
+    own = first_lie(first.key) if first else None
+    if own and suits(own.job, own.way_out, joke=own.joke):
+        jobs.insert(0, Job(own.job, own.way_out))
+    job = next((job for job in jobs if not _was_offered(job, avoid)), None) or dice.choice(jobs)
+    stakes = [stake for stake in table.stakes if suits(stake)]
+    stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)] * 2
+    stake, thread = dice.choice(stakes), dice.choice([one for one in table.threads if suits(one)])
+    # The job may share the lie's people. The stake brings in its own.
+    details = slots.draw((job.job, job.way_out, thread, table.catch), kept)
+    slots.keep(details)
+    lines = (
+        slots.fill(f"{{patron}} wants {job.job}.", details),
+        slots.fill(stake, slots.draw([stake], {})),
+        shorten(slots.fill(thread, details), _LONGEST_THREAD),
+        f"{slots.fill(table.catch, details)} “{tidy(deed.truth)}”",
+        slots.fill(f"{job.way_out}.", details),
     )
+    demand, stake, thread, catch, way_out = map(capitalised, lines)
+    lie = first.phrase if first else None
+    return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
 
 
-def _appeals(heard: Heard, tale: Tale, genre: str) -> Iterator[tuple[str, Tale]]:
-    """What might draw a patron, most particular first, each with the part of the story it is in."""
-    if heard.spin is Spin.USURPED:
-        yield "usurped", tale
-    if genre == HORROR or tale.is_solemn:
-        yield "dread" if genre == HORROR else "grief", tale
-    if tale.tone is Tone.TRIUMPH and _belittles_the_deed(heard.twist, tale):
-        yield "doubted", tale
-    shameful = tale.tone in (Tone.CRIME, Tone.BLUNDER)
-    for deed in filter(None, tale.clauses):
-        if tone_of(deed) is tale.tone or not shameful:
-            part = Tale(deed.text, (deed,))
-            yield from ((topic, part) for topic in part.feat_topics)
-    yield tale.tone, tale
+def _was_offered(job: Job, avoid: Collection[str]) -> bool:
+    own_words = max(job.job.replace("}", "{").split("{")[::2], key=len)
+    return any(own_words in offered for offered in avoid)
 
 
-def _belittles_the_deed(twist: Twist | None, tale: Tale) -> bool:
-    if not (twist and twist.spin is Spin.SCORN and twist.slant in ("sour", "credit")):
-        return False
-    return twist.topic in (*tale.feat_topics, tale.tone)
+def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:
+    """An NPC of rank who is not in the story, or else a newcomer, with a title."""
 
+    def is_free(name: str) -> bool:
+        return not slots.is_taken(name) and not any(name in offered for offered in avoid)
 
-def _terms(topic: str, heard: Heard, tale: Tale) -> str:
-    if topic in offers().stakes:
-        return topic
-    if tale.tone is Tone.CRIME and heard.spin is not Spin.PRAISE:
-        return "blackmail"
-    return "reward" if tale.tone is Tone.TRIUMPH else "wage"
-
-
-def _new_name(genre: str, names: Names, dice: Random) -> str:
-    taken = {fold(name) for name in names.pcs + names.npcs}
-    in_use = {word for name in taken for word in name.split()}
-    firsts = fillers(genre, "first")
-    first = dice.choice([name for name in firsts if fold(name) not in in_use] or firsts)
-    name = f"{first} {dice.choice(fillers(genre, 'last'))}"
-    while fold(name) in taken:
-        name = f"{dice.choice(firsts)} {name}"
-    return name
+    ranked = [name for name in setting.npcs if name.lower().partition(" ")[0] in words("ranks")]
+    if ranked and dice.random() < _KNOWN_PATRON_ODDS and is_free(name := dice.choice(ranked)):
+        return name, ""
+    genre, cast = setting.genre, setting.pcs + setting.npcs
+    names = [
+        f"{dice.choice(fillers(genre, 'honorific'))} {surname}"
+        for surname in dice.sample(fillers(genre, "surname"), 8)
+    ]
+    unused = (name for name in names if not any(name.split()[-1] in known for known in cast))
+    return next(filter(is_free, unused), names[0]), dice.choice(fillers(genre, "title"))

@@ -1,119 +1,133 @@
-"""The gaps in a line, such as {ruler}: filling them, and matching them once filled."""
+"""The words for a lie's slots: the deed's own, the campaign's people and places, and the genre's."""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping
 from random import Random
 
-from talemill_core.retelling.changes import rungs_of
-from talemill_core.retelling.echoes import echo
-from talemill_core.retelling.english import capitalised, uncapitalised, words
-from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
-from talemill_core.retelling.names import Names
-from talemill_core.retelling.noun_phrases import short_name
-from talemill_core.retelling.tales import Tale
-from talemill_core.retelling.tokens import TITLE
+from talemill_core.retelling.claims import ACTION, Claim, Deed, Lie
+from talemill_core.retelling.deed_slots import deed_slots
+from talemill_core.retelling.english import pattern
+from talemill_core.retelling.genres import fillers, party_of
+from talemill_core.retelling.gossipers import Gossiper
+from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.sentence import name_forms
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.templates import fill, slots_in
 
-Choices = dict[str, Sequence[str]]
-
-SLOT = re.compile(r"\{(\w+)\}")
-_STAND_INS = {"someone": "bystander", "rival": "rivals"}
-_AGREEMENT = {"was": ("was", "were"), "is": ("is", "are"), "has": ("has", "have"), "s": ("s", "")}
-# Someone who has since been renamed or has left the campaign.
-_ANY_NAME = r"[^\W\d_a-z][\w'’-]*?(?: (?:the |of )?[^\W\d_a-z][\w'’-]*?)*"
+# How often each of these slots takes one of the campaign's own names, when one is free.
+_OWN_NAMES = {"npc": 0.85, "rival": 0.3, "town": 0.9, "one": 1.0}
+_OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
+_STRANGERS = {"who": "some strangers", "party": "some strangers", "they": "they", "them": "them"}
 
 
-@cache
-def slots_of(template: str) -> frozenset[str]:
-    return frozenset(slot.lower() for slot in SLOT.findall(template))
+class Slots:
+    """Fills the lines of one telling or one hook. No name is drawn for two roles."""
+
+    def __init__(
+        self, claim: Claim, deed: Deed, setting: Setting, dice: Random, nameless: bool = False
+    ) -> None:
+        self._setting, self._dice, self._nameless = setting, dice, nameless
+        self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
+        self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
+        if claim.lies and (one := dict(claim.lies[0].details).get("one")):
+            self._given["one"] = one
+        if claim.lies:
+            self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
+
+    def add_teller(self, gossiper: Gossiper) -> None:
+        """The teller takes no other role, and whoever put them up to it gets a slot."""
+        asker = re.sub("^an? ", "a certain ", gossiper.asker or "a stranger")
+        self._given["asker"] = asker.replace("someone who was there", "a certain witness")
+        self._taken += [gossiper.name or "", gossiper.asker]
+
+    def add(self, slot: str, text: str) -> None:
+        self._given[slot] = text
+        self._taken.append(text)
+
+    def can_fill(self, slots: Iterable[str]) -> bool:
+        genre = self._setting.genre
+        return all(slot in self._given or slot == "thing" or fillers(genre, slot) for slot in slots)
+
+    def is_taken(self, name: str) -> bool:
+        taken = " ".join(self._taken).lower()
+        forms = [name.removeprefix("the "), *name_forms([name])]
+        return any(re.search(rf"(?<!\w){re.escape(form.lower())}(?!\w)", taken) for form in forms)
+
+    def draw(self, templates: Iterable[str], kept: Mapping[str, str]) -> dict[str, str]:
+        """Details for these lines: the kept ones, and fresh ones for whatever else they need."""
+        details, mark = dict(kept), len(self._taken)
+        for slot in sorted({slot for template in templates for slot in slots_in(template)}):
+            if slot in details or slot == "thing":
+                continue
+            if slot not in self._given:
+                details[slot] = self._draw(slot)
+                self._taken.append(details[slot])
+            elif slot == "asker" or slot.startswith("other_"):  # the next mouth won't have these
+                details[slot] = self._given[slot]
+        del self._taken[mark:]
+        return details
+
+    def keep(self, details: Mapping[str, str]) -> None:
+        self._taken += details.values()
+
+    def _draw(self, slot: str) -> str:
+        own = {"town": self._setting.places, "one": self._setting.pcs}.get(slot)
+        if slot in _OWN_NAMES and self._dice.random() < _OWN_NAMES[slot]:
+            names = list(self._setting.npcs if own is None else own)
+            for name in self._dice.sample(names, min(len(names), 12)):
+                if not self.is_taken(name) and (own is not None or _is_person(name)):
+                    return name
+        listed = list(fillers(self._setting.genre, slot))
+        if self._setting.tone == "gentle":
+            listed = [text for text in listed if not pattern("death").search(text)] or listed
+        self._dice.shuffle(listed)
+        return next((text for text in listed if not self.is_taken(text)), listed[0])
+
+    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False) -> str:
+        """A saved lie's short form, or another line with that lie's details."""
+        return self.fill(template or lie.wording, dict(lie.details), reveal)
+
+    def fill(self, template: str, details: Mapping[str, str], reveal: bool = False) -> str:
+        """With `reveal`, the party is named even in a nameless story."""
+
+        def words_for(slot: str) -> str:
+            text = details.get(slot) or self._given.get(slot) or _fallback(slot)
+            if slot == "thing" and slot in details:
+                return self.fill(text, details, reveal)
+            return self._unnamed(slot, text) if self._nameless and not reveal else text
+
+        return fill(template, words_for)
+
+    def _unnamed(self, slot: str, text: str) -> str:
+        party = party_of(self._setting.genre)
+        if slot in _STRANGERS and (self._given["they"] == "they" or slot == "party"):
+            return _STRANGERS[slot]
+        names = "|".join(map(re.escape, name_forms(self._setting.pcs))) or "(?!)"
+        name = rf"(?<!\w)(?i:{names})(?!\w)"
+        text = re.sub(rf"{name}(?:(?:, | and ){name})+", "some strangers", text)
+        text = re.sub(rf"{name}(?: the \w+)?|one of {party}", "a certain stranger", text)
+        text = re.sub(rf"{party}'s", "some strangers'", text)
+        text = re.sub(rf"{party} was\b", "some strangers were", text)
+        return re.sub(rf"{party}\b", "some strangers", text)
 
 
-@cache
-def landmark(template: str) -> str:
-    """Its longest fixed wording: quick to look for."""
-    return max(SLOT.split(template)[::2], key=len).strip(". ")
+def _fallback(slot: str) -> str:
+    """For a saved lie whose deed has been corrected since, and no longer fills the slot."""
+    verbal = {"did": "did it", "did_all": "did it", "doing": "doing it", "do": "do it"}
+    return verbal.get(slot, "a certain someone")
 
 
-def world_choices(genre: str, names: Names, story: str) -> Choices:
-    """What the genre and the campaign offer, less whatever could be taken for part of the story."""
-    spoken = story.replace("Dr.", "doctor")
-    choices: Choices = {
-        slot: [filler for filler in fillers(genre, slot) if not echo(filler, spoken)]
-        for slot in genres()[ANY].slots
-    }
-    npcs = names.absent_from(story).npcs
-    return choices | {"npc": npcs} | {slot: npcs or choices[by] for slot, by in _STAND_INS.items()}
+def _is_person(name: str) -> bool:
+    """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
+    kinds = kinds_of(name)
+    return not kinds or bool(kinds & {"person", NAME}) or not kinds & BEINGS and name[0].isupper()
 
 
-def tale_choices(tale: Tale, genre: str) -> Choices:
-    """What the story itself offers."""
-    choices: Choices = {}
-    if deed := tale.deed:
-        choices |= {"who": [deed.subject], "did": [deed.text[deed.start :]]}
-        if deed.subject not in ("He", "She", "You"):
-            hero = re.sub(r"^One of |(?<=^The )\w+'s | and a friend$", "", deed.subject)
-            hero = uncapitalised(hero) if hero.startswith("The ") else hero
-            choices |= _hero_choices(hero, deed.text[deed.start :] if tale.is_single else "others")
-    if thing := tale.thing:
-        choices |= {slot: [forms[thing.is_plural]] for slot, forms in _AGREEMENT.items()}
-        counted = thing.count and not thing.owner and not thing.determiner
-        choices["thing"] = [thing.brief]
-        choices["tally"] = [thing.worded + thing.complement if counted else thing.recalled]
-        choices["it"] = [thing.pronoun] if thing.pronoun else []
-    if deed and thing and thing is deed.target and thing.is_common:
-        rungs = rungs_of(deed, thing, genre)
-        choices["bigger"] = [noun for rung in rungs for noun in rung.above[-2:]]
-    return choices
-
-
-def _hero_choices(hero: str, predicate: str) -> Choices:
-    """The heroes as a speaker would mention them for the second time."""
-    members = [short_name(member) for member in re.split(",? and |, | & ", hero)]
-    is_group = hero in words("subjects")
-    brief = members[0] if len(members) == 1 else "the pair" if len(members) == 2 else "the group"
-    are_the_only_plural = (is_group or len(members) > 1) and not re.search(r"s\b|men\b", predicate)
-    return {
-        "hero": [brief],
-        "they": ["they" if are_the_only_plural else brief],
-        "one": [f"one of {hero}"] if is_group else members,
-        "heros": [brief + ("'" if re.fullmatch("the .*s", brief) else "'s")],
-    }
-
-
-def can_fill(template: str, choices: Choices) -> bool:
-    return all(choices.get(slot) for slot in slots_of(template))
-
-
-def draw(choices: Choices, dice: Random, *templates: str) -> dict[str, str]:
-    """One value for each slot of the templates."""
-    slots = sorted({slot for template in templates for slot in slots_of(template)})
-    return {slot: dice.choice(choices[slot]) for slot in slots}
-
-
-def fill(template: str, values: Mapping[str, str]) -> str:
-    def value(slot: re.Match[str]) -> str:
-        return values[slot[1]] if slot[1].islower() else capitalised(values[slot[1].lower()])
-
-    return SLOT.sub(value, template)
-
-
-def pattern(template: str, names: str) -> str:
-    """A regular expression for the filled template, with a group named after each slot."""
-    parts, seen = SLOT.split(template), set()
-    expression = re.escape(parts[0])
-    for slot, literal in zip(map(str.lower, parts[1::2]), parts[2::2], strict=True):
-        group = "?:" if slot in seen else f"?P<{slot}>"
-        expression += f"({group}{_slot_pattern(slot, names)}){re.escape(literal)}"
-        seen.add(slot)
-    return expression
-
-
-def _slot_pattern(slot: str, names: str) -> str:
-    if slot in _AGREEMENT:
-        return "|".join(_AGREEMENT[slot])
-    if slot in ("story", "clause", "did"):
-        return "[a-z].*?" if slot == "did" else ".+?"
-    stock = "|".join(map(re.escape, every_filler(_STAND_INS.get(slot, slot))))
-    if slot in _STAND_INS:
-        return f"(?i:{names}|{stock})|{_ANY_NAME}"
-    return f"(?i:{stock})" if stock else rf"(?i:{names})|(?:{TITLE}|[^.!?])+?"
+def _other_deed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]:
+    others = [
+        other
+        for other in setting.other_deeds
+        if other.form == ACTION and not other.grave and other.truth != deed.truth
+    ]
+    slots = deed_slots(dice.choice(others), setting) if others else {}
+    return {f"other_{slot}": slots[slot] for slot in _OTHER_DEED_SLOTS if slot in slots}

@@ -10,7 +10,7 @@ from talemill_core.record import Record
 from talemill_core.reply import Line, Role, line
 from talemill_core.rumors.charter import complete_exploits, find_exploit
 from talemill_core.rumors.exploits import ExploitEvent, story
-from talemill_core.rumors.gossip import Gossiper
+from talemill_core.retelling.gossipers import Gossiper
 from talemill_core.rumors.tellers import gossiper_of, names_in, suggest
 from talemill_core.text import counted, fold
 from talemill_core.threads import ThreadAdded

@@ -12,7 +12,7 @@ from talemill_core.reply import BY_HAND, Line, Reply, Role, Span, bar, joined, l
 from talemill_core.rumors import reputation
 from talemill_core.rumors.charter import complete_exploits, find_exploit, require_charter
 from talemill_core.rumors.exploits import story
-from talemill_core.rumors.gossip import Gossiper, roll_gossiper
+from talemill_core.retelling.gossipers import Gossiper, roll_gossiper
 from talemill_core.rumors.retellings import offer
 from talemill_core.rumors.tellers import gossiper_fields, gossiper_of, suggest
 from talemill_core.text import MAX_NAME, counted, fold, typewriter, within

@@ -10,7 +10,7 @@ from talemill_core.phrasing import after_colon, new_name
 from talemill_core.reply import Line, Role, line, prose
 from talemill_core.rumors.charter import complete_exploits, exploit_and_text, find_exploit
 from talemill_core.rumors.exploits import ExploitEvent, story
-from talemill_core.rumors.gossip import Gossiper
+from talemill_core.retelling.gossipers import Gossiper
 from talemill_core.rumors.tellers import suggest
 
 _SUGGESTIONS_REMEMBERED = 8

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from talemill_core.command import Turn
 from talemill_core.game import Exploit, Game, Side
-from talemill_core.rumors.gossip import Gossiper, roll_gossiper
+from talemill_core.retelling.gossipers import Gossiper, roll_gossiper
 
 if TYPE_CHECKING:
     from talemill_core.retelling import Names

@@ -1,0 +1,149 @@
+"""Where the verb, the noun phrases and the clauses of a deed begin and end."""
+
+from collections.abc import Sequence
+
+from talemill_core.retelling.english import counts, is_plural, words
+from talemill_core.retelling.nouns import nouns
+from talemill_core.retelling.sentence import Word, text_of, word_at
+from talemill_core.retelling.verbs import is_past, verbs
+
+Sentence = Sequence[Word]
+_LONGEST_SUBJECT = 7
+
+
+def is_adverb(word: Word) -> bool:
+    regular = word.text.endswith("ly") and len(word.key) > 4 and word.key not in nouns()
+    return word.key in words("adverbs") or (regular and word.key not in words("not_adverbs"))
+
+
+def after_adverbs(sentence: Sentence, start: int) -> int:
+    while is_adverb(word_at(sentence, start)):
+        start += 1
+    return start
+
+
+def expects_noun(word: Word) -> bool:
+    """Whether the next word must belong to a noun phrase."""
+    modifier = word.key in words("determiners", "adjectives") or word.key in counts()
+    modifier = modifier and word.key not in ("all", "both", "her")
+    return not word.mark and (modifier or word.owns or word.key == "of" or word.key.isdigit())
+
+
+def is_present(word: Word) -> bool:
+    return word.key in verbs().by_present or word.key in words("present_auxiliaries")
+
+
+def find_verb(sentence: Sentence, start: int = 0) -> int | None:
+    """The main verb of the clause that starts here. A past tense is the likelier reading."""
+    present = None
+    for index in range(start, min(len(sentence), start + _LONGEST_SUBJECT + 1)):
+        word = sentence[index]
+        before = word_at(sentence, index - 1) if index > start else None
+        opens = index == after_adverbs(sentence, start)
+        if present is not None and (expects_noun(word) or word.key in words("prepositions")):
+            break
+        if index > start and word.key in words("subordinators") and not opens:
+            break
+        if opens or (before and not expects_noun(before) and not word.is_proper):
+            if is_past(word.key) and not _is_auxiliary(word_at(sentence, index - 1)):
+                return index
+            if present is None and _is_present_verb(sentence, start, index):
+                present = index
+        if word.mark and not _continues_names(sentence, index):
+            break
+    return present
+
+
+def _is_auxiliary(word: Word) -> bool:
+    return word.key in ("is", "are", "am", "get", "gets", "has", "have") and not word.mark
+
+
+def _continues_names(sentence: Sentence, index: int) -> bool:
+    word = sentence[index]
+    return word.mark == "," and word.is_proper and word_at(sentence, index + 1).is_proper
+
+
+def _is_present_verb(sentence: Sentence, start: int, index: int) -> bool:
+    """Most verbs are nouns too, so the words on both sides must agree."""
+    word, after = sentence[index], word_at(sentence, index + 1)
+    if not is_present(word) or (after.key == "of" and not word.mark):
+        return False
+    if word.key in words("present_auxiliaries"):
+        return True
+    subject = [one for one in sentence[start:index] if not is_adverb(one)]
+    takes_object = not word.mark and (expects_noun(after) or after.is_proper or after.key in nouns())
+    if not subject:
+        return takes_object or not (word.key in nouns() or word.key in words("event_nouns"))
+    if subject[-1].key in words("prepositions", "joiners"):
+        return False
+    if subject[-1].key in ("we", "i", "they", "party", "crew"):
+        return True
+    agrees = (word.key not in verbs().past) != is_plural(text_of(subject))
+    return agrees and (takes_object or subject[-1].is_proper or word.key not in nouns())
+
+
+def starts_predicate(sentence: Sentence, index: int) -> bool:
+    """Whether a past verb comes next, with no subject of its own."""
+    word = word_at(sentence, after_adverbs(sentence, index))
+    return is_past(word.key) and word.key not in words("past_adjectives")
+
+
+def starts_clause(sentence: Sentence, index: int) -> bool:
+    """Whether a verb comes next, with or without a short subject."""
+    verb = find_verb(sentence, index)
+    if verb is None or verb - index > 4:
+        return False
+    if verb == after_adverbs(sentence, index):
+        return starts_predicate(sentence, index)
+    return not any(word.key in words("prepositions", "joiners") for word in sentence[index:verb])
+
+
+def end_of_clause(sentence: Sentence, start: int) -> int:
+    """Where the clause ends whose verb comes just before `start`."""
+    for index in range(start, len(sentence)):
+        word, before = sentence[index], sentence[index - 1]
+        if before.mark or word.text[0] in "(-–—" or word.key in words("clause_openers"):
+            return index
+        if word.key in words("joiners") and (
+            starts_clause(sentence, index + 1) or word_at(sentence, index + 1).key in _SEQUELS
+        ):
+            return index
+    return len(sentence)
+
+
+_SEQUELS = frozenset({"then", "now", "so", "we", "i", "they", "he", "she", "it", "it's", "nobody"})
+
+
+def end_of_phrase(sentence: Sentence, start: int, stop: int) -> int:
+    """Where the noun phrase ends that starts here. It is `start` if there is none."""
+    enders = words("prepositions", "particles", "subordinators", "settings")
+    for index in range(start, stop):
+        word, before = sentence[index], word_at(sentence, index - 1)
+        if index == start:
+            if word.key in enders or is_adverb(word) and word.key not in ("all", "both"):
+                return start
+        elif before.mark or (before.key in words("pronouns") and not _leads_on(before, word)):
+            return index
+        elif word.key in words("prepositions") and before.key in nouns():
+            return index
+        elif not expects_noun(before) and _follows_phrase(before, word, enders):
+            return index
+    return stop
+
+
+def _leads_on(pronoun: Word, word: Word) -> bool:
+    owner = pronoun.key in ("his", "its", "their", "one", "half", "most")
+    free = word.key not in words("prepositions", "particles", "determiners")
+    return owner or (pronoun.key == "her" and free)
+
+
+def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
+    if before.key in ("and", "all", "both", "half"):
+        return False
+    if word.key in words("determiners"):
+        return not (word.key == "the" and before.is_proper and before.is_name)
+    if word.key in enders or is_adverb(word) or word.key.isdigit() or word.key in counts():
+        return not (word.key.isdigit() and before.is_proper and not before.is_name)
+    complete = before.key in nouns() or before.is_proper
+    verbal = word.key in verbs().by_gerund or is_past(word.key)
+    return complete and not word.is_proper and word.key not in nouns() and verbal

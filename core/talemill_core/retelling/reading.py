@@ -1,0 +1,215 @@
+"""Reading a deed: who did what, to what, where, and whether it is grave."""
+
+from msgspec.structs import replace
+
+from talemill_core.retelling.acts import senses_of, suits
+from talemill_core.retelling.claims import ACTION, EVENT, HABIT, QUOTED, TITLE, Deed
+from talemill_core.retelling.clauses import (
+    Sentence,
+    after_adverbs,
+    end_of_clause,
+    end_of_phrase,
+    expects_noun,
+    find_verb,
+    is_adverb,
+)
+from talemill_core.retelling.english import is_plural, pattern, words
+from talemill_core.retelling.genres import party_of
+from talemill_core.retelling.language import looks_english
+from talemill_core.retelling.nouns import NAME, SITES, kinds_of, nouns, split_count
+from talemill_core.retelling.rewording import (
+    from_headline,
+    in_past_tense,
+    in_third_person,
+    with_articles,
+    with_clauses_joined,
+    without_chatter,
+)
+from talemill_core.retelling.sentence import Word, name_forms, split_words, text_of, word_at
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.verbs import is_past, past_of, third_person, verbs
+from talemill_core.text import tidy
+
+_LONGEST_TITLE = 12
+_LONGEST_READ = 120  # words
+
+
+def read_deed(text: str, setting: Setting, *, boast: bool = False) -> Deed:
+    """Never fails: what can't be read is quoted whole. A boast keeps its present tense."""
+    plain = tidy(text)
+    unread = Deed(text, QUOTED, grave=bool(pattern("grief").search(plain.lower())), boast=boast)
+    names = (*setting.pcs, *setting.npcs, *setting.places)
+    sentence = split_words(without_chatter(plain), names)
+    if not 0 < len(sentence) <= _LONGEST_READ or plain.endswith("?") or not looks_english(sentence):
+        return unread
+    sentence = from_headline(_uncapitalised(sentence))
+    start = _end_of_lead(sentence)
+    verb = find_verb(sentence, start)
+    if verb is None:
+        return _read_title(unread, sentence, setting)
+    return _read_sentence(unread, sentence, start, verb, setting)
+
+
+def _uncapitalised(sentence: list[Word]) -> list[Word]:
+    """The first word loses its capital, unless it seems to be a name."""
+    if text_of(sentence).isupper():
+        sentence = [word if word.is_name else word.spelled(word.key) for word in sentence]
+    first, second = sentence[0], word_at(sentence, 1)
+    key = first.key.removesuffix("'s")
+    closed = words("determiners", "prepositions", "pronouns", "openers", "denials", "subjects")
+    common = key in nouns() or key in words("adjectives") or key in verbs().by_present
+    named = second.is_proper and key in words("titles", "adjectives")
+    named = named or (is_past(second.key) and not second.mark and key not in nouns())
+    verbal = is_past(key) or key in verbs().by_gerund or is_adverb(first)
+    if key in closed or verbal or split_count(f"{key} x")[0] or (common and not named):
+        return [first.spelled(first.text[0].lower() + first.text[1:]), *sentence[1:]]
+    return sentence
+
+
+def _end_of_lead(sentence: Sentence) -> int:
+    """Where the main clause starts, after a phrase that sets the scene."""
+    if sentence[0].key not in words("openers"):
+        return 0
+    for index, word in enumerate(sentence[1:12], 1):
+        subject = word.key in ("we", "i") or word.is_name
+        subject = subject and find_verb(sentence, index) == after_adverbs(sentence, index + 1)
+        if (subject and index > 1) or sentence[index - 1].mark == ",":
+            return index
+    return 1 if sentence[0].key in ("today", "tonight", "yesterday") else 0
+
+
+def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
+    breaks = words("subordinators", "present_auxiliaries")
+    if len(sentence) > _LONGEST_TITLE or sentence[0].key in words("prepositions", "denials"):
+        return unread
+    if any(word.mark or word.key in breaks or word.text in "-–—" for word in sentence):
+        return unread
+    if sentence[-1].key in words("particles") or sentence[-1].key in verbs().by_participle:
+        return unread
+    party = party_of(setting.genre)
+    title = text_of(in_third_person(sentence, party, _speaker(setting), named=False))
+    first = sentence[0]
+    bare = not (expects_noun(first) or first.is_name or first.key in verbs().by_gerund)
+    place = _place_in(sentence, setting)
+    return replace(unread, form=TITLE, object=f"the {title}" if bare else title, place=place)
+
+
+def _speaker(setting: Setting) -> str:
+    """Who "I" is."""
+    return setting.pcs[0] if len(setting.pcs) == 1 else f"one of {party_of(setting.genre)}"
+
+
+def _read_sentence(
+    unread: Deed, sentence: list[Word], start: int, verb: int, setting: Setting
+) -> Deed:
+    act = verb
+    while act > start and is_adverb(sentence[act - 1]):
+        act -= 1
+    doer, is_ours = _doer(sentence[start:act], setting, unread.boast)
+    present = not is_past(sentence[verb].key)
+    form = HABIT if present and unread.boast else ACTION if is_ours else EVENT
+    if present and form != HABIT:
+        sentence = in_past_tense(sentence, verb)
+    predicate = [word for word in sentence[act:verb] if word.key not in ("all", "both")]
+    adverbs = len(predicate)
+    predicate += [_agreeing(sentence[verb], doer, form), *sentence[verb + 1 :]]
+    party, speaker = party_of(setting.genre), _speaker(setting)
+    named = party in doer or doer.startswith(speaker) or is_plural(doer) and is_ours
+    lead = in_third_person(sentence[:start], party, speaker, named=True)
+    predicate = in_third_person(predicate, party, speaker, named)
+    predicate = with_articles(with_clauses_joined(predicate))
+    deed = replace(unread, form=form, doer=doer, lead=text_of(lead))
+    return read_predicate(deed, predicate, adverbs, setting)
+
+
+def _agreeing(verb: Word, doer: str, form: str) -> Word:
+    if is_plural(doer):
+        return verb
+    if form == HABIT:
+        return verb.spelled(third_person(verb.key))
+    return verb.spelled({"were": "was", "weren't": "wasn't"}.get(verb.key, verb.key))
+
+
+def _doer(subject: list[Word], setting: Setting, boast: bool) -> tuple[str, bool]:
+    """The subject in the third person, and whether it is the party or some of it."""
+    party, speaker = party_of(setting.genre), _speaker(setting)
+    keys = " ".join(word.key or word.text for word in subject)
+    if not subject:
+        return (speaker if len(setting.pcs) == 1 else party), True
+    if keys in ("i", "my character", "my pc"):
+        return speaker, True
+    if keys in words("subjects") or keys in words("groups"):
+        return party, True
+    if keys in ("he", "she"):
+        return speaker, True
+    first = subject[0]
+    if first.key == "my" and len(setting.pcs) != 1:
+        speaker = "the boaster" if boast else party
+    if len(subject) == 1 and first.key.isalpha() and _is_unknown(first.key):
+        first = first.spelled(first.text.capitalize())
+    elif first.key in nouns() and not first.is_proper and not is_plural(keys):
+        subject = [first := Word("the"), *subject]
+    told = in_third_person([first, *subject[1:]], party, speaker, named=False)
+    if first.key in ("me", "i") and word_at(subject, 1).key == "and":
+        told = [*told[2:], told[1], told[0]]
+    if any(word.owns for word in subject):
+        return text_of(told), False
+    pcs, others = name_forms(setting.pcs), name_forms((*setting.npcs, *setting.places))
+    ours = any(word.text in pcs or word.key in ("us", "i", "me") for word in subject)
+    calling = subject[-1].key in words("callings") and first.key in ("the", "our", "my")
+    stranger = first.is_proper and not any(word.text in others for word in subject)
+    return text_of(told), ours or calling or (stranger and kinds_of(first.text) == {NAME})
+
+
+def _is_unknown(key: str) -> bool:
+    return key not in nouns() and key not in words("pronouns", "denials") and not is_plural(key)
+
+
+def read_predicate(deed: Deed, predicate: Sentence, verb: int, setting: Setting) -> Deed:
+    """The deed, with its act and all that follows taken from these third-person words."""
+    stop = end_of_clause(predicate, verb + 1)
+    clause = [*predicate[: stop - 1], predicate[stop - 1].marked("")]
+    rest = f"{predicate[stop - 1].mark} {text_of(predicate[stop:])}" if predicate[stop:] else ""
+    kind, start = _kind_of(clause, verb, deed.form, setting)
+    end = end_of_phrase(clause, start, stop)
+    target = text_of(clause[start:end])
+    if any(word.key in words("near_misses") for word in clause[:verb]):
+        kind = "fail"
+    return replace(
+        deed,
+        act=text_of(clause[:start]),
+        object=target,
+        count=split_count(target)[0],
+        place=_place_in(clause[end:], setting),
+        tail=text_of(clause[end:]),
+        rest=rest,
+        kind=kind,
+    )
+
+
+def _kind_of(clause: Sentence, verb: int, form: str, setting: Setting) -> tuple[str, int]:
+    """The kind of act, and where its object starts."""
+    keys = [word.key for word in clause[verb:]]
+    if form == HABIT:
+        skipped = 1 if keys[0] == "can" and len(keys) > 1 else 0
+        verb, keys = verb + skipped, [past_of(keys[skipped]), *keys[skipped + 1 :]]
+    cast = name_forms((*setting.pcs, *setting.npcs))
+    for sense in senses_of(keys):
+        start = verb + len(sense.verb)
+        end = end_of_phrase(clause, start, len(clause))
+        target = text_of(clause[start:end])
+        if suits(sense, target, text_of(clause[end:]), target in cast):
+            return sense.kind, start
+    particle = word_at(clause, verb + 1).key in ("up", "down", "off", "out", "away", "back")
+    return "", verb + 1 + (particle and word_at(clause, verb + 2).key != "of")
+
+
+def _place_in(tail: Sentence, setting: Setting) -> str:
+    for index, word in enumerate(tail):
+        if word.key in words("place_prepositions"):
+            place = text_of(tail[index + 1 : end_of_phrase(tail, index + 1, len(tail))])
+            kinds = kinds_of(place) if place not in name_forms((*setting.pcs, *setting.npcs)) else ()
+            named = NAME in kinds and word.key in ("in", "at", "near")
+            if place in setting.places or named or not SITES.isdisjoint(kinds):
+                return place
+    return ""

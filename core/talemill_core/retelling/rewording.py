@@ -1,0 +1,182 @@
+"""A deed as typed, reworded as gossip: the third person, the past tense and whole sentences."""
+
+import re
+
+from talemill_core.retelling.clauses import (
+    Sentence,
+    after_adverbs,
+    expects_noun,
+    find_verb,
+    is_present,
+    starts_clause,
+    starts_predicate,
+)
+from talemill_core.retelling.english import (
+    capitalised,
+    grammar,
+    is_plural,
+    pattern,
+    possessive,
+    words,
+)
+from talemill_core.retelling.nouns import nouns
+from talemill_core.retelling.sentence import Word, word_at
+from talemill_core.retelling.verbs import is_past, past_of, verbs
+
+_THIRD_PERSON = {
+    "we": "they",
+    "us": "them",
+    "our": "their",
+    "ours": "theirs",
+    "ourselves": "themselves",
+    "we're": "they're",
+    "we've": "they've",
+    "we'd": "they'd",
+    "we'll": "they'll",
+    "my": "their",
+    "myself": "themselves",
+    "i'm": "they're",
+    "i've": "they've",
+    "i'd": "they'd",
+}
+
+
+def without_chatter(text: str) -> str:
+    """No "ok so" before it, no "lol" or emoji after it, and shorthand spelled out."""
+    text = pattern("chatter").sub("", text)
+    for short, full in (("w/", "with"), ("w/o", "without"), ("&", "and"), ("+", "and")):
+        text = text.replace(f" {short} ", f" {full} ")
+    text = re.sub(r"\b(did|could|would|was|were|does|is|had)nt\b", r"\1n't", text)
+    return re.sub(r"""[^\w)"'”’%\]}]+$""", "", text)
+
+
+def from_headline(sentence: list[Word]) -> list[Word]:
+    """ "Theft of the crown", "Stealing the crown" and "Crown stolen" become "stole the crown"."""
+    start = 1 if sentence[0].key == "the" else 0
+    first, second = word_at(sentence, start), word_at(sentence, start + 1)
+    if find_verb(sentence, start + 2) is None or not is_past(sentence[-1].key):
+        if first.key in grammar().headlines and second.key == "of" and not second.mark:
+            return [Word(grammar().headlines[first.key]), *sentence[start + 2 :]]
+        if not start and first.key in verbs().by_gerund and expects_noun(second):
+            return [first.spelled(verbs().past[verbs().by_gerund[first.key]]), *sentence[1:]]
+    turned = [_active(piece) for piece in _pieces(sentence)]
+    return [word for piece in turned for word in piece] if all(turned) else sentence
+
+
+def _pieces(sentence: Sentence) -> list[list[Word]]:
+    pieces: list[list[Word]] = [[]]
+    for word in sentence:
+        pieces[-1].append(word)
+        if word.mark:
+            pieces.append([])
+    return [piece for piece in pieces if piece]
+
+
+def _active(piece: list[Word]) -> list[Word]:
+    """A noun and its participle, turned round. Empty for any other piece."""
+    *subject, last = piece
+    base = verbs().by_participle.get(last.key)
+    if not base or base not in words("headline_verbs") or not 0 < len(subject) < 4:
+        return []
+    if subject[-1].key not in nouns() or any(is_past(word.key) for word in subject):
+        return []
+    if subject[0].key in words("determiners") or subject[-1].key in words("groups"):
+        return []
+    first = subject[0] if subject[0].is_name else Word(subject[0].key)
+    subject = [first, *subject[1:]]
+    subject[-1] = subject[-1].marked(last.mark and ",")
+    return [Word(verbs().past[base]), *([] if expects_noun(first) else [Word("the")]), *subject]
+
+
+def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
+    """For a deed whose main verb, at this index, is in the present tense."""
+    changed = list(sentence)
+    for index in range(verb, len(sentence)):
+        word = sentence[index]
+        if index == verb or (is_present(word) and _is_later_verb(changed, index, sentence[verb])):
+            changed[index] = word.spelled(past_of(word.key))
+    return changed
+
+
+def _is_later_verb(sentence: Sentence, index: int, main: Word) -> bool:
+    word, after = sentence[index], word_at(sentence, index + 1)
+    if word.is_proper or any(one.key == "now" for one in sentence[:index]):
+        return False
+    start = index
+    while start and not _opens_clause(sentence[start - 1]):
+        start -= 1
+    if start == 0:
+        return word.key in ("is", "are")
+    if after_adverbs(sentence, start) < index:
+        return find_verb(sentence, start) == index
+    same_form = (word.key in verbs().past) == (main.key in verbs().past)
+    acts = expects_noun(after) or after.key in words("pronouns", "particles", "prepositions")
+    return same_form and (word.key not in nouns() or (acts and not word.mark))
+
+
+def _opens_clause(before: Word) -> bool:
+    return bool(before.mark) or before.key in words("joiners", "clause_openers")
+
+
+def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -> list[Word]:
+    """`named` says that the party, or one of it, has been mentioned, so a pronoun will do."""
+    changed = []
+    for index, word in enumerate(sentence):
+        text = _THIRD_PERSON.get(word.key, word.text)
+        numeral = word.text == "I" and word_at(sentence, index - 1).is_proper
+        if word.key in ("i", "me") and not (numeral and not sentence[index - 1].mark):
+            text = speaker
+        elif word.key in ("we", "us", "our", "my") and word.text != "US" and not named:
+            whose = speaker if word.key == "my" else party
+            text, named = possessive(whose) if word.key in ("our", "my") else whose, True
+        elif word.key == "am":
+            text = "is" if word_at(sentence, index - 1).key == "i" else word.text
+        elif changed and changed[-1].text == party and word_at(sentence, index - 1).key == "we":
+            text = {"were": "was", "are": "is", "have": "has"}.get(word.key, text)
+        changed.append(word if text == word.text or word.text == "US" else word.spelled(text))
+    return changed
+
+
+def with_clauses_joined(sentence: Sentence) -> list[Word]:
+    """A comma splice gets its "and", and a sentence with no subject joins the one before it."""
+    mended = list(sentence)
+    for index, word in enumerate(mended[:-1]):
+        after = mended[index + 1]
+        if word.mark in (".", ";", "!") and starts_predicate(mended, index + 1):
+            mended[index : index + 2] = word.marked(","), after.spelled(after.key)
+        elif word.mark[-1:] in (".", "!", "?") and not after.is_name:
+            mended[index + 1] = after.spelled(capitalised(after.text))
+    commas = [index for index, word in enumerate(mended[:-1]) if word.mark == ","]
+    if not commas or not starts_clause(mended, last := commas[-1] + 1):
+        return mended
+    shares_subject = starts_predicate(mended, last)
+    if mended[last].key in words("joiners", "clause_openers") or any(
+        word.key in ("and", "then") and starts_clause(mended, index + 1) and shares_subject
+        for index, word in enumerate(mended[last:], last)
+    ):
+        return mended
+    before = mended[last - 1].marked("" if shares_subject else ",")
+    return [*mended[: last - 1], before, Word("and"), *mended[last:]]
+
+
+def with_articles(sentence: Sentence) -> list[Word]:
+    """ "Stole ship from docks" gets back the articles that were left out."""
+    mended: list[Word] = []
+    for index, word in enumerate(sentence):
+        before, after = word_at(sentence, index - 1), word_at(sentence, index + 1)
+        governed = is_past(before.key) or before.key in ("from", "into", "down", "up", "off")
+        adjectival = expects_noun(word_at(sentence, index - 2)) and index > 1
+        if governed and not before.mark and not adjectival and _lacks_article(word, after):
+            mended.append(Word("the"))
+        mended.append(word)
+    return mended
+
+
+def _lacks_article(word: Word, after: Word) -> bool:
+    noun = nouns().get(word.key.removesuffix("'s"))
+    if not noun or word.is_proper or word.key in words("uncountables", "bare_nouns"):
+        return False
+    compound = not word.mark and not word.owns and after.key not in words("prepositions", "joiners")
+    if compound and after.mark != "." or after.key in nouns() and not word.mark and not word.owns:
+        return after.key in nouns() and _lacks_article(after, Word(".", "."))
+    return not is_plural(word.key)

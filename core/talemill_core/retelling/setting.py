@@ -1,0 +1,19 @@
+"""What a story needs to know about its campaign."""
+
+from msgspec import Struct
+
+from talemill_core.retelling.claims import Deed
+
+GENRES = ("fantasy", "scifi", "modern", "horror", "western", "pirates", "any")
+TONES = ("wry", "grim", "gentle")
+
+
+class Setting(Struct, frozen=True):
+    """A campaign's genre and tone, its names, and the deeds that a muddle can borrow from."""
+
+    genre: str = "any"
+    tone: str = "wry"
+    pcs: tuple[str, ...] = ()
+    npcs: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    other_deeds: tuple[Deed, ...] = ()

@@ -1,0 +1,223 @@
+"""Passing a claim through one mouth.
+
+The first mouth tells the deed and adds a lie, which fixes the promise. Each later mouth tells that
+lie in a short form, and adds one fact by its own motive. From the third mouth on, or at the last,
+the first lie is told in its large form. Only the latest addition is passed on, so a story never
+gets longer, however often it is told.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from talemill_core.retelling.acts import CRIME, FEAT, MISHAP
+from talemill_core.retelling.claims import ACTION, HABIT, PROMISES, QUOTED, Claim, Deed, Lie
+from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
+from talemill_core.retelling.english import capitalised, uncapitalised, word_count
+from talemill_core.retelling.gossipers import Gossiper, Why
+from talemill_core.retelling.growth import grow, grown_deed, is_growth
+from talemill_core.retelling.lies import (
+    FirstLie,
+    first_lie,
+    first_lies,
+    later_lies,
+    slots_needed,
+    suits_tone,
+    weighted_order,
+)
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.slots import Slots
+from talemill_core.wordlists import load
+
+_COMFORTABLE, _LONGEST, _ROOM_FOR_VOICE = 33, 45, 23  # in words
+_VOICE_ODDS = 0.5
+# For each mood, the general lies that suit it and how much each is preferred.
+_TOPICS = {
+    FEAT: {FEAT: 2, "any": 1},
+    CRIME: {CRIME: 4, FEAT: 1.5, "any": 1},
+    MISHAP: {MISHAP: 4, "any": 1},
+    GRAVE: {GRAVE: 1},
+    BOAST: {BOAST: 1},
+}
+_OWN_ACT, _OWN_DETAIL, _JOKE, _RIGHT_SIZE = 14, 3, 2.5, 12
+_DETAILS = frozenset({"pet", "prize", "owner", "lost", "skill", "other_did", "other_it"})
+
+
+class Retelling(Struct, frozen=True):
+    """A claim after one more mouth, its words, and which fact changed."""
+
+    claim: Claim
+    told: str
+    changed: str
+
+
+class Draft(Struct, frozen=True):
+    """One way to tell it. `news` is the part that this mouth adds."""
+
+    lies: tuple[Lie, ...]
+    told: str
+    news: str
+    opens_with_name: bool
+
+
+class Mouth(Struct, frozen=True):
+    """All that one retelling depends on."""
+
+    claim: Claim
+    motive: str
+    setting: Setting
+    slots: Slots
+    dice: Random
+    last: bool
+
+
+def retell(
+    claim: Claim,
+    gossiper: Gossiper,
+    setting: Setting,
+    dice: Random,
+    *,
+    last: bool = False,
+    nameless: bool = False,
+    avoid: Collection[str] = (),
+) -> Retelling:
+    """`last` makes the biggest jump, and `nameless` leaves out the party's names.
+
+    Nothing is added that one of the wordings in `avoid` has said, while there is any other choice.
+    """
+    why = gossiper.why_roll
+    growth = next(filter(is_growth, claim.lies), None)
+    deed = grown_deed(claim.deed, growth)
+    dazzles = why is Why.DAZZLE
+    larger = grow(deed, setting.genre, dice, boldly=last or dazzles, climb=dazzles)
+    if larger and not larger.size and claim.lies:
+        larger = None  # a lie already stands on this noun
+    slots = Slots(claim, grown_deed(deed, larger), setting, dice, nameless)
+    slots.add_teller(gossiper)
+    mouth = Mouth(claim, why.name.lower(), setting, slots, dice, last)
+    draft = _best(_later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth), avoid)
+    changed = draft.lies[-1].question
+    if larger and larger.phrase.removeprefix("the ") in draft.told:
+        growth, changed = larger, f"{changed}, and {larger.question}"
+    lies = (*draft.lies, growth) if growth else draft.lies
+    return Retelling(Claim(claim.deed, lies), _in_voice(draft, gossiper, mouth, avoid), changed)
+
+
+def _best(drafts: Iterator[Draft], avoid: Collection[str]) -> Draft:
+    """The first that is new and short, or else the least bad."""
+    heard = " ".join(avoid).lower()
+    ranked = []
+    for draft in drafts:
+        length, stale = word_count(draft.told), draft.news.lower() in heard
+        if length <= _COMFORTABLE and not stale:
+            return draft
+        ranked.append(((length > _LONGEST, stale, length // 4), draft))
+    return min(ranked, key=lambda pair: pair[0])[1]
+
+
+def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
+    deed = mouth.claim.deed
+    topics = dict(_TOPICS.get(mood_of(deed), {"any": 1}))
+    if own := _own_topic(deed):
+        topics[own] = _OWN_ACT
+    weighted = []
+    for topic, weight in topics.items():
+        for name, lie in first_lies().get(topic, {}).items():
+            if mouth.motive in lie.why and _suits(mouth, lie.lines, lie.joke):
+                detail = _OWN_DETAIL if slots_needed(lie.lines) & _DETAILS else 1
+                odds = weight * detail * (_JOKE if lie.joke else 1)
+                weighted.append(((f"{topic}.{name}", lie), odds))
+    spinner = [pair for pair in weighted if pair[0][0].startswith(f"{BOAST}_")]
+    return weighted_order(spinner or weighted, mouth.dice)
+
+
+def _own_topic(deed: Deed) -> str:
+    """The lies written for this kind of act, if the deed is a plain case of it."""
+    if deed.grave or not deed.kind:
+        return ""
+    return {ACTION: deed.kind, HABIT: f"{BOAST}_{deed.kind}"}.get(deed.form, "")
+
+
+def _suits(mouth: Mouth, lines: tuple[str, ...], joke: bool) -> bool:
+    fits = suits_tone(lines, joke, mouth.setting.tone, mouth.claim.deed.grave)
+    return fits and mouth.slots.can_fill(slots_needed(lines))
+
+
+def _first_drafts(mouth: Mouth) -> Iterator[Draft]:
+    slots = mouth.slots
+    for key, lie in _first_choices(mouth):
+        details = slots.draw((lie.first, lie.short, lie.large, lie.thing), {"thing": lie.thing})
+        told = slots.fill(lie.first, details)
+        phrase = slots.fill(lie.phrase, details)
+        saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
+        news = max(lie.first.replace("}", "{").split("{")[::2], key=len)
+        yield Draft((saved,), told, news, lie.first.startswith("{"))
+
+
+def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
+    slots = mouth.slots
+    first = _enlarged(mouth)
+    additions = [lie for lie in mouth.claim.lies[1:] if not is_growth(lie)]
+    weighted = [
+        (lie, (_JOKE if lie.joke else 1) * (_RIGHT_SIZE if lie.last == mouth.last else 1))
+        for lie in later_lies(first.promise)[mouth.motive]
+        if _suits(mouth, lie.lines, lie.joke)
+    ]
+    for lie in weighted_order(weighted, mouth.dice):
+        details = slots.draw(lie.lines, {})
+        phrase = slots.fill(lie.short, details)
+        used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
+        added = Lie(lie.changed, phrase, lie.short, used)
+        # A second answer to one question replaces the first.
+        kept = [one for one in additions[-1:] if one.question != lie.changed]
+        told = _told(slots, first, kept, lie.told, details)
+        if word_count(told) > _LONGEST:
+            kept, told = [], _told(slots, first, [], lie.told, details)
+        news = max(lie.told.replace("}", "{").split("{")[::2], key=len)
+        yield Draft((first, *kept, added), told, news, first.wording.startswith("{"))
+
+
+def _enlarged(mouth: Mouth) -> Lie:
+    """The first lie, one mouth older."""
+    first = mouth.claim.lies[0]
+    listed = first_lie(first.key)
+    if listed and (mouth.last or first.size > 1) and _suits(mouth, (listed.large,), joke=False):
+        details = mouth.slots.draw([listed.large], dict(first.details))
+        mouth.slots.keep(details)
+        first = replace(first, wording=listed.large, details=tuple(details.items()))
+    return replace(first, size=first.size + 1)
+
+
+def _told(slots: Slots, first: Lie, kept: list[Lie], line: str, details: dict[str, str]) -> str:
+    standing = slots.of_lie(first)
+    for lie in kept:
+        short = slots.of_lie(lie)
+        simple = not any(mark in standing + short for mark in (",", ". ", ":", ";", " and "))
+        standing += f", and {short}" if simple else f". {capitalised(short)}"
+    return f"{standing}. {capitalised(slots.fill(line, details))}"
+
+
+@cache
+def _voices() -> dict[str, dict[str, list[str]]]:
+    return load("retelling/voices", dict[str, dict[str, list[str]]])
+
+
+def _in_voice(draft: Draft, gossiper: Gossiper, mouth: Mouth, avoid: Collection[str]) -> str:
+    """A telling that has room for it may open as its teller would."""
+    deed, voice = mouth.claim.deed, _voices()[gossiper.who_roll.name.lower()]
+    sober = deed.grave or mouth.setting.tone == "grim"
+    openings = [
+        opening
+        for opening in (voice["plain"] if sober else voice["plain"] + voice["jokes"])
+        if not any(told.startswith(opening) for told in avoid)
+    ]
+    room = word_count(draft.told) <= _ROOM_FOR_VOICE and deed.form != QUOTED
+    if not (room and openings and mouth.dice.random() < _VOICE_ODDS):
+        return capitalised(draft.told)
+    opening = mouth.dice.choice(openings)
+    if opening.endswith((".", "!", "?")):
+        return f"{opening} {capitalised(draft.told)}"
+    return f"{opening} {draft.told if draft.opens_with_name else uncapitalised(draft.told)}"
