@@ -25,7 +25,7 @@ def after_adverbs(sentence: Sentence, start: int) -> int:
 def expects_noun(word: Word) -> bool:
     """Whether the next word must belong to a noun phrase."""
     modifier = word.key in words("determiners", "adjectives") or word.key in counts()
-    modifier = modifier and word.key not in ("all", "both", "her")
+    modifier = modifier and word.key not in ("all", "both", "her") and word.key not in nouns()
     return not word.mark and (modifier or word.owns or word.key == "of" or word.key.isdigit())
 
 
@@ -42,20 +42,18 @@ def find_verb(sentence: Sentence, start: int = 0) -> int | None:
         opens = index == after_adverbs(sentence, start)
         if present is not None and (expects_noun(word) or word.key in words("prepositions")):
             break
-        if index > start and word.key in words("subordinators") and not opens:
+        if before and before.key != "and" and word.key in words("subordinators") and not opens:
+            break
+        if present is not None and sentence[present].key in words("present_auxiliaries"):
             break
         if opens or (before and not expects_noun(before) and not word.is_proper):
-            if is_past(word.key) and not _is_auxiliary(word_at(sentence, index - 1)):
+            if is_past(word.key) and word_at(sentence, index - 1).key not in ("get", "gets"):
                 return index
             if present is None and _is_present_verb(sentence, start, index):
                 present = index
         if word.mark and not _continues_names(sentence, index):
             break
     return present
-
-
-def _is_auxiliary(word: Word) -> bool:
-    return word.key in ("is", "are", "am", "get", "gets", "has", "have") and not word.mark
 
 
 def _continues_names(sentence: Sentence, index: int) -> bool:
@@ -120,15 +118,20 @@ def end_of_phrase(sentence: Sentence, start: int, stop: int) -> int:
     for index in range(start, stop):
         word, before = sentence[index], word_at(sentence, index - 1)
         if index == start:
-            if word.key in enders or is_adverb(word) and word.key not in ("all", "both"):
+            if word.key in enders or _is_verb_form(sentence, index) or is_adverb(word) and word.key not in ("all", "both"):
                 return start
         elif before.mark or (before.key in words("pronouns") and not _leads_on(before, word)):
-            return index
-        elif word.key in words("prepositions") and before.key in nouns():
             return index
         elif not expects_noun(before) and _follows_phrase(before, word, enders):
             return index
     return stop
+
+
+def _is_verb_form(sentence: Sentence, index: int) -> bool:
+    """As in "died holding the bridge" and "couldn't save them"."""
+    after = word_at(sentence, index + 1)
+    gerund = sentence[index].key.endswith("ing") and (expects_noun(after) or after.is_proper)
+    return gerund or sentence[index - 1].key in words("past_auxiliaries")
 
 
 def _leads_on(pronoun: Word, word: Word) -> bool:
@@ -145,5 +148,5 @@ def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
     if word.key in enders or is_adverb(word) or word.key.isdigit() or word.key in counts():
         return not (word.key.isdigit() and before.is_proper and not before.is_name)
     complete = before.key in nouns() or before.is_proper
-    verbal = word.key in verbs().by_gerund or is_past(word.key)
+    verbal = word.key in verbs().by_gerund or is_past(word.key) or word.key in words("bare_verbs")
     return complete and not word.is_proper and word.key not in nouns() and verbal

@@ -1,6 +1,7 @@
 """The slots that a deed fills with its own words. A slot that it can't fill safely is left out."""
 
 import re
+from itertools import pairwise
 
 from talemill_core.retelling.acts import FEAT, MISHAP, acts
 from talemill_core.retelling.claims import ACTION, EVENT, HABIT, QUOTED, TITLE, Deed
@@ -12,16 +13,16 @@ from talemill_core.retelling.clauses import (
 )
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
-from talemill_core.retelling.nouns import BEINGS, NAME, SITES, definite, kinds_of
+from talemill_core.retelling.nouns import BEINGS, NAME, SITES, definite, kinds_of, nouns
 from talemill_core.retelling.sentence import name_forms, split_words, text_of
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 from talemill_core.text import tidy
 
 GRAVE, BOAST, HAPPENING = "grave", "boast", "happening"
-_LONGEST_DEED, _LONGEST_PREDICATE, _SHORT_CLAUSE, _LONGEST_CLAUSE = 26, 14, 7, 10  # in words
+_LONGEST_DEED, _LONGEST_PREDICATE, _SHORT_CLAUSE, _LONGEST_CLAUSE = 26, 12, 5, 9  # in words
 _PRIZES = frozenset({"treasure", "thing", "paper"})
-_TRAILING = re.compile(r"(?:^| )(?:with|without|using|during|by|disguised|dressed|in|at|on|for) ")
+_TRAILING = re.compile(r"(?:^| )(?:with|without|using|during|by|disguised|dressed|in|at|on|for|near|off|over|outside) ")
 _OWNER = re.compile(r"((?:[A-Z]\w+ )*[A-Z]\w+|the \w+)['’]s ")
 
 
@@ -50,7 +51,15 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     if deed.grave:
         slots["lost"] = _lost(slots["deed"]) if deed.form != QUOTED else ""
     slots["affair"] = _affair(deed, slots)
+    slots["same"] = slots["they"] if _is_only_subject(deed, slots["who"]) else slots["who"]
     return {slot: text for slot, text in slots.items() if text}
+
+
+def _is_only_subject(deed: Deed, who: str) -> bool:
+    """Whether a pronoun after the deed could mean only its doer."""
+    others = split_words(joined(deed.object, deed.tail) + deed.rest)
+    crowd = any(is_plural(word.key) and kinds_of(word.key) & BEINGS for word in others)
+    return deed.doer == who and not crowd and _shares_subject(deed.rest)
 
 
 def _sentence(deed: Deed, party: str) -> str:
@@ -123,11 +132,13 @@ def _shares_subject(rest: str) -> bool:
 def _needed_tail(deed: Deed) -> str:
     """True details fall away first, where the clause can stand without them."""
     tail = deed.tail
-    optional = deed.kind in acts() and deed.object and deed.act not in words("needs_tail")
+    optional = deed.object and words("needs_tail").isdisjoint(deed.act.split())
     while optional and word_count(joined(deed.act, deed.object, tail)) > _SHORT_CLAUSE:
         cuts = [match.start() for match in _TRAILING.finditer(tail)]
         if not cuts or tail[cuts[-1] :].strip() in ("on fire", "for dead"):
             break
+        if re.search(r"\b(to|into|of) \w+$", tail[: cuts[-1]]) and not tail[cuts[-1] - 1].isupper():
+            break  # "into moving | to the valley" can't be cut there
         tail = re.sub(r"\b(disguised|dressed|armed|out|up)$", "", tail[: cuts[-1]]).strip()
     return tail
 
@@ -159,7 +170,7 @@ def _noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     kinds = frozenset({"person"}) if it in npcs else kinds_of(it)
     slots = {"place": deed.place if definite(deed.place) == deed.place else definite(deed.place)}
     abstract = it.rpartition(" ")[2] in words("abstractions")
-    if it and it not in pcs and not abstract and (deed.kind or kinds - {NAME}):
+    if it and it not in (*pcs, party_of(setting.genre)) and not abstract and (deed.kind or kinds - {NAME}):
         slots |= {"it": it, "object": deed.object if deed.count else it}
         slots["being"] = it if kinds and kinds <= BEINGS else ""
         slots["site"] = it if kinds and kinds <= SITES else ""
@@ -191,23 +202,35 @@ def _lost(sentence: str) -> str:
     """The one who died or was left behind, if the deed says so plainly."""
     for match in pattern("lost").finditer(sentence):
         lost = match["before"] or match["after"]
-        if kinds_of(lost) & (BEINGS | {NAME}) and lost.split()[-1] not in words("groups"):
+        single = not is_plural(lost) and lost.split()[-1] not in words("groups")
+        if kinds_of(lost) & (BEINGS | {NAME}) and single:
             return definite(lost)
     return ""
 
 
 def _affair(deed: Deed, slots: dict[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
-    if deed.form == TITLE and word_count(deed.object) <= _SHORT_CLAUSE and not is_plural(deed.object):
+    if deed.form == TITLE and word_count(deed.object) <= _LONGEST_CLAUSE - 2 and not is_plural(deed.object):
         return definite(deed.object) or deed.object
     if deed.grave:
         lost = slots.get("lost")
         return f"what happened to {lost}" if lost else "what happened that day"
-    about = slots.get("it") or slots.get("pet") or slots.get("prize")
-    if deed.form == EVENT and kinds_of(deed.doer) and word_count(deed.doer) < 4:
-        about = about or definite(deed.doer)
-    if about and word_count(about) <= 4:
-        return f"the business with {about}"
-    if place := slots.get("place"):
-        return f"the business at {place}"
-    return "the whole affair"
+    for phrase in (slots.get("it"), slots.get("place"), *_nouns_in(slots["deed"], deed)):
+        name = re.split(r"['’]s? ", (phrase or "").partition(" of ")[0])[-1].removeprefix("the ")
+        parts = [part for part in name.split() if part not in words("determiners", "adjectives")]
+        if parts and all(part.replace("-", "").isalpha() for part in parts):
+            noun = nouns().get(parts[-1])
+            if noun or not is_plural(parts[-1]):
+                return " ".join(["the", *parts[-2:-1], noun.singular if noun else parts[-1], "incident"])
+    return "the incident"
+
+
+def _nouns_in(sentence: str, deed: Deed) -> list[str]:
+    if deed.form == QUOTED:
+        return []
+    found = split_words(sentence.removeprefix(deed.doer) if deed.form == ACTION else sentence)
+    return [
+        word.key
+        for before, word in pairwise(found)
+        if expects_noun(before) and word.key in nouns() and word.key not in words("groups")
+    ]

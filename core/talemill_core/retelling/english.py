@@ -16,6 +16,7 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
     """The contents of grammar.toml."""
 
     numbers: tuple[tuple[int, str], ...]
+    shorthand: tuple[tuple[str, str], ...]
     patterns: dict[str, str]
     lists: dict[str, str]
     counts: dict[str, int]
@@ -109,7 +110,3 @@ def word_count(text: str) -> int:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def uncapitalised(text: str) -> str:
-    return text if re.match(r"I\b", text) else text[:1].lower() + text[1:]

@@ -10,7 +10,7 @@ from talemill_core.retelling.genres import genres
 from talemill_core.retelling.nouns import BEINGS, kinds_of, nouns, split_count
 
 NUMBER, SCALE = "the number", "the scale"
-_SMALLEST_CROWD = 9
+_SMALLEST_CROWD = 20
 
 
 def is_growth(lie: Lie) -> bool:

@@ -32,6 +32,10 @@ class FirstLie(Struct, frozen=True, forbid_unknown_fields=True):
     joke: bool = False
 
     @property
+    def tellings(self) -> tuple[str, ...]:
+        return self.first, self.short, self.large
+
+    @property
     def lines(self) -> tuple[str, ...]:
         return self.thing, self.first, self.short, self.large, self.job, self.way_out, self.phrase
 
@@ -41,13 +45,14 @@ class LaterLie(Struct, frozen=True, forbid_unknown_fields=True):
 
     changed: str
     told: str
-    short: str
+    short: str  # opens the next telling
+    phrase: str = ""  # if `short` would not do as the lie's name
     joke: bool = False
     last: bool = False
 
     @property
     def lines(self) -> tuple[str, ...]:
-        return self.told, self.short
+        return self.told, self.short, self.phrase
 
 
 @cache
@@ -71,7 +76,8 @@ def later_lies(promise: str) -> dict[str, list[LaterLie]]:
 
 @cache
 def slots_needed(lines: tuple[str, ...]) -> frozenset[str]:
-    return frozenset().union(*map(slots_in, lines))
+    """But for the patron's own, which every hook can fill."""
+    return frozenset().union(*map(slots_in, lines)) - {"patron", "he", "him", "his"}
 
 
 @cache

@@ -14,6 +14,7 @@ from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
+from talemill_core.retelling.templates import longest_run
 from talemill_core.text import shorten, tidy
 from talemill_core.wordlists import load
 
@@ -65,7 +66,7 @@ def draw_patron(
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
     name, title = _who(setting, slots, dice, avoid)
-    slots.add("patron", name)
+    slots.add_patron(name)
     first = claim.lies[0] if claim.promise in PROMISES else None
     unproven = "boast" if deed.boast else mood_of(deed)
     table = offers()[first.promise if first else f"true_{unproven}"]
@@ -81,7 +82,8 @@ def draw_patron(
     if own and suits(own.job, own.way_out, joke=own.joke):
         jobs.insert(0, Job(own.job, own.way_out))
     job = next((job for job in jobs if not _was_offered(job, avoid)), None) or dice.choice(jobs)
-    stakes = [stake for stake in table.stakes if suits(stake)]
+    stakes = offers()["true_grave"].stakes if deed.grave else table.stakes
+    stakes = [stake for stake in stakes if suits(stake)]
     stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)] * 2
     stake, thread = dice.choice(stakes), dice.choice([one for one in table.threads if suits(one)])
     # The job may share the lie's people. The stake brings in its own.
@@ -89,7 +91,7 @@ def draw_patron(
     slots.keep(details)
     lines = (
         slots.fill(f"{{patron}} wants {job.job}.", details),
-        slots.fill(stake, slots.draw([stake], {})),
+        slots.fill(stake, slots.draw([stake], {}), after=slots.fill(job.job, details)),
         shorten(slots.fill(thread, details), _LONGEST_THREAD),
         f"{slots.fill(table.catch, details)} “{tidy(deed.truth)}”",
         slots.fill(f"{job.way_out}.", details),
@@ -100,8 +102,7 @@ def draw_patron(
 
 
 def _was_offered(job: Job, avoid: Collection[str]) -> bool:
-    own_words = max(job.job.replace("}", "{").split("{")[::2], key=len)
-    return any(own_words in offered for offered in avoid)
+    return any(longest_run(job.job) in offered for offered in avoid)
 
 
 def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:

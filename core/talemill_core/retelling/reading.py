@@ -24,6 +24,7 @@ from talemill_core.retelling.rewording import (
     with_articles,
     with_clauses_joined,
     without_chatter,
+    without_perfect,
 )
 from talemill_core.retelling.sentence import Word, name_forms, split_words, text_of, word_at
 from talemill_core.retelling.setting import Setting
@@ -106,13 +107,21 @@ def _read_sentence(
     while act > start and is_adverb(sentence[act - 1]):
         act -= 1
     doer, is_ours = _doer(sentence[start:act], setting, unread.boast)
-    present = not is_past(sentence[verb].key)
-    form = HABIT if present and unread.boast else ACTION if is_ours else EVENT
-    if present and form != HABIT:
-        sentence = in_past_tense(sentence, verb)
+    sentence = without_perfect(sentence, verb)
+    form = ACTION if is_ours else EVENT
+    if not is_past(key := sentence[verb].key):
+        if unread.boast:
+            form = HABIT
+        elif verbs().by_present.get(key) in words("states_of_being"):
+            form = EVENT  # "we are wanted" is still so, and is nothing that was done
+        else:
+            sentence = in_past_tense(sentence, verb)
+    elif verb == len(sentence) - 1 or sentence[verb].mark:
+        if key in verbs().by_participle and sentence[start].key.isdigit():
+            return unread  # a tally, such as "3 goblins killed, 1 captured"
     predicate = [word for word in sentence[act:verb] if word.key not in ("all", "both")]
     adverbs = len(predicate)
-    predicate += [_agreeing(sentence[verb], doer, form), *sentence[verb + 1 :]]
+    predicate += [_agreeing(sentence[verb], doer), *sentence[verb + 1 :]]
     party, speaker = party_of(setting.genre), _speaker(setting)
     named = party in doer or doer.startswith(speaker) or is_plural(doer) and is_ours
     lead = in_third_person(sentence[:start], party, speaker, named=True)
@@ -122,10 +131,10 @@ def _read_sentence(
     return read_predicate(deed, predicate, adverbs, setting)
 
 
-def _agreeing(verb: Word, doer: str, form: str) -> Word:
+def _agreeing(verb: Word, doer: str) -> Word:
     if is_plural(doer):
         return verb
-    if form == HABIT:
+    if not is_past(verb.key):
         return verb.spelled(third_person(verb.key))
     return verb.spelled({"were": "was", "weren't": "wasn't"}.get(verb.key, verb.key))
 
@@ -152,6 +161,8 @@ def _doer(subject: list[Word], setting: Setting, boast: bool) -> tuple[str, bool
     told = in_third_person([first, *subject[1:]], party, speaker, named=False)
     if first.key in ("me", "i") and word_at(subject, 1).key == "and":
         told = [*told[2:], told[1], told[0]]
+    if told[-1].text.startswith("one of ") and len(told) > 2:
+        told[-1] = Word("a friend")
     if any(word.owns for word in subject):
         return text_of(told), False
     pcs, others = name_forms(setting.pcs), name_forms((*setting.npcs, *setting.places))

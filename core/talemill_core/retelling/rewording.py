@@ -44,9 +44,8 @@ _THIRD_PERSON = {
 def without_chatter(text: str) -> str:
     """No "ok so" before it, no "lol" or emoji after it, and shorthand spelled out."""
     text = pattern("chatter").sub("", text)
-    for short, full in (("w/", "with"), ("w/o", "without"), ("&", "and"), ("+", "and")):
-        text = text.replace(f" {short} ", f" {full} ")
-    text = re.sub(r"\b(did|could|would|was|were|does|is|had)nt\b", r"\1n't", text)
+    for typed, meant in grammar().shorthand:
+        text = re.sub(typed, meant, text, flags=re.IGNORECASE)
     return re.sub(r"""[^\w)"'”’%\]}]+$""", "", text)
 
 
@@ -61,6 +60,16 @@ def from_headline(sentence: list[Word]) -> list[Word]:
             return [first.spelled(verbs().past[verbs().by_gerund[first.key]]), *sentence[1:]]
     turned = [_active(piece) for piece in _pieces(sentence)]
     return [word for piece in turned for word in piece] if all(turned) else sentence
+
+
+def without_perfect(sentence: list[Word], verb: int) -> list[Word]:
+    """"We have killed it" becomes "we killed it"."""
+    participle = word_at(sentence, verb + 1)
+    base = verbs().by_participle.get(participle.key)
+    if sentence[verb].key not in ("have", "has") or not (base or is_past(participle.key)):
+        return sentence
+    past = participle.spelled(verbs().past[base]) if base else participle
+    return [*sentence[:verb], past, *sentence[verb + 2 :]]
 
 
 def _pieces(sentence: Sentence) -> list[list[Word]]:
@@ -165,7 +174,8 @@ def with_articles(sentence: Sentence) -> list[Word]:
     for index, word in enumerate(sentence):
         before, after = word_at(sentence, index - 1), word_at(sentence, index + 1)
         governed = is_past(before.key) or before.key in ("from", "into", "down", "up", "off")
-        adjectival = expects_noun(word_at(sentence, index - 2)) and index > 1
+        earlier = word_at(sentence, index - 2)
+        adjectival = index > 1 and (expects_noun(earlier) or earlier.key == "her")
         if governed and not before.mark and not adjectival and _lacks_article(word, after):
             mended.append(Word("the"))
         mended.append(word)

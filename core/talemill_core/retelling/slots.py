@@ -1,14 +1,14 @@
 """The words for a lie's slots: the deed's own, the campaign's people and places, and the genre's."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from talemill_core.retelling.claims import ACTION, Claim, Deed, Lie
 from talemill_core.retelling.deed_slots import deed_slots
-from talemill_core.retelling.english import pattern
+from talemill_core.retelling.english import is_plural, pattern, words
 from talemill_core.retelling.genres import fillers, party_of
-from talemill_core.retelling.gossipers import Gossiper
+from talemill_core.retelling.gossipers import Gossiper, Who
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
@@ -17,7 +17,14 @@ from talemill_core.retelling.templates import fill, slots_in
 # How often each of these slots takes one of the campaign's own names, when one is free.
 _OWN_NAMES = {"npc": 0.85, "rival": 0.3, "town": 0.9, "one": 1.0}
 _OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
-_STRANGERS = {"who": "some strangers", "party": "some strangers", "they": "they", "them": "them"}
+# "The villager" or "the enemy" would be nobody in particular, so these instigators get a name.
+_NAMED_ASKERS: dict[Who | None, str] = {
+    Who.VILLAGER: "npc",
+    Who.INVOLVED_NPC: "npc",
+    Who.CRIER: "npc",
+    Who.RIVAL: "rival",
+    Who.ENEMY: "villain",
+}
 
 
 class Slots:
@@ -36,13 +43,28 @@ class Slots:
 
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
-        asker = re.sub("^an? ", "a certain ", gossiper.asker or "a stranger")
-        self._given["asker"] = asker.replace("someone who was there", "a certain witness")
-        self._taken += [gossiper.name or "", gossiper.asker]
+        self._taken.append(gossiper.name or "")
+        asker, role = gossiper.asker, _NAMED_ASKERS.get(gossiper.instigator)
+        if not asker or (role and re.match("an? |someone ", asker)):
+            asker = self._dice.choice(self._free(role or "npc"))
+        self._given["asker"] = re.sub("^an? ", "the ", asker)
+        self._taken.append(self._given["asker"])
 
-    def add(self, slot: str, text: str) -> None:
-        self._given[slot] = text
-        self._taken.append(text)
+    def follow(self, text: str) -> None:
+        """What comes after this text names the doer again, unless a pronoun would be clear."""
+        who = self._given["who"]
+        if self.fill("{who}", {}) not in text or is_plural(self._given["thing"]):
+            self._given |= {"they": who, "them": who}
+
+    def add_patron(self, name: str) -> None:
+        """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""
+        title = name.lower().partition(" ")[0]
+        known = [sex for sex in ("he", "she") if title in words(sex)]
+        either = ["he", "she"] if name not in self._setting.npcs else []
+        he = self._dice.choice(known or either or [name])
+        him, his = {"he": ("him", "his"), "she": ("her", "her")}.get(he, (name, "their"))
+        self._given |= {"patron": name, "he": he, "him": him, "his": his}
+        self._taken.append(name)
 
     def can_fill(self, slots: Iterable[str]) -> bool:
         genre = self._setting.genre
@@ -51,7 +73,8 @@ class Slots:
     def is_taken(self, name: str) -> bool:
         taken = " ".join(self._taken).lower()
         forms = [name.removeprefix("the "), *name_forms([name])]
-        return any(re.search(rf"(?<!\w){re.escape(form.lower())}(?!\w)", taken) for form in forms)
+        found = (form.lower() for form in forms if form.lower() in taken)
+        return any(re.search(rf"(?<!\w){re.escape(form)}(?!\w)", taken) for form in found)
 
     def draw(self, templates: Iterable[str], kept: Mapping[str, str]) -> dict[str, str]:
         """Details for these lines: the kept ones, and fresh ones for whatever else they need."""
@@ -77,31 +100,31 @@ class Slots:
             for name in self._dice.sample(names, min(len(names), 12)):
                 if not self.is_taken(name) and (own is not None or _is_person(name)):
                     return name
-        listed = list(fillers(self._setting.genre, slot))
+        return self._dice.choice(self._free(slot))
+
+    def _free(self, slot: str) -> Sequence[str]:
+        listed: Sequence[str] = fillers(self._setting.genre, slot)
         if self._setting.tone == "gentle":
             listed = [text for text in listed if not pattern("death").search(text)] or listed
-        self._dice.shuffle(listed)
-        return next((text for text in listed if not self.is_taken(text)), listed[0])
+        return [text for text in listed if not self.is_taken(text)] or listed
 
     def of_lie(self, lie: Lie, template: str = "", reveal: bool = False) -> str:
         """A saved lie's short form, or another line with that lie's details."""
         return self.fill(template or lie.wording, dict(lie.details), reveal)
 
-    def fill(self, template: str, details: Mapping[str, str], reveal: bool = False) -> str:
+    def fill(self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = "") -> str:
         """With `reveal`, the party is named even in a nameless story."""
 
         def words_for(slot: str) -> str:
             text = details.get(slot) or self._given.get(slot) or _fallback(slot)
             if slot == "thing" and slot in details:
                 return self.fill(text, details, reveal)
-            return self._unnamed(slot, text) if self._nameless and not reveal else text
+            return self._unnamed(text) if self._nameless and not reveal else text
 
-        return fill(template, words_for)
+        return fill(template, words_for, after)
 
-    def _unnamed(self, slot: str, text: str) -> str:
+    def _unnamed(self, text: str) -> str:
         party = party_of(self._setting.genre)
-        if slot in _STRANGERS and (self._given["they"] == "they" or slot == "party"):
-            return _STRANGERS[slot]
         names = "|".join(map(re.escape, name_forms(self._setting.pcs))) or "(?!)"
         name = rf"(?<!\w)(?i:{names})(?!\w)"
         text = re.sub(rf"{name}(?:(?:, | and ){name})+", "some strangers", text)

@@ -2,8 +2,8 @@
 
 The first mouth tells the deed and adds a lie, which fixes the promise. Each later mouth tells that
 lie in a short form, and adds one fact by its own motive. From the third mouth on, or at the last,
-the first lie is told in its large form. Only the latest addition is passed on, so a story never
-gets longer, however often it is told.
+the first lie is told in its large form. Only the latest addition is passed on, as an opening
+phrase, so a story never gets longer, however often it is told.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP
 from talemill_core.retelling.claims import ACTION, HABIT, PROMISES, QUOTED, Claim, Deed, Lie
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
-from talemill_core.retelling.english import capitalised, uncapitalised, word_count
+from talemill_core.retelling.english import capitalised, word_count
 from talemill_core.retelling.gossipers import Gossiper, Why
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.lies import (
@@ -30,19 +30,23 @@ from talemill_core.retelling.lies import (
 )
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
+from talemill_core.retelling.templates import longest_run
 from talemill_core.wordlists import load
 
-_COMFORTABLE, _LONGEST, _ROOM_FOR_VOICE = 33, 45, 23  # in words
-_VOICE_ODDS = 0.5
+_COMFORTABLE, _LONGEST, _ROOM_FOR_VOICE = 32, 45, 20  # in words
+_LONGEST_CARRYING = 34
+_VOICE_ODDS = 0.6
 # For each mood, the general lies that suit it and how much each is preferred.
 _TOPICS = {
-    FEAT: {FEAT: 2, "any": 1},
-    CRIME: {CRIME: 4, FEAT: 1.5, "any": 1},
-    MISHAP: {MISHAP: 4, "any": 1},
+    FEAT: {FEAT: 2, "any": 0.4},
+    CRIME: {CRIME: 4, FEAT: 1.5, "any": 0.3},
+    MISHAP: {MISHAP: 4, "any": 0.6},
     GRAVE: {GRAVE: 1},
     BOAST: {BOAST: 1},
 }
-_OWN_ACT, _OWN_DETAIL, _JOKE, _RIGHT_SIZE = 14, 3, 2.5, 12
+_OWN_ACT, _OWN_DETAIL, _JOKE, _RIGHT_SIZE = 30, 5, 3, 1000
+_OWN_WORDS, _EACH_WORD = 2, 0.9
+_DEED_WORDS = frozenset({"did", "do", "doing", "it", "object"})
 _DETAILS = frozenset({"pet", "prize", "owner", "lost", "skill", "other_did", "other_it"})
 
 
@@ -60,7 +64,7 @@ class Draft(Struct, frozen=True):
     lies: tuple[Lie, ...]
     told: str
     news: str
-    opens_with_name: bool
+    room: int  # the words that it can comfortably take
 
 
 class Mouth(Struct, frozen=True):
@@ -112,10 +116,15 @@ def _best(drafts: Iterator[Draft], avoid: Collection[str]) -> Draft:
     ranked = []
     for draft in drafts:
         length, stale = word_count(draft.told), draft.news.lower() in heard
-        if length <= _COMFORTABLE and not stale:
+        if length <= draft.room and not stale:
             return draft
         ranked.append(((length > _LONGEST, stale, length // 4), draft))
     return min(ranked, key=lambda pair: pair[0])[1]
+
+
+def _appeal(lines: tuple[str, ...], joke: bool) -> float:
+    """Jokes and short lines are preferred."""
+    return (_JOKE if joke else 1) * _EACH_WORD ** sum(map(word_count, lines))
 
 
 def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
@@ -127,8 +136,9 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
     for topic, weight in topics.items():
         for name, lie in first_lies().get(topic, {}).items():
             if mouth.motive in lie.why and _suits(mouth, lie.lines, lie.joke):
-                detail = _OWN_DETAIL if slots_needed(lie.lines) & _DETAILS else 1
-                odds = weight * detail * (_JOKE if lie.joke else 1)
+                odds = weight * _appeal(lie.tellings, lie.joke)
+                odds *= _OWN_DETAIL if slots_needed(lie.lines) & _DETAILS else 1
+                odds *= _OWN_WORDS if slots_needed((lie.large,)) & _DEED_WORDS else 1
                 weighted.append(((f"{topic}.{name}", lie), odds))
     spinner = [pair for pair in weighted if pair[0][0].startswith(f"{BOAST}_")]
     return weighted_order(spinner or weighted, mouth.dice)
@@ -153,31 +163,33 @@ def _first_drafts(mouth: Mouth) -> Iterator[Draft]:
         told = slots.fill(lie.first, details)
         phrase = slots.fill(lie.phrase, details)
         saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
-        news = max(lie.first.replace("}", "{").split("{")[::2], key=len)
-        yield Draft((saved,), told, news, lie.first.startswith("{"))
+        yield Draft((saved,), told, longest_run(lie.first), _COMFORTABLE)
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
     slots = mouth.slots
     first = _enlarged(mouth)
-    additions = [lie for lie in mouth.claim.lies[1:] if not is_growth(lie)]
+    standing = slots.of_lie(first)
+    slots.follow(standing)
+    additions = [lie for lie in mouth.claim.lies[1:] if not is_growth(lie) and _can_carry(first)]
     weighted = [
-        (lie, (_JOKE if lie.joke else 1) * (_RIGHT_SIZE if lie.last == mouth.last else 1))
+        (lie, _appeal((lie.told,), lie.joke) * (_RIGHT_SIZE if lie.last == mouth.last else 1))
         for lie in later_lies(first.promise)[mouth.motive]
         if _suits(mouth, lie.lines, lie.joke)
     ]
     for lie in weighted_order(weighted, mouth.dice):
         details = slots.draw(lie.lines, {})
-        phrase = slots.fill(lie.short, details)
+        phrase = slots.fill(lie.phrase or lie.short, details)
         used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
         added = Lie(lie.changed, phrase, lie.short, used)
         # A second answer to one question replaces the first.
         kept = [one for one in additions[-1:] if one.question != lie.changed]
-        told = _told(slots, first, kept, lie.told, details)
-        if word_count(told) > _LONGEST:
-            kept, told = [], _told(slots, first, [], lie.told, details)
-        news = max(lie.told.replace("}", "{").split("{")[::2], key=len)
-        yield Draft((first, *kept, added), told, news, first.wording.startswith("{"))
+        told = f"{standing}. {capitalised(slots.fill(lie.told, details, after=standing))}"
+        opening = "".join(f"{slots.of_lie(one)}, " for one in kept)
+        if not opening or word_count(opening + told) > _LONGEST_CARRYING:
+            kept, opening = [], ""
+        told = opening + told
+        yield Draft((first, *kept, added), told, longest_run(lie.told), _LONGEST_CARRYING)
 
 
 def _enlarged(mouth: Mouth) -> Lie:
@@ -191,13 +203,11 @@ def _enlarged(mouth: Mouth) -> Lie:
     return replace(first, size=first.size + 1)
 
 
-def _told(slots: Slots, first: Lie, kept: list[Lie], line: str, details: dict[str, str]) -> str:
-    standing = slots.of_lie(first)
-    for lie in kept:
-        short = slots.of_lie(lie)
-        simple = not any(mark in standing + short for mark in (",", ". ", ":", ";", " and "))
-        standing += f", and {short}" if simple else f". {capitalised(short)}"
-    return f"{standing}. {capitalised(slots.fill(line, details))}"
+def _can_carry(first: Lie) -> bool:
+    """Whether the first lie opens with the one whom the later lies' short forms describe."""
+    thing = dict(first.details).get("thing")
+    subjects = (f"{thing} ",) if first.promise == "not_dead" else ("{who} ", "{one} ")
+    return first.wording.startswith(subjects)
 
 
 @cache
@@ -220,4 +230,4 @@ def _in_voice(draft: Draft, gossiper: Gossiper, mouth: Mouth, avoid: Collection[
     opening = mouth.dice.choice(openings)
     if opening.endswith((".", "!", "?")):
         return f"{opening} {capitalised(draft.told)}"
-    return f"{opening} {draft.told if draft.opens_with_name else uncapitalised(draft.told)}"
+    return f"{opening} {draft.told}"

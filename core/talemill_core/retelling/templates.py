@@ -12,14 +12,28 @@ from talemill_core.retelling.english import article, capitalised, is_plural, plu
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
 _SENTENCE_START = re.compile(r"[.!?] $")
 
+_PEOPLE = frozenset("who they them same one npc rival villain asker thing lost owner".split())
+_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
+
 
 @cache
 def slots_in(template: str) -> frozenset[str]:
     return frozenset(match["slot"] for match in _SLOT.finditer(template))
 
 
-def fill(template: str, words_for: Callable[[str], str]) -> str:
-    """The line in words. Its first letter is left for the caller to capitalise."""
+def longest_run(template: str) -> str:
+    """The longest stretch of a line that is the same however it is filled."""
+    return max(re.split(r"\{[\w:]+\}", template), key=len)
+
+
+def _second_mention(name: str) -> str:
+    if match := _LONG_NAME.fullmatch(name):
+        return match[1] or match[2]
+    return re.sub("^(a certain|some(?= strangers))", "the", name)
+
+
+def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str:
+    """The line in words, to follow the text `after`. The caller capitalises its first letter."""
     mentioned: set[str] = set()
 
     def words(match: re.Match[str]) -> str:
@@ -27,9 +41,10 @@ def fill(template: str, words_for: Callable[[str], str]) -> str:
         if match["verb"]:
             verb = plural_verb(match["verb"]) if is_plural(text) else match["verb"]
             return (match["article"] or "") + verb
-        if text in mentioned:
-            text = re.sub("^(a certain|some(?= strangers))", "the", text)
+        again = text in mentioned or text in after
         mentioned.add(text)
+        if again and match["slot"] in _PEOPLE:
+            text = _second_mention(text)
         if match["owns"]:
             text = possessive(text)
         if match["article"]:
