@@ -1,19 +1,12 @@
 import re
 import unicodedata
 
-import msgspec
 import pytest
 
-from talemill_core.wordlists import load
+from talemill_core.retelling.meanings import meaning_lists, nouns, pictures, verbs
+from talemill_core.retelling.setting import GENRES, TONES
 
-
-class Meanings(msgspec.Struct, forbid_unknown_fields=True):
-    verbs: list[str]
-    nouns: list[str]
-    pictures: dict[str, str]
-
-
-MEANINGS = load("meanings", Meanings)
+MEANINGS = meaning_lists()
 
 # The emoji that came after Unicode 12, in the blocks that were still filling up.
 TOO_NEW = re.compile(
@@ -43,3 +36,36 @@ def test_any_terminal_can_draw_each_picture():
         assert unicodedata.category(picture) == "So", name
         assert unicodedata.east_asian_width(picture) == "W", name
         assert not TOO_NEW.match(picture), name
+
+
+def test_a_campaign_with_no_genre_draws_from_the_whole_lists_in_order():
+    assert list(pictures("any", "wry").items()) == list(MEANINGS.pictures.items())
+    assert (list(verbs("any", "wry")), list(nouns("any", "wry"))) == (
+        MEANINGS.verbs,
+        MEANINGS.nouns,
+    )
+
+
+@pytest.mark.parametrize(
+    ("genre", "tone", "absent", "present"),
+    [
+        ("fantasy", "wry", "truck", "dragon"),
+        ("scifi", "wry", "wizard", "rocket"),
+        ("western", "wry", "telephone", "train"),
+        ("pirates", "wry", "train", "parrot"),
+        ("any", "gentle", "skull", "clown"),
+        ("any", "grim", "clown", "skull"),
+    ],
+)
+def test_pictures_suit_the_genre_and_the_tone(genre, tone, absent, present):
+    assert absent not in pictures(genre, tone)
+    assert present in pictures(genre, tone)
+
+
+def test_every_setting_keeps_plenty_of_pictures():
+    assert min(len(pictures(genre, tone)) for genre in GENRES for tone in TONES) >= 160
+
+
+def test_groups_name_only_listed_words():
+    listed = {*MEANINGS.pictures, *MEANINGS.verbs, *MEANINGS.nouns}
+    assert {word for group in MEANINGS.groups.values() for word in group} - listed == set()

@@ -1,32 +1,34 @@
-from itertools import product
+"""A campaign, some deeds, and short ways to tell them."""
+
 from pathlib import Path
 from random import Random
 
-from talemill_core.retelling import Names, retell
-from talemill_core.retelling.gossipers import Gossiper, Who, Why, roll_gossiper
+from talemill_core.retelling.claims import Claim
+from talemill_core.retelling.gossipers import Gossiper, Who, Why
+from talemill_core.retelling.reading import read_deed
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.tellings import Retelling, retell
+from tests.retelling.sample import load_cases
 
-DEEDS = (Path(__file__).parent / "deeds.txt").read_text(encoding="utf-8").splitlines()
-PANEL = (Path(__file__).parent / "panel.txt").read_text(encoding="utf-8").splitlines()
-CAST = Names(pcs=("Strold", "Brenna"), npcs=("Hagar", "Wolf", "Two Rivers", "Dr. Vey"))
-NOBODY = Names()
-
-
-def gossiper(who, why):
-    return Gossiper(who, why, "", "", instigator=Who.GUILD if why is Why.ASKED else None)
-
-
-def tellings(deed, who, why, names=NOBODY, times=40):
-    return [retell(deed, deed, gossiper(who, why), names, Random(seed)) for seed in range(times)]
+FANTASY = Setting(
+    "fantasy", "wry", ("Wren", "Grom", "Tilda"), ("Widow Pell", "Hagar", "Vane"), ("Carrow",)
+)
+CASES = load_cases(Path(__file__).with_name("deeds.json"))
+RATS = "Killed the rats in Widow Pell's cellar"
 
 
-def by_everyone(deed, names=NOBODY):
-    dice = Random(0)
-    return [retell(deed, deed, gossiper(*pair), names, dice) for pair in product(Who, Why)]
+def gossiper(why: Why, who: Who = Who.VILLAGER) -> Gossiper:
+    if why is Why.ASKED:
+        return Gossiper(who, why, "a villager", "put up to it by a priest", None, Who.PRIEST)
+    return Gossiper(who, why, "a villager", "for a reason")
 
 
-def chain(deed, seed, length=5, names=CAST):
-    dice, told = Random(seed), [deed]
-    for _ in range(length):
-        teller = roll_gossiper(dice, "Hagar", ["Dr. Vey"])
-        told.append(retell(deed, told[-1], teller, names, dice))
-    return told[1:]
+def tell(
+    text: str, *motives: Why, setting: Setting = FANTASY, seed: int = 0, boast: bool = False
+) -> Retelling:
+    """The last telling, after one mouth for each motive."""
+    dice, claim = Random(seed), Claim(read_deed(text, setting, boast=boast))
+    for mouth, why in enumerate(motives or [Why.MONEY], 1):
+        retelling = retell(claim, gossiper(why), setting, dice, last=mouth == len(motives) > 1)
+        claim = retelling.claim
+    return retelling

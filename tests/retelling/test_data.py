@@ -1,91 +1,90 @@
-"""The data files agree with each other, so that a slip in one is caught here and not in play."""
+"""The word lists agree with each other and with the code."""
 
-import re
-from itertools import product
-from random import Random
+import pytest
 
-from talemill_core.retelling import slots
-from talemill_core.retelling.english import entries
-from talemill_core.retelling.feats import Tone, feats, senses
-from talemill_core.retelling.genres import genres
-from talemill_core.retelling.nouns import kinds, nouns
-from talemill_core.retelling.patrons import offers
-from talemill_core.retelling.tales import read_tale
-from talemill_core.retelling.twists import take_apart, twists
-from talemill_core.retelling.voices import Spin, voices
-from tests.retelling.support import CAST
-
-STORY = "Strold slew the ogre"
-VOICES = [*voices().who.values(), *voices().why.values()]
-SLANTS = {slant for voice in VOICES for slant in entries(voice.slants)}
-PAIRS = {"/".join(pair) for pair in product(voices().who, voices().why)}
-TOPICS = {
-    *feats(),
-    *Tone,
-    *(group for feat in feats().values() for group in entries(feat.groups)),
-    *(kind.topic for kind in kinds().values()),
-    *("accident", "quoted"),
-}
-CHOICES = slots.world_choices("fantasy", CAST, "") | slots.tale_choices(
-    read_tale(STORY, CAST), "fantasy"
+from talemill_core.retelling.acts import acts
+from talemill_core.retelling.claims import PROMISES
+from talemill_core.retelling.english import entries, is_plural
+from talemill_core.retelling.genres import fillers, genres
+from talemill_core.retelling.gossipers import Why
+from talemill_core.retelling.lies import (
+    GENERAL_FILES,
+    first_lies,
+    later_lies,
+    slots_needed,
+    suits_tone,
 )
+from talemill_core.retelling.nouns import noun_kinds
+from talemill_core.retelling.patrons import offers
+from talemill_core.retelling.setting import GENRES, TONES
+from talemill_core.retelling.verbs import is_past
+
+MOTIVES = {why.name.lower() for why in Why}
+ALWAYS = {"deed", "who", "they", "them", "their", "same", "you", "affair", "thing", "asker"}
+ALWAYS |= {"brag"}  # only boasts use it, and every boast has it
+ALWAYS |= set(genres()["any"].slots)
+SOMETIMES = {"did", "did_all", "do", "doing", "do_often", "doing_often", "it", "object", "being"}
+SOMETIMES |= {"place", "pet", "prize", "owner", "lost", "skill"}
+SOMETIMES |= {"other_did", "other_doing", "other_it", "other_place", "other_mixed"}
+FIRST = {
+    f"{topic}.{name}": lie for topic, lies in first_lies().items() for name, lie in lies.items()
+}
 
 
-def test_every_twist_is_recognised_once_told():
-    extras = {
-        "story": STORY,
-        "clause": STORY,
-        "teller": "Dr. Vey",
-        "claimant": "Hagar",
-        "before": "two orcs",
-    }
-    choices, dice = CHOICES | {slot: [value] for slot, value in extras.items()}, Random(0)
-    for twist in twists():
-        told = twist.told(slots.draw(choices, dice, twist.template))
-        heard = take_apart(told, STORY, CAST)
-        assert heard.story == STORY, told
-        assert (heard.twist.spin is Spin.USURPED) == (twist.spin is Spin.USURPED), told
+def test_first_lies_use_known_topics_motives_promises_and_slots():
+    assert {topic.removeprefix("boast_") for topic in first_lies()} <= {*acts(), *GENERAL_FILES}
+    for key, lie in FIRST.items():
+        assert set(lie.why) <= MOTIVES, key
+        assert lie.promise in PROMISES, key
+        assert slots_needed(lie.lines) <= ALWAYS | SOMETIMES, key
+        assert slots_needed((lie.first,)) & {"deed", "did_all", "skill"}, key
+        assert not slots_needed((lie.phrase,)), key
 
 
-def test_every_twist_can_be_reached():
-    general = {"any", "doings", "grown", "moved", "disputed", "solemn", "grief", "dread"}
-    for twist in twists():
-        assert twist.topic in PAIRS or (twist.topic in TOPICS | general and twist.slant in SLANTS)
+@pytest.mark.parametrize("tone", TONES)
+@pytest.mark.parametrize("topic", ["any", "grave", "boast"])
+def test_each_motive_has_a_first_lie_that_needs_nothing_from_the_deed(topic, tone):
+    usable = [
+        lie
+        for lie in first_lies()[topic].values()
+        if slots_needed(lie.lines) <= ALWAYS
+        and suits_tone(lie.lines, lie.joke, tone, topic == "grave")
+    ]
+    assert {why for lie in usable for why in lie.why} == MOTIVES
 
 
-def test_every_teller_has_a_twist_for_every_motive():
-    assert {twist.topic for twist in twists()} >= PAIRS
+@pytest.mark.parametrize("promise", PROMISES)
+def test_each_motive_can_enlarge_each_promise_in_each_tone(promise):
+    assert set(later_lies(promise)) == MOTIVES
+    for why, lies in later_lies(promise).items():
+        assert all(slots_needed(lie.lines) <= ALWAYS | SOMETIMES for lie in lies), why
+        assert all(lie.phrase or lie.short for lie in lies), why
+        plain = [lie for lie in lies if slots_needed(lie.lines) <= ALWAYS]
+        assert {lie.last for lie in plain if not lie.joke} == {True, False}, why
+        assert any(suits_tone(lie.lines, lie.joke, "gentle", grave=True) for lie in plain), why
 
 
-def test_feats_and_ladders_name_things_that_exist():
-    for feat in feats().values():
-        assert {*entries(feat.objects)} <= {*kinds(), "none", "anything"}
-        assert {*entries(feat.bends)} <= {"climb", "many", "owner", "move"}
-        assert {*feat.swaps} <= SLANTS
-        assert {*entries(",".join(feat.swaps.values()))} <= {*senses()}
-    for kind in kinds().values():
-        assert {*kind.ladders} <= {*genres()}
-        assert {*kind.epithets} <= SLANTS
+def test_every_table_of_offers_can_serve_a_gentle_grave_story():
+    assert set(PROMISES) < set(offers())
+    for name, table in offers().items():
+        plain = [job for job in table.jobs if slots_needed((job.job, job.way_out)) <= ALWAYS]
+        assert any(suits_tone((job.job, job.way_out), job.joke, "gentle", True) for job in plain), (
+            name
+        )
+        assert any(suits_tone((stake,), False, "gentle", True) for stake in table.stakes), name
 
 
-def test_every_job_can_be_reached_and_filled():
-    assert {*offers().jobs} <= TOPICS | {"usurped", "doubted", "grief", "dread"}
-    assert {*Tone} <= {*offers().jobs}
-    for jobs in offers().jobs.values():
-        for job, thread in jobs:
-            assert "{name}" in job
-            assert "{did}" not in job
-            assert slots.slots_of(job) <= {*CHOICES, "name", "claimant"}, job
-            assert slots.slots_of(thread) <= slots.slots_of(job), thread
+def test_acts_have_past_verbs_and_known_objects():
+    kinds = {*noun_kinds(), "name", "none", "anything"}
+    for name, act in acts().items():
+        assert set(entries(act.objects)) <= kinds, name
+        verbs = [verb.split()[0] for verb in entries(f"{act.verbs},{act.loose}")]
+        assert [verb for verb in verbs if not is_past(verb)] == [], name
 
 
-def test_no_verb_has_to_agree_with_a_slot_that_may_be_one_or_many():
-    agreeing = re.compile(
-        r"\{(Rival|Claimant|Law|Hero|They)\}( [^.;:]*, and)? (is|was|has|are|were|have)\b"
-    )
-    assert [twist.template for twist in twists() if agreeing.search(twist.template)] == []
-
-
-def test_every_rung_is_read_back_as_one_noun():
-    for noun in {word for each in nouns().values() for rung in each.rungs for word in rung.above}:
-        assert read_tale(f"Strold poked the {noun}", CAST).deed.target.head == noun
+@pytest.mark.parametrize("genre", GENRES)
+def test_a_genre_s_people_and_bodies_are_singular_and_plentiful(genre):
+    assert set(genres()[genre].slots) <= set(genres()["any"].slots)
+    for slot in ("ruler", "law", "faction", "guild", "temple", "npc", "rival", "villain", "army"):
+        assert len(fillers(genre, slot)) >= 2, slot
+        assert [text for text in fillers(genre, slot) if is_plural(text)] == [], slot

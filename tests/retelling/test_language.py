@@ -2,8 +2,10 @@
 
 import pytest
 
-from talemill_core.retelling.wording import QUOTATION, as_gossip
-from tests.retelling.support import NOBODY
+from talemill_core.retelling.claims import QUOTED
+from talemill_core.retelling.reading import read_deed
+from talemill_core.retelling.setting import Setting
+from tests.retelling.support import tell
 
 FOREIGN = {
     "German": [
@@ -56,9 +58,10 @@ ENGLISH = [
 @pytest.mark.parametrize("language", FOREIGN)
 def test_false_friends_do_not_make_a_deed_english(language):
     for deed in FOREIGN[language]:
-        assert as_gossip(deed, NOBODY, "the party") == f"{QUOTATION}{deed}’"
+        assert read_deed(deed, Setting()).form == QUOTED, deed
+        assert tell(deed).told.startswith(f"The story goes: ‘{deed}’. ")
 
 
 @pytest.mark.parametrize("deed", ENGLISH)
 def test_odd_words_and_foreign_names_do_not_make_it_foreign(deed):
-    assert not as_gossip(deed, NOBODY, "the party").startswith(QUOTATION)
+    assert read_deed(deed, Setting()).form != QUOTED

@@ -1,122 +1,134 @@
-"""What holds of every retelling."""
+"""What holds for every deed, over seeded spreads."""
 
 import re
-from itertools import pairwise
+from collections import Counter
 from random import Random
+from statistics import mean
 
+import msgspec
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from talemill_core.errors import Refusal
-from talemill_core.retelling import Names, draw_patron, retell
-from talemill_core.retelling.twists import take_apart
-from talemill_core.rumors.boast import MAX_MOUTHS
-from talemill_core.retelling.gossipers import Who, Why, roll_gossiper
-from tests.retelling.support import CAST, DEEDS, NOBODY, PANEL, chain, gossiper
+from talemill_core.retelling.claims import Claim
+from talemill_core.retelling.corrections import describe_deed
+from talemill_core.retelling.english import pattern
+from talemill_core.retelling.gossipers import Why
+from talemill_core.retelling.lies import first_lie
+from talemill_core.retelling.patrons import draw_patron
+from talemill_core.retelling.reading import read_deed
+from talemill_core.retelling.setting import TONES
+from talemill_core.retelling.tellings import retell
+from tests.retelling.sample import report, spread
+from tests.retelling.support import CASES, FANTASY, RATS, gossiper
 
-BAD_ENGLISH = re.compile(
-    r"\ba (?!uni|one)[aeiou]|\ban (?!h)[^aeiou\W]|\b(the|a|an) (the|a|an)\b|[{}~]|  | [,.]|[,.]{2}"
+MALFORMED = re.compile(
+    r"[{}]|  | [,.]|[,.?]\.|\b(the|a) (the|a)\b|^[a-z]|\. [a-z]|a certain someone"
 )
-VOCABULARY = sorted({word for deed in DEEDS for word in deed.split()})
-SALAD = st.lists(st.sampled_from(VOCABULARY), max_size=12).map(" ".join)
 
 
-@pytest.mark.parametrize("deed", DEEDS)
-def test_a_chain_keeps_changing_and_stays_short_and_tidy(deed):
-    told = chain(deed, seed=len(deed), length=12)
-    assert all(before != after for before, after in pairwise([deed, *told]))
-    for wording in told:
-        assert len(wording) < 300
-        assert not BAD_ENGLISH.search(wording), wording
-        assert re.search("[.?]’?$", wording), wording
-        heard = take_apart(wording, deed, CAST)
-        assert heard.twist, wording
-        assert take_apart(heard.story, deed, CAST).twist is None, wording
-        assert len(heard.story) < len(deed) + 70, wording
-        assert "‘" in wording or not re.search(r"(?i)\b(i|we|my|our|me|us)\b", wording), wording
+def chains(seed, cases=CASES, **how):
+    dice = Random(seed)
+    return [[one for _, one in spread(deed, setting, dice, **how)] for deed, setting in cases]
 
 
-@pytest.mark.parametrize("deed", PANEL)
-def test_ten_spreads_give_ten_stories(deed):
-    spreads = {tuple(chain(deed, seed, length=3)) for seed in range(10)}
-    assert len(spreads) == 10
-    endings = {spread[-1] for spread in spreads}
-    stories = {take_apart(ending, deed, CAST).story for ending in endings}
-    assert len(endings) >= (10 if len(stories) > 1 else 8)  # else only the twist can differ
+def test_tellings_are_short():
+    lengths = [len(one.told.split()) for s in range(3) for chain in chains(s) for one in chain]
+    assert mean(lengths) <= 26
+    assert max(lengths) <= 45
 
 
-def test_spreads_go_in_different_directions():
-    deed = "Strold killed the troll under Greywater Bridge"
-    stories = [take_apart(chain(deed, seed, 3)[-1], deed, CAST).story for seed in range(40)]
-    assert len(set(stories)) > 30
-    for feature in (
-        "trolls",
-        "giant",
-        "troll (chieftain|king)",
-        "Greywater",
-        " at the ",
-        "killed",
-        "murdered|butchered",
-    ):
-        assert 3 <= sum(bool(re.search(feature, story)) for story in stories) <= 32, feature
-    assert sum("giant" in story for story in stories) < 20
+@pytest.mark.parametrize("seed", range(3))
+def test_no_seven_words_come_back_in_more_than_four_of_67_chains(seed):
+    def runs(chain):
+        tellings = [re.findall(r"[\w']+", one.told.lower()) for one in chain]
+        return {" ".join(told[at : at + 7]) for told in tellings for at in range(len(told) - 6)}
+
+    sample = Random(seed).sample(CASES, 67)
+    counts = Counter(run for chain in chains(seed, sample) for run in runs(chain))
+    assert [run for run, count in counts.items() if count > 4] == []
 
 
-def test_the_same_dice_give_the_same_story():
-    assert chain(DEEDS[0], seed=7) == chain(DEEDS[0], seed=7)
+def test_tellings_and_hooks_are_well_formed():
+    for (_, setting), chain in zip(CASES, chains(7), strict=True):
+        patron = draw_patron(chain[-1].claim, setting, Random(0))
+        lines = [one.told for one in chain] + [patron.demand, patron.stake, patron.way_out]
+        unquoted = [re.sub("‘.*’", "‘…’", line) for line in lines]
+        assert [line for line in unquoted if MALFORMED.search(line)] == []
+        assert patron.lie in chain[-1].claim.phrases
 
 
-def test_wordings_outlast_the_longest_spread_and_then_run_out_plainly():
-    dice, seen = Random(1), set()
-
-    def draw(times):
-        for _ in range(times):
-            seen.add(retell("Ω", "Ω", gossiper(Who.ENEMY, Why.MUDDLED), NOBODY, dice, seen))
-
-    draw(MAX_MOUTHS + 1)
-    assert len(seen) == MAX_MOUTHS + 1
-    with pytest.raises(Refusal, match="nothing new"):
-        draw(1_000)
+def test_a_story_stays_short_however_often_it_is_told():
+    for chain in chains(1, CASES[::12], mouths=40):
+        assert max(len(one.told.split()) for one in chain) <= 45
+        assert max(len(one.claim.lies) for one in chain) <= 4
+        assert len(msgspec.msgpack.encode(chain[-1].claim)) < 800
 
 
+def test_a_long_deed_leaves_room_for_a_lie():
+    for text in ("we robbed the bank, " * 25, "Wir haben " + "sehr " * 80, "sang " + "la-la " * 60):
+        (chain,) = chains(0, [(read_deed(text, FANTASY), FANTASY)])
+        assert max(len(one.told.split()) for one in chain) <= 45
+
+
+def test_a_nameless_story_names_none_of_the_party():
+    for (_, setting), chain in zip(CASES, chains(2, nameless=True), strict=True):
+        names = [name.split()[-1] for name in setting.pcs] + ["the party", "the crew", "the posse"]
+        said = " ".join(text for one in chain for text in (one.told, *one.claim.phrases)).lower()
+        assert [name for name in names if re.search(rf"\b{name.lower()}\b", said)] == []
+
+
+@pytest.mark.parametrize("tone", TONES)
 @pytest.mark.parametrize(
-    "deed",
-    [
-        "Vencimos al dragón en el puente",
-        "Wir haben den Wolf getötet.",
-        "Nous avons sauvé le village !",
-        "Убили двух волков",
-        "村を救った。",
-        "🐉⚔️",
-        "Did we really kill the king?",
-    ],
+    ("text", "boast"),
+    [(RATS, False), ("村を救った", False), ("no survivors", False), ("I am tall", True)],
 )
-def test_what_cannot_be_read_is_quoted_whole_with_one_sentence_after_it(deed):
-    for told in chain(deed, seed=1, length=30):
-        assert re.fullmatch(rf"The story goes: ‘{re.escape(deed)}’\.? [A-Z][^“”‘]+\.", told), told
+def test_every_motive_has_a_lie_in_every_tone(text, boast, tone):
+    setting = replace(FANTASY, tone=tone)
+    claim = Claim(read_deed(text, setting, boast=boast))
+    for why in Why:
+        first = retell(claim, gossiper(why), setting, Random(0)).claim
+        if tone == "grim" or claim.deed.grave:
+            assert not first_lie(first.lies[0].key).joke
+        assert draw_patron(first, setting, Random(0)).lie == first.phrases[0]
 
 
-def test_a_long_deed_is_cut_at_a_clause():
-    deed = max(DEEDS, key=len)
-    for told in chain(deed, seed=0):
-        assert len(take_apart(told, deed, CAST).story) < 200
-        assert "…" not in told
+def test_a_gentle_campaign_adds_no_deaths():
+    gentle = [(deed, replace(setting, tone="gentle")) for deed, setting in CASES]
+    gentle = [(deed, replace(setting, other_deeds=())) for deed, setting in gentle]
+    harmless = [case for case in gentle if not pattern("death").search(case[0].truth)]
+    for (_, setting), chain in zip(harmless, chains(3, harmless), strict=True):
+        patron = draw_patron(chain[-1].claim, setting, Random(0))
+        said = " ".join([*(one.told for one in chain), patron.demand, patron.stake, patron.way_out])
+        assert not pattern("death").search(said.replace("Widow Pell", "")), said
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
-@given(
-    truth=st.text(max_size=300) | SALAD,
-    told=st.text(max_size=300) | SALAD,
-    cast=st.lists(st.text(max_size=20) | st.sampled_from(VOCABULARY), max_size=3),
-    seed=st.integers(0, 999),
-)
-@example(truth="x" * 300, told="x" * 300, cast=[], seed=0)
-@example(truth="Slew {thing} ~ \\1", told="Slew {thing} ~ \\1", cast=["(", "{npc}"], seed=0)
-@example(truth="Slew a wolf", told="Slew a wolf", cast=["N" * 300], seed=0)
-def test_any_text_gets_a_retelling_and_a_patron(truth, told, cast, seed):
-    dice, names = Random(seed), Names(tuple(cast[:1]), tuple(cast[1:]))
-    wording = retell(truth, told, roll_gossiper(dice), names, dice)
-    assert wording not in (truth, told)
-    assert 0 < len(wording) < 300
-    assert len(draw_patron(wording, names, dice).thread) < 100
+def test_any_text_can_be_read_told_and_hooked():
+    words = " ".join(deed.truth for deed, _ in CASES).split()
+    words += [
+        "{",
+        "}",
+        "{who}",
+        "(",
+        "'s",
+        ",",
+        ".",
+        "-",
+        "I",
+        "and",
+        "of",
+        "\\1",
+        "🐉",
+        "9" * 30,
+        "²",
+    ]
+    dice = Random(0)
+    for _ in range(400):
+        text = " ".join(dice.choices(words[-200:] + words, k=dice.randint(1, 9)))
+        deed = read_deed(text, FANTASY, boast=dice.random() < 0.2)
+        assert describe_deed(deed)
+        chain = spread(deed, FANTASY, dice, mouths=2, nameless=dice.random() < 0.2)
+        assert draw_patron(chain[-1][1].claim, FANTASY, dice).demand, text
+
+
+def test_the_same_seed_gives_the_same_sample():
+    assert list(report(CASES[:5], 1)) == list(report(CASES[:5], 1)) != list(report(CASES[:5], 2))

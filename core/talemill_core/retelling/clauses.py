@@ -64,12 +64,16 @@ def _continues_names(sentence: Sentence, index: int) -> bool:
 def _is_present_verb(sentence: Sentence, start: int, index: int) -> bool:
     """Most verbs are nouns too, so the words on both sides must agree."""
     word, after = sentence[index], word_at(sentence, index + 1)
-    if not is_present(word) or (after.key == "of" and not word.mark):
+    if after.key == "of" and not word.mark:
         return False
+    if not is_present(word):
+        return _is_unlisted_verb(sentence[start:index], word, after)
     if word.key in words("present_auxiliaries"):
         return True
     subject = [one for one in sentence[start:index] if not is_adverb(one)]
-    takes_object = not word.mark and (expects_noun(after) or after.is_proper or after.key in nouns())
+    takes_object = not word.mark and (
+        expects_noun(after) or after.is_proper or after.key in nouns()
+    )
     if not subject:
         return takes_object or not (word.key in nouns() or word.key in words("event_nouns"))
     if subject[-1].key in words("prepositions", "joiners"):
@@ -78,6 +82,27 @@ def _is_present_verb(sentence: Sentence, start: int, index: int) -> bool:
         return True
     agrees = (word.key not in verbs().past) != is_plural(text_of(subject))
     return agrees and (takes_object or subject[-1].is_proper or word.key not in nouns())
+
+
+def _is_unlisted_verb(subject: Sentence, word: Word, after: Word) -> bool:
+    """As in "Mags keelhauls the cook" and "we yeet it"."""
+    closed = words(
+        "prepositions", "joiners", "subordinators", "determiners", "particles", "denials"
+    )
+    if (
+        not word.key.isalpha()
+        or len(word.key) < 3
+        or word.key in closed
+        or word.key in nouns()
+        or is_adverb(word)
+    ):
+        return False
+    doer = next((one for one in reversed(subject) if not is_adverb(one)), None)
+    if doer and doer.key in ("we", "i"):
+        return True
+    governs = not word.mark and after.key in ("the", "a", "an", "our", "his", "her", "their")
+    named = doer is not None and doer.is_name and not doer.owns and not doer.mark
+    return word.key.endswith("s") and (named or (governs and not word.is_proper))
 
 
 def starts_predicate(sentence: Sentence, index: int) -> bool:
@@ -118,11 +143,17 @@ def end_of_phrase(sentence: Sentence, start: int, stop: int) -> int:
     for index in range(start, stop):
         word, before = sentence[index], word_at(sentence, index - 1)
         if index == start:
-            if word.key in enders or _is_verb_form(sentence, index) or is_adverb(word) and word.key not in ("all", "both"):
+            if (
+                word.key in enders
+                or _is_verb_form(sentence, index)
+                or (is_adverb(word) and word.key not in ("all", "both"))
+            ):
                 return start
-        elif before.mark or (before.key in words("pronouns") and not _leads_on(before, word)):
-            return index
-        elif not expects_noun(before) and _follows_phrase(before, word, enders):
+        elif (
+            before.mark
+            or (before.key in words("pronouns") and not _leads_on(before, word))
+            or (not expects_noun(before) and _follows_phrase(before, word, enders))
+        ):
             return index
     return stop
 
@@ -149,4 +180,5 @@ def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
         return not (word.key.isdigit() and before.is_proper and not before.is_name)
     complete = before.key in nouns() or before.is_proper
     verbal = word.key in verbs().by_gerund or is_past(word.key) or word.key in words("bare_verbs")
+    verbal = verbal or (before.is_name and word.key in verbs().past)
     return complete and not word.is_proper and word.key not in nouns() and verbal

@@ -35,17 +35,22 @@ def party_of(genre: str) -> str:
     return fillers(genre, "party")[0]
 
 
-@cache
-def _cues(genre: str) -> dict[str, str]:
-    return {form: cue for cue in entries(genres()[genre].cues) for form in (cue, plural(cue))}
-
-
 def infer_genre(texts: Iterable[str]) -> str:
-    """The genre with at least two different cues, and half as many again as any other has."""
-    terms: set[str] = set()
+    """The genre with at least two different cues, and half as many again as any other has.
+
+    A capitalised cue may be part of a name, so it counts for half.
+    """
+    weights: dict[str, float] = {}
     for text in texts:
-        singles = re.findall(r"\w+", text.lower())
-        terms.update(singles, map(" ".join, pairwise(singles)))
-    scores = {name: len({_cues(name)[t] for t in terms & _cues(name).keys()}) for name in genres()}
+        singles = re.findall(r"\w+", text)
+        for term in (*singles, *map(" ".join, pairwise(singles))):
+            key = term.lower()
+            weights[key] = max(weights.get(key, 0), 1 if term == key else 0.5)
+    scores = {name: _score(name, weights) for name in genres()}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return best if scores[best] >= max(_FEWEST_CUES, 1.5 * scores[second]) else ANY
+
+
+def _score(genre: str, weights: dict[str, float]) -> float:
+    cues = entries(genres()[genre].cues)
+    return sum(max(weights.get(cue, 0), weights.get(plural(cue), 0)) for cue in cues)

@@ -22,7 +22,7 @@ def looks_english(sentence: Sequence[Word]) -> bool:
         if word.key[:1].isalpha()
         if not (word.key in _NAME_PARTICLES and word_at(sentence, index + 1).is_proper)
     )
-    return sum(votes) > 0
+    return sum(votes) > _SHARED
 
 
 def _vote(word: Word, first: bool) -> int:

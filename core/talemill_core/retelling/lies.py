@@ -32,10 +32,6 @@ class FirstLie(Struct, frozen=True, forbid_unknown_fields=True):
     joke: bool = False
 
     @property
-    def tellings(self) -> tuple[str, ...]:
-        return self.first, self.short, self.large
-
-    @property
     def lines(self) -> tuple[str, ...]:
         return self.thing, self.first, self.short, self.large, self.job, self.way_out, self.phrase
 
@@ -45,8 +41,8 @@ class LaterLie(Struct, frozen=True, forbid_unknown_fields=True):
 
     changed: str
     told: str
-    short: str  # opens the next telling
-    phrase: str = ""  # if `short` would not do as the lie's name
+    short: str = ""  # opens the next telling, if it can stand without `told`
+    phrase: str = ""  # names the lie, if `short` does not
     joke: bool = False
     last: bool = False
 

@@ -70,13 +70,13 @@ def split_count(phrase: str) -> tuple[int, str]:
         found, after = split_count(" ".join(parts[1:]))
         return (found, after) if found else (0, phrase)
     for length in (3, 2, 1):
-        start, after = " ".join(parts[:length]).lower(), parts[length:]
-        if not after or after[0] in words("magnitudes", "measures") or after[0] == "of":
+        start, later = " ".join(parts[:length]).lower(), parts[length:]
+        if not later or later[0] in words("magnitudes", "measures") or later[0] == "of":
             continue
         if start in counts():
-            return counts()[start], " ".join(after)
+            return counts()[start], " ".join(later)
         if re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2}", start):
-            return int(start.replace(",", "")), " ".join(after)
+            return int(start.replace(",", "")), " ".join(later)
     return 0, phrase
 
 

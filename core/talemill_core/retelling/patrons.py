@@ -18,7 +18,7 @@ from talemill_core.retelling.templates import longest_run
 from talemill_core.text import shorten, tidy
 from talemill_core.wordlists import load
 
-_KNOWN_PATRON_ODDS = 0.4
+_KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
 
 
@@ -84,7 +84,7 @@ def draw_patron(
     job = next((job for job in jobs if not _was_offered(job, avoid)), None) or dice.choice(jobs)
     stakes = offers()["true_grave"].stakes if deed.grave else table.stakes
     stakes = [stake for stake in stakes if suits(stake)]
-    stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)] * 2
+    stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)]
     stake, thread = dice.choice(stakes), dice.choice([one for one in table.threads if suits(one)])
     # The job may share the lie's people. The stake brings in its own.
     details = slots.draw((job.job, job.way_out, thread, table.catch), kept)

@@ -85,6 +85,8 @@ def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
         return unread
     if any(word.mark or word.key in breaks or word.text in "-–—" for word in sentence):
         return unread
+    if any(map(is_adverb, sentence)) or (sentence[0].is_name and not sentence[0].owns):
+        return unread
     if sentence[-1].key in words("particles") or sentence[-1].key in verbs().by_participle:
         return unread
     party = party_of(setting.genre)
@@ -107,6 +109,7 @@ def _read_sentence(
     while act > start and is_adverb(sentence[act - 1]):
         act -= 1
     doer, is_ours = _doer(sentence[start:act], setting, unread.boast)
+    is_ours = is_ours and not any(word.key == "us" for word in sentence[verb : verb + 2])
     sentence = without_perfect(sentence, verb)
     form = ACTION if is_ours else EVENT
     if not is_past(key := sentence[verb].key):
@@ -116,14 +119,13 @@ def _read_sentence(
             form = EVENT  # "we are wanted" is still so, and is nothing that was done
         else:
             sentence = in_past_tense(sentence, verb)
-    elif verb == len(sentence) - 1 or sentence[verb].mark:
-        if key in verbs().by_participle and sentence[start].key.isdigit():
-            return unread  # a tally, such as "3 goblins killed, 1 captured"
+    elif sentence[start].key.isdigit() and (sentence[verb].mark or not sentence[verb + 1 :]):
+        return unread  # a tally, such as "3 goblins killed, 1 captured"
     predicate = [word for word in sentence[act:verb] if word.key not in ("all", "both")]
     adverbs = len(predicate)
     predicate += [_agreeing(sentence[verb], doer), *sentence[verb + 1 :]]
     party, speaker = party_of(setting.genre), _speaker(setting)
-    named = party in doer or doer.startswith(speaker) or is_plural(doer) and is_ours
+    named = party in doer or doer.startswith(speaker) or (is_plural(doer) and is_ours)
     lead = in_third_person(sentence[:start], party, speaker, named=True)
     predicate = in_third_person(predicate, party, speaker, named)
     predicate = with_articles(with_clauses_joined(predicate))
@@ -181,7 +183,8 @@ def read_predicate(deed: Deed, predicate: Sentence, verb: int, setting: Setting)
     stop = end_of_clause(predicate, verb + 1)
     clause = [*predicate[: stop - 1], predicate[stop - 1].marked("")]
     rest = f"{predicate[stop - 1].mark} {text_of(predicate[stop:])}" if predicate[stop:] else ""
-    kind, start = _kind_of(clause, verb, deed.form, setting)
+    cast = name_forms((*setting.pcs, *setting.npcs))
+    kind, start = _kind_of(clause, verb, deed.form, cast)
     end = end_of_phrase(clause, start, stop)
     target = text_of(clause[start:end])
     if any(word.key in words("near_misses") for word in clause[:verb]):
@@ -194,17 +197,17 @@ def read_predicate(deed: Deed, predicate: Sentence, verb: int, setting: Setting)
         place=_place_in(clause[end:], setting),
         tail=text_of(clause[end:]),
         rest=rest,
+        grave=deed.grave or (clause[verb].key == "lost" and target in cast),
         kind=kind,
     )
 
 
-def _kind_of(clause: Sentence, verb: int, form: str, setting: Setting) -> tuple[str, int]:
+def _kind_of(clause: Sentence, verb: int, form: str, cast: list[str]) -> tuple[str, int]:
     """The kind of act, and where its object starts."""
     keys = [word.key for word in clause[verb:]]
     if form == HABIT:
         skipped = 1 if keys[0] == "can" and len(keys) > 1 else 0
         verb, keys = verb + skipped, [past_of(keys[skipped]), *keys[skipped + 1 :]]
-    cast = name_forms((*setting.pcs, *setting.npcs))
     for sense in senses_of(keys):
         start = verb + len(sense.verb)
         end = end_of_phrase(clause, start, len(clause))
@@ -219,7 +222,9 @@ def _place_in(tail: Sentence, setting: Setting) -> str:
     for index, word in enumerate(tail):
         if word.key in words("place_prepositions"):
             place = text_of(tail[index + 1 : end_of_phrase(tail, index + 1, len(tail))])
-            kinds = kinds_of(place) if place not in name_forms((*setting.pcs, *setting.npcs)) else ()
+            kinds = (
+                kinds_of(place) if place not in name_forms((*setting.pcs, *setting.npcs)) else ()
+            )
             named = NAME in kinds and word.key in ("in", "at", "near")
             if place in setting.places or named or not SITES.isdisjoint(kinds):
                 return place

@@ -20,8 +20,8 @@ from talemill_core.retelling.english import (
     words,
 )
 from talemill_core.retelling.nouns import nouns
-from talemill_core.retelling.sentence import Word, word_at
-from talemill_core.retelling.verbs import is_past, past_of, verbs
+from talemill_core.retelling.sentence import END, Word, word_at
+from talemill_core.retelling.verbs import guessed_past, is_past, verbs
 
 _THIRD_PERSON = {
     "we": "they",
@@ -63,7 +63,7 @@ def from_headline(sentence: list[Word]) -> list[Word]:
 
 
 def without_perfect(sentence: list[Word], verb: int) -> list[Word]:
-    """"We have killed it" becomes "we killed it"."""
+    """ "We have killed it" becomes "we killed it"."""
     participle = word_at(sentence, verb + 1)
     base = verbs().by_participle.get(participle.key)
     if sentence[verb].key not in ("have", "has") or not (base or is_past(participle.key)):
@@ -103,7 +103,7 @@ def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
     for index in range(verb, len(sentence)):
         word = sentence[index]
         if index == verb or (is_present(word) and _is_later_verb(changed, index, sentence[verb])):
-            changed[index] = word.spelled(past_of(word.key))
+            changed[index] = word.spelled(guessed_past(word.key))
     return changed
 
 
@@ -129,7 +129,7 @@ def _opens_clause(before: Word) -> bool:
 
 def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -> list[Word]:
     """`named` says that the party, or one of it, has been mentioned, so a pronoun will do."""
-    changed = []
+    changed: list[Word] = []
     for index, word in enumerate(sentence):
         text = _THIRD_PERSON.get(word.key, word.text)
         numeral = word.text == "I" and word_at(sentence, index - 1).is_proper
@@ -159,7 +159,7 @@ def with_clauses_joined(sentence: Sentence) -> list[Word]:
     if not commas or not starts_clause(mended, last := commas[-1] + 1):
         return mended
     shares_subject = starts_predicate(mended, last)
-    if mended[last].key in words("joiners", "clause_openers") or any(
+    if mended[last].key in words("joiners", "clause_openers") - {"only"} or any(
         word.key in ("and", "then") and starts_clause(mended, index + 1) and shares_subject
         for index, word in enumerate(mended[last:], last)
     ):
@@ -176,7 +176,10 @@ def with_articles(sentence: Sentence) -> list[Word]:
         governed = is_past(before.key) or before.key in ("from", "into", "down", "up", "off")
         earlier = word_at(sentence, index - 2)
         adjectival = index > 1 and (expects_noun(earlier) or earlier.key == "her")
-        if governed and not before.mark and not adjectival and _lacks_article(word, after):
+        subject = (before.mark or before.key == "and") and index and is_past(after.key)
+        if (subject or (governed and not before.mark and not adjectival)) and _lacks_article(
+            word, after
+        ):
             mended.append(Word("the"))
         mended.append(word)
     return mended
@@ -186,7 +189,7 @@ def _lacks_article(word: Word, after: Word) -> bool:
     noun = nouns().get(word.key.removesuffix("'s"))
     if not noun or word.is_proper or word.key in words("uncountables", "bare_nouns"):
         return False
-    compound = not word.mark and not word.owns and after.key not in words("prepositions", "joiners")
-    if compound and after.mark != "." or after.key in nouns() and not word.mark and not word.owns:
-        return after.key in nouns() and _lacks_article(after, Word(".", "."))
-    return not is_plural(word.key)
+    ends = after is END or after.key in words("prepositions", "joiners") or is_past(after.key)
+    if word.mark or word.owns or ends:
+        return not is_plural(word.key)
+    return _lacks_article(after, END)  # the second noun of a compound decides

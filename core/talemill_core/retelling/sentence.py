@@ -57,13 +57,16 @@ def name_forms(names: Iterable[str]) -> list[str]:
     forms = dict.fromkeys(names)
     for name in list(forms):
         parts = [part for part in name.split() if part[:1].isupper() and len(part) > 2]
-        forms |= dict.fromkeys(part for part in parts if not _is_common(part.lower().rstrip(".")))
+        forms |= dict.fromkeys(part for part in parts if not is_common(part.lower().rstrip(".")))
     return sorted((form for form in forms if form), key=len, reverse=True)
 
 
-def _is_common(word: str) -> bool:
+def is_common(word: str) -> bool:
+    """Whether a name in lower case is also an everyday word."""
     listed = words("determiners", "prepositions", "titles", "adjectives", "subordinators")
-    return word in nouns() or word in listed or word in verbs().by_present or word in verbs().by_past
+    return (
+        word in nouns() or word in listed or word in verbs().by_present or word in verbs().by_past
+    )
 
 
 def split_words(text: str, names: Iterable[str] = ()) -> list[Word]:
@@ -74,7 +77,7 @@ def split_words(text: str, names: Iterable[str] = ()) -> list[Word]:
     found = []
     for match in re.finditer(rf"((?i:{known}))(['’]s)?([{_MARKS}]*)(?!\S)|\S+", text):
         name = spellings.get((match[1] or "").lower())
-        if name and (match[1] == name or not _is_common(name.lower())):
+        if name and (match[1] == name or not is_common(name.lower())):
             found.append(Word(name + (match[2] or ""), match[3], is_name=True))
         elif _ABBREVIATION.fullmatch(match[0]):
             found.append(Word(match[0]))

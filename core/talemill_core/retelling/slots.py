@@ -1,4 +1,4 @@
-"""The words for a lie's slots: the deed's own, the campaign's people and places, and the genre's."""
+"""The words for a lie's slots: from the deed, the campaign and the genre."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,8 +7,9 @@ from random import Random
 from talemill_core.retelling.claims import ACTION, Claim, Deed, Lie
 from talemill_core.retelling.deed_slots import deed_slots
 from talemill_core.retelling.english import is_plural, pattern, words
-from talemill_core.retelling.genres import fillers, party_of
+from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.gossipers import Gossiper, Who
+from talemill_core.retelling.nameless import without_names
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
@@ -47,7 +48,7 @@ class Slots:
         asker, role = gossiper.asker, _NAMED_ASKERS.get(gossiper.instigator)
         if not asker or (role and re.match("an? |someone ", asker)):
             asker = self._dice.choice(self._free(role or "npc"))
-        self._given["asker"] = re.sub("^an? ", "the ", asker)
+        self._given["asker"] = re.sub(r"^(an?|the) (local |\w+'s |pulp |dime )?", "the ", asker)
         self._taken.append(self._given["asker"])
 
     def follow(self, text: str) -> None:
@@ -94,6 +95,9 @@ class Slots:
         self._taken += details.values()
 
     def _draw(self, slot: str) -> str:
+        doer = name_forms([self._given["who"]])
+        if slot == "one" and (doers := [pc for pc in self._setting.pcs if pc in doer]):
+            return self._dice.choice(doers)
         own = {"town": self._setting.places, "one": self._setting.pcs}.get(slot)
         if slot in _OWN_NAMES and self._dice.random() < _OWN_NAMES[slot]:
             names = list(self._setting.npcs if own is None else own)
@@ -112,45 +116,44 @@ class Slots:
         """A saved lie's short form, or another line with that lie's details."""
         return self.fill(template or lie.wording, dict(lie.details), reveal)
 
-    def fill(self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = "") -> str:
+    def fill(
+        self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = ""
+    ) -> str:
         """With `reveal`, the party is named even in a nameless story."""
 
         def words_for(slot: str) -> str:
             text = details.get(slot) or self._given.get(slot) or _fallback(slot)
             if slot == "thing" and slot in details:
                 return self.fill(text, details, reveal)
-            return self._unnamed(text) if self._nameless and not reveal else text
+            return without_names(text, self._setting) if self._nameless and not reveal else text
 
         return fill(template, words_for, after)
-
-    def _unnamed(self, text: str) -> str:
-        party = party_of(self._setting.genre)
-        names = "|".join(map(re.escape, name_forms(self._setting.pcs))) or "(?!)"
-        name = rf"(?<!\w)(?i:{names})(?!\w)"
-        text = re.sub(rf"{name}(?:(?:, | and ){name})+", "some strangers", text)
-        text = re.sub(rf"{name}(?: the \w+)?|one of {party}", "a certain stranger", text)
-        text = re.sub(rf"{party}'s", "some strangers'", text)
-        text = re.sub(rf"{party} was\b", "some strangers were", text)
-        return re.sub(rf"{party}\b", "some strangers", text)
 
 
 def _fallback(slot: str) -> str:
     """For a saved lie whose deed has been corrected since, and no longer fills the slot."""
-    verbal = {"did": "did it", "did_all": "did it", "doing": "doing it", "do": "do it"}
-    return verbal.get(slot, "a certain someone")
+    verbal = {"did": "did it", "doing": "doing it", "do": "do it"}
+    return verbal.get(slot.partition("_")[0], "a certain someone")
 
 
 def _is_person(name: str) -> bool:
     """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
     kinds = kinds_of(name)
-    return not kinds or bool(kinds & {"person", NAME}) or not kinds & BEINGS and name[0].isupper()
+    return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
 
 
 def _other_deed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]:
+    """What a muddle can borrow. `other_mixed` is this deed's act, done to the other's object."""
     others = [
         other
         for other in setting.other_deeds
         if other.form == ACTION and not other.grave and other.truth != deed.truth
     ]
-    slots = deed_slots(dice.choice(others), setting) if others else {}
-    return {f"other_{slot}": slots[slot] for slot in _OTHER_DEED_SLOTS if slot in slots}
+    if not others:
+        return {}
+    own, other = deed_slots(deed, setting), deed_slots(dice.choice(others), setting)
+    slots = {f"other_{slot}": other[slot] for slot in _OTHER_DEED_SLOTS if slot in other}
+    alike = kinds_of(own.get("it", "")) & kinds_of(other.get("it", ""))
+    if "act" in own and (alike or ("being" in own and "being" in other)):
+        slots["other_mixed"] = f"{own['act']} {other['it']}"
+    return slots

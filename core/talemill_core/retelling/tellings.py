@@ -33,21 +33,23 @@ from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import longest_run
 from talemill_core.wordlists import load
 
-_COMFORTABLE, _LONGEST, _ROOM_FOR_VOICE = 32, 45, 20  # in words
-_LONGEST_CARRYING = 34
+# In words: what a telling should stay within, and what it must.
+_COMFORTABLE, _COMFORTABLE_LAST, _LONGEST = 25, 28, 45
+_ROOM_FOR_LIE, _ROOM_FOR_OPENING, _ROOM_FOR_VOICE = 15, 2, 20
 _VOICE_ODDS = 0.6
 # For each mood, the general lies that suit it and how much each is preferred.
-_TOPICS = {
+_TOPICS: dict[str, dict[str, float]] = {
     FEAT: {FEAT: 2, "any": 0.4},
     CRIME: {CRIME: 4, FEAT: 1.5, "any": 0.3},
     MISHAP: {MISHAP: 4, "any": 0.6},
     GRAVE: {GRAVE: 1},
     BOAST: {BOAST: 1},
 }
-_OWN_ACT, _OWN_DETAIL, _JOKE, _RIGHT_SIZE = 30, 5, 3, 1000
-_OWN_WORDS, _EACH_WORD = 2, 0.9
-_DEED_WORDS = frozenset({"did", "do", "doing", "it", "object"})
-_DETAILS = frozenset({"pet", "prize", "owner", "lost", "skill", "other_did", "other_it"})
+_OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 30, 5, 2.5, 1.5
+_DEED_WORDS = frozenset({"did", "do", "doing", "do_often", "doing_often", "it", "object"})
+_DETAILS = frozenset(
+    {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
+)
 
 
 class Retelling(Struct, frozen=True):
@@ -76,6 +78,7 @@ class Mouth(Struct, frozen=True):
     slots: Slots
     dice: Random
     last: bool
+    avoid: Collection[str]
 
 
 def retell(
@@ -101,8 +104,10 @@ def retell(
         larger = None  # a lie already stands on this noun
     slots = Slots(claim, grown_deed(deed, larger), setting, dice, nameless)
     slots.add_teller(gossiper)
-    mouth = Mouth(claim, why.name.lower(), setting, slots, dice, last)
-    draft = _best(_later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth), avoid)
+    mouth = Mouth(claim, why.name.lower(), setting, slots, dice, last, avoid)
+    draft = _best(
+        _later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth), avoid
+    )
     changed = draft.lies[-1].question
     if larger and larger.phrase.removeprefix("the ") in draft.told:
         growth, changed = larger, f"{changed}, and {larger.question}"
@@ -112,19 +117,17 @@ def retell(
 
 def _best(drafts: Iterator[Draft], avoid: Collection[str]) -> Draft:
     """The first that is new and short, or else the least bad."""
-    heard = " ".join(avoid).lower()
     ranked = []
     for draft in drafts:
-        length, stale = word_count(draft.told), draft.news.lower() in heard
+        length, stale = word_count(draft.told), _was_heard(draft.news, avoid)
         if length <= draft.room and not stale:
             return draft
-        ranked.append(((length > _LONGEST, stale, length // 4), draft))
+        ranked.append(((length > _LONGEST, stale, length // 2), draft))
     return min(ranked, key=lambda pair: pair[0])[1]
 
 
-def _appeal(lines: tuple[str, ...], joke: bool) -> float:
-    """Jokes and short lines are preferred."""
-    return (_JOKE if joke else 1) * _EACH_WORD ** sum(map(word_count, lines))
+def _was_heard(words: str, avoid: Collection[str]) -> bool:
+    return any(words.lower() in told.lower() for told in avoid)
 
 
 def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
@@ -136,7 +139,7 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
     for topic, weight in topics.items():
         for name, lie in first_lies().get(topic, {}).items():
             if mouth.motive in lie.why and _suits(mouth, lie.lines, lie.joke):
-                odds = weight * _appeal(lie.tellings, lie.joke)
+                odds = weight * (_JOKE if lie.joke else 1)
                 odds *= _OWN_DETAIL if slots_needed(lie.lines) & _DETAILS else 1
                 odds *= _OWN_WORDS if slots_needed((lie.large,)) & _DEED_WORDS else 1
                 weighted.append(((f"{topic}.{name}", lie), odds))
@@ -158,12 +161,13 @@ def _suits(mouth: Mouth, lines: tuple[str, ...], joke: bool) -> bool:
 
 def _first_drafts(mouth: Mouth) -> Iterator[Draft]:
     slots = mouth.slots
+    room = max(_COMFORTABLE_LAST, word_count(slots.fill("{deed}", {})) + _ROOM_FOR_LIE)
     for key, lie in _first_choices(mouth):
         details = slots.draw((lie.first, lie.short, lie.large, lie.thing), {"thing": lie.thing})
         told = slots.fill(lie.first, details)
         phrase = slots.fill(lie.phrase, details)
         saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
-        yield Draft((saved,), told, longest_run(lie.first), _COMFORTABLE)
+        yield Draft((saved,), told, longest_run(lie.first), room)
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
@@ -172,24 +176,27 @@ def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
     standing = slots.of_lie(first)
     slots.follow(standing)
     additions = [lie for lie in mouth.claim.lies[1:] if not is_growth(lie) and _can_carry(first)]
-    weighted = [
-        (lie, _appeal((lie.told,), lie.joke) * (_RIGHT_SIZE if lie.last == mouth.last else 1))
-        for lie in later_lies(first.promise)[mouth.motive]
-        if _suits(mouth, lie.lines, lie.joke)
+    room = _COMFORTABLE_LAST if mouth.last else _COMFORTABLE
+    suited = [
+        lie for lie in later_lies(first.promise)[mouth.motive] if _suits(mouth, lie.lines, lie.joke)
     ]
+    fresh = [lie for lie in suited if not _was_heard(longest_run(lie.told), mouth.avoid)] or suited
+    sized = [lie for lie in fresh if lie.last == mouth.last] or fresh
+    weighted = [(lie, _JOKE if lie.joke else 1) for lie in sized]
     for lie in weighted_order(weighted, mouth.dice):
         details = slots.draw(lie.lines, {})
         phrase = slots.fill(lie.phrase or lie.short, details)
         used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
         added = Lie(lie.changed, phrase, lie.short, used)
         # A second answer to one question replaces the first.
-        kept = [one for one in additions[-1:] if one.question != lie.changed]
+        kept = [one for one in additions[-1:] if one.wording and one.question != lie.changed]
         told = f"{standing}. {capitalised(slots.fill(lie.told, details, after=standing))}"
         opening = "".join(f"{slots.of_lie(one)}, " for one in kept)
-        if not opening or word_count(opening + told) > _LONGEST_CARRYING:
+        if not opening or word_count(opening + told) > room + _ROOM_FOR_OPENING:
             kept, opening = [], ""
-        told = opening + told
-        yield Draft((first, *kept, added), told, longest_run(lie.told), _LONGEST_CARRYING)
+        yield Draft(
+            (first, *kept, added), opening + told, longest_run(lie.told), room + word_count(opening)
+        )
 
 
 def _enlarged(mouth: Mouth) -> Lie:

@@ -12,7 +12,7 @@ from talemill_core.retelling.english import article, capitalised, is_plural, plu
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
 _SENTENCE_START = re.compile(r"[.!?] $")
 
-_PEOPLE = frozenset("who they them same one npc rival villain asker thing lost owner".split())
+_PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
 
 

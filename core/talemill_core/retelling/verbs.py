@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from talemill_core.retelling.english import entries, with_s, words
+from talemill_core.retelling.english import entries, plural_verb, with_s, words
 from talemill_core.wordlists import load
 
 _SHORT = re.compile(r"(?:.+-|out)?(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
@@ -74,7 +74,7 @@ def _e_less(base: str) -> str:
 
 def is_past(word: str) -> bool:
     """Any word in -ed counts, unless it is listed as no verb."""
-    if word in verbs().by_past or word in words("past_auxiliaries"):
+    if base_of(word) or word in words("past_auxiliaries"):
         return True
     return bool(re.fullmatch(r"[a-z-]{2,}[^e]ed|[a-z]+'d", word)) and word not in words("not_verbs")
 
@@ -87,6 +87,13 @@ def past_of(present: str) -> str:
     return special.get(present) or (verbs().past[base] if base else present)
 
 
+def guessed_past(present: str) -> str:
+    """For a word that must be a verb in the present tense, listed or not."""
+    if present in verbs().by_present or present in words("present_auxiliaries"):
+        return past_of(present)
+    return _regular_past(plural_verb(present) if re.search("[^su]s$", present) else present)
+
+
 def third_person(present: str) -> str:
     odd = {"be": "is", "have": "has", "do": "does", "go": "goes"}
     base = verbs().by_present.get(present)
@@ -95,7 +102,13 @@ def third_person(present: str) -> str:
 
 def base_of(past: str) -> str:
     """Empty for an unlisted verb, whose final e can't be guessed."""
-    return verbs().by_past.get(past, "")
+    if past in verbs().by_past:
+        return verbs().by_past[past]
+    prefixed = re.fullmatch(r"(out|over|under|re|un|mis)-?(\w{3,})", past)
+    if prefixed and not past.endswith("ed") and past not in words("not_verbs"):
+        stem = verbs().by_past.get(prefixed[2], "")
+        return past.removesuffix(prefixed[2]) + stem if stem not in ("", prefixed[2]) else ""
+    return ""
 
 
 def gerund_of(past: str) -> str:

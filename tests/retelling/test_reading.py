@@ -1,0 +1,187 @@
+"""Deeds as players type them, their readings, and corrections."""
+
+import pytest
+
+from talemill_core.errors import Refusal
+from talemill_core.retelling.claims import ACTION, EVENT, HABIT, QUOTED, TITLE
+from talemill_core.retelling.corrections import correct_deed, describe_deed
+from talemill_core.retelling.deed_slots import deed_slots
+from talemill_core.retelling.genres import infer_genre
+from talemill_core.retelling.reading import read_deed
+from talemill_core.retelling.setting import Setting
+from tests.retelling.support import FANTASY, RATS
+
+
+def slots(text, setting=FANTASY, boast=False):
+    return deed_slots(read_deed(text, setting, boast=boast), setting)
+
+
+def sentence(deed):
+    return deed_slots(deed, FANTASY)["deed"]
+
+
+def test_a_deed_is_read_in_parts():
+    deed = read_deed("We drove 2 wolves from the ford, then slept", FANTASY)
+    assert (deed.doer, deed.act, deed.object, deed.count) == ("the party", "drove", "2 wolves", 2)
+    assert (deed.place, deed.rest, deed.kind) == ("the ford", ", then slept", "rout")
+    assert deed.truth == "We drove 2 wolves from the ford, then slept"
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("marooned Vane, kept his parrot", "the party marooned Vane and kept his parrot"),
+        ("bought a goat. named it Kevin.", "the party bought a goat and named it Kevin"),
+        (
+            "we talk our way in and steal the seal",
+            "the party talked their way in and stole the seal",
+        ),
+        ("Wren picks the lock, Grom kicks it", "Wren picked the lock, and Grom kicked it"),
+        ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
+        ("dragon slain, village saved", "the party slew the dragon and saved the village"),
+        ("Theft of the crown", "the party stole the crown"),
+        ("Stealing the crown jewels", "the party stole the crown jewels"),
+        ("We've killed the lich!!", "the party killed the lich"),
+        ("we were robbed", "the party was robbed"),
+        ("we're wanted in Carrow", "the party is wanted in Carrow"),
+        ("stole ship from dock", "the party stole the ship from the dock"),
+        ("Hagar betrayed us", "Hagar betrayed the party"),
+        ("our cleric fell down a well", "the party's cleric fell down a well"),
+        ("I beat my brother", "one of the party beat their brother"),
+        ("me and Tilda robbed a grave", "Tilda and a friend robbed a grave"),
+        ("After a chase, we caught him", "after a chase, the party caught him"),
+        ("KILLED THE DRAGON 🐉", "the party killed the dragon"),
+        ("bar fight at the Goat", "you know about the bar fight at the Goat"),
+        ("Did we kill the king?", "the story goes: ‘Did we kill the king?’"),
+    ],
+)
+def test_it_is_retold_as_a_third_person_sentence(typed, told):
+    assert slots(typed)["deed"] == told
+
+
+def test_a_lone_player_character_is_the_doer():
+    alone = Setting(pcs=("Wren",))
+    assert slots("I fixed my boat", alone)["deed"] == "Wren fixed their boat"
+    boast = slots("My daughter spins very fine thread", alone, boast=True)
+    assert (boast["deed"], boast["they"]) == ("Wren's daughter spins very fine thread", "she")
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "kind"),
+    [
+        (RATS, ACTION, "slay"),
+        ("Killed Widow Pell", ACTION, "murder"),
+        ("killed the mood", ACTION, ""),
+        ("broke Hagar out of jail", ACTION, "rescue"),
+        ("almost stole the bell", ACTION, "fail"),
+        ("the bridge collapsed", EVENT, ""),
+        ("The great cheese incident", TITLE, ""),
+        ("3 goblins killed, 1 captured", QUOTED, ""),
+        ("", QUOTED, ""),
+    ],
+)
+def test_forms_and_kinds(text, form, kind):
+    deed = read_deed(text, FANTASY)
+    assert (deed.form, deed.kind) == (form, kind)
+
+
+def test_only_a_boast_keeps_its_present_tense():
+    assert read_deed("Wren spins thread", FANTASY, boast=True).form == HABIT
+    assert read_deed("Wren spins thread", FANTASY).act == "spun"
+
+
+def test_the_act_comes_in_each_form_that_a_lie_needs():
+    found = slots("punched a horse at the fair")
+    assert [found[slot] for slot in ("did", "do", "doing", "do_often", "affair")] == [
+        "punched a horse",
+        "punch a horse",
+        "punching a horse",
+        "punch horses",
+        "the horse incident",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ("Tilda died holding the bridge", "Tilda"),
+        ("we lost Grom in the mines", "Grom"),
+        ("Buried Hagar under the oak", "Hagar"),
+        ("couldn't save the miners", None),
+    ],
+)
+def test_grave_deeds(text, lost):
+    assert read_deed(text, FANTASY).grave
+    assert slots(text).get("lost") == lost
+
+
+@pytest.mark.parametrize("text", ["nobody died", "buried the treasure", "lost the map", RATS])
+def test_deeds_that_are_not_grave(text):
+    assert not read_deed(text, FANTASY).grave
+
+
+def test_the_reading_is_one_short_line():
+    assert describe_deed(read_deed(RATS, FANTASY)) == (
+        "doer: the party · act: killed · object: the rats · place: Widow Pell's cellar"
+    )
+    assert describe_deed(read_deed("村を救った", FANTASY)) == "quoted whole"
+    assert len(describe_deed(read_deed("stole " + "very " * 90 + "old cheese", FANTASY))) < 100
+
+
+@pytest.mark.parametrize(
+    ("part", "words", "told"),
+    [
+        ("doer", "Wren", "Wren killed the rats in Widow Pell's cellar"),
+        ("act", "tame", "the party tamed the rats in Widow Pell's cellar"),
+        ("object", "a bat", "the party killed a bat in Widow Pell's cellar"),
+        ("count", "12", "the party killed a dozen rats in Widow Pell's cellar"),
+        ("place", "the attic", "the party killed the rats in the attic"),
+        ("place", "under the mill", "the party killed the rats under the mill"),
+        ("place", "none", "the party killed the rats"),
+        ("rest", "with a mop", "the party killed the rats in Widow Pell's cellar with a mop"),
+        ("all", "we sang", "the party sang"),
+        ("quoted", "yes", f"the story goes: ‘{RATS}’"),
+    ],
+)
+def test_a_correction_changes_the_reading_and_never_the_truth(part, words, told):
+    deed = correct_deed(read_deed(RATS, FANTASY), part, words, FANTASY)
+    assert (sentence(deed), deed.truth) == (told, RATS)
+
+
+def test_a_new_act_is_a_new_kind_and_graveness_can_be_set():
+    deed = read_deed(RATS, FANTASY)
+    assert correct_deed(deed, "act", "tamed").kind == "tame"
+    assert correct_deed(deed, "grave", "yes").grave
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "words", "refusal"),
+    [
+        (RATS, "colour", "red", "Choose doer, act, object"),
+        (RATS, "count", "many", "whole number"),
+        (RATS, "act", "spoon", "past tense"),
+        (RATS, "grave", "perhaps", "yes or no"),
+        (RATS, "object", "", "Give the words"),
+        ("Killed Hagar", "count", "3", "can't be counted"),
+        ("村を救った", "doer", "Wren", "plain sentence"),
+    ],
+)
+def test_a_bad_correction_says_what_to_do(text, part, words, refusal):
+    with pytest.raises(Refusal, match=refusal):
+        correct_deed(read_deed(text, FANTASY), part, words)
+
+
+@pytest.mark.parametrize(
+    ("texts", "genre"),
+    [
+        (["Slew a goblin", "drank ale at the tavern"], "fantasy"),
+        (["Tamsin", "fixed the reactor", "stole a shuttle"], "scifi"),
+        (["robbed the stagecoach", "shot the sheriff"], "western"),
+        (["Tamsin"], "any"),
+        (["Baron Dragon", "walked the dog"], "any"),
+        (["a goblin and a troll", "a robot and a laser"], "any"),
+        ([], "any"),
+    ],
+)
+def test_a_genre_comes_from_the_whole_campaign(texts, genre):
+    assert infer_genre(texts) == genre

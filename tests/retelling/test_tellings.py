@@ -1,0 +1,138 @@
+"""What one mouth does to a claim."""
+
+from random import Random
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from talemill_core.retelling.claims import Claim
+from talemill_core.retelling.corrections import correct_deed
+from talemill_core.retelling.gossipers import Who, Why, roll_gossiper
+from talemill_core.retelling.patrons import draw_patron
+from talemill_core.retelling.reading import read_deed
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.tellings import retell
+from tests.retelling.sample import spread
+from tests.retelling.support import FANTASY, RATS, gossiper, tell
+
+
+@pytest.mark.parametrize(
+    ("why", "promises"),
+    [
+        (Why.MONEY, {"loot"}),
+        (Why.DAZZLE, {"power"}),
+        (Why.SMEAR, {"guilt", "sham"}),
+        (Why.RIVALRY, {"credit"}),
+        (Why.POLITICS, {"sponsor"}),
+        (Why.PERSONAL, {"tie"}),
+    ],
+)
+def test_the_first_motive_fixes_the_promise(why, promises):
+    assert {tell(RATS, why, seed=seed).claim.promise for seed in range(30)} == promises
+
+
+def test_later_mouths_keep_the_first_lie_and_add_one_fact():
+    first = tell(RATS, Why.DAZZLE).claim
+    for why in Why:
+        later = retell(first, gossiper(why), FANTASY, Random(1))
+        assert later.claim.promise == "power"
+        assert later.claim.phrases[0] == first.phrases[0]
+        assert later.changed.startswith(later.claim.lies[1].question)
+
+
+def test_the_last_mouth_tells_the_large_form():
+    claims = (tell(RATS, Why.DAZZLE, seed=seed).claim for seed in range(50))
+    tune = next(claim for claim in claims if claim.phrases[0] == "a tune that kills")
+    told = retell(tune, gossiper(Why.SMEAR), FANTASY, Random(0), last=True).told
+    assert "knows a tune that kills whoever hears it" in told
+
+
+def test_a_second_answer_to_one_question_replaces_the_first():
+    for seed in range(30):
+        lies = tell(RATS, Why.DAZZLE, Why.MONEY, Why.MONEY, seed=seed).claim.lies
+        assert [lie.question for lie in lies].count("the price") == 1
+
+
+def test_the_next_mouth_inherits_an_addition_when_there_is_room():
+    thirds = [
+        tell("ran from a goose", Why.OFFICIALDOM, Why.FAITH, Why.RIVALRY, seed=s) for s in range(60)
+    ]
+    inherited = [third for third in thirds if len(third.claim.lies) == 3]
+    assert len(inherited) > 5
+    assert all("," in third.told.partition(" the party")[0] for third in inherited)
+
+
+def test_numbers_only_grow():
+    for seed in range(20):
+        chain = spread(read_deed("killed 3 goblins", FANTASY), FANTASY, Random(seed), mouths=5)
+        grown = [lie for _, one in chain for lie in one.claim.lies if lie.question == "the number"]
+        counts = [lie.size for lie in grown]
+        assert counts == sorted(counts)
+        assert counts[0] > 3
+
+
+def test_a_dazzler_takes_a_noun_up_its_ladder():
+    objects = {tell("killed an ogre", Why.DAZZLE, seed=s).claim.phrases[-1] for s in range(30)}
+    assert {"a troll", "a hill giant"} <= objects
+
+
+def test_the_instigator_is_written_in():
+    assert all("the priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
+
+
+def test_a_muddle_borrows_from_another_exploit():
+    setting = replace(FANTASY, other_deeds=(read_deed("stole a bell", FANTASY),))
+    assert any(
+        "bell" in tell("sold a hat", Why.MUDDLED, setting=setting, seed=s).told for s in range(30)
+    )
+
+
+def test_wordings_already_offered_are_avoided():
+    claim, offered = tell(RATS, Why.MONEY).claim, []
+    for seed in range(5):
+        offered.append(
+            retell(claim, gossiper(Why.FAITH), FANTASY, Random(seed), avoid=offered).told
+        )
+    assert len({told.rpartition(". ")[2] for told in offered}) == 5
+
+
+def test_braces_in_a_deed_are_not_slots():
+    chain = spread(read_deed("stole the {ruler} and {x:y} hat", FANTASY), FANTASY, Random(0))
+    assert "{ruler} and {x:y} hat" in chain[0][1].told
+
+
+def test_a_saved_claim_outlives_its_entry_in_the_word_lists():
+    claim = tell(RATS, Why.DAZZLE).claim
+    saved = msgspec.msgpack.decode(msgspec.msgpack.encode(claim), type=Claim)
+    assert saved == claim
+    orphan = Claim(saved.deed, (replace(saved.lies[0], key="gone.gone"), *saved.lies[1:]))
+    later = retell(orphan, gossiper(Why.MONEY), FANTASY, Random(0), last=True)
+    assert later.claim.lies[0].wording == claim.lies[0].wording
+    assert draw_patron(later.claim, FANTASY, Random(0)).lie == claim.phrases[0]
+
+
+def test_a_claim_can_be_spread_after_its_deed_is_corrected():
+    claim = tell(RATS, Why.MONEY).claim
+    quoted = Claim(correct_deed(claim.deed, "quoted", "yes"), claim.lies)
+    assert "{" not in retell(quoted, gossiper(Why.FAITH), FANTASY, Random(0)).told
+
+
+def test_a_boast_can_tell_rumpelstiltskin():
+    mill = Setting("fantasy", pcs=("Miller",))
+    text = "My daughter spins very fine thread"
+    third = tell(text, Why.DAZZLE, Why.MONEY, Why.FAITH, setting=mill, boast=True)
+    assert "Miller's daughter has the gift of spinning straw into gold" in third.told
+    patron = draw_patron(third.claim, mill, Random(0))
+    assert patron.demand.endswith(
+        "Miller's daughter to spin a roomful of straw into gold by morning."
+    )
+    assert "learn his name" in patron.way_out
+
+
+def test_a_genre_changes_a_teller_s_guise_and_no_roll():
+    for seed in range(100):
+        plain, spacer = (roll_gossiper(Random(seed), genre=genre) for genre in ("any", "scifi"))
+        assert (plain.who_roll, plain.why_roll) == (spacer.who_roll, spacer.why_roll)
+        if plain.who_roll is Who.BARD:
+            assert (plain.who, spacer.who) == ("a bard", "a holo star")
