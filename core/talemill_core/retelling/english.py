@@ -78,7 +78,7 @@ def is_plural(phrase: str) -> bool:
     """Whether a noun phrase takes a plural verb."""
     head = _AFTER_HEAD.split(phrase)[0].split() or [""]
     first, last = head[0].lower(), head[-1]
-    if "and" in head or last.lower() in words("plural_nouns"):
+    if "and" in head or (first not in ("a", "an") and last.lower() in words("plural_nouns")):
         return True
     if first in ("a", "an", "one") or (last[:1].isupper() and first != "the"):
         return False

@@ -9,12 +9,13 @@ from talemill_core.retelling.english import article, grammar, is_plural, plural,
 from talemill_core.retelling.genres import genres
 from talemill_core.retelling.nouns import BEINGS, kinds_of, nouns, split_count
 
-NUMBER, SCALE = "the number", "the scale"
+GROWTH = "growth"  # the key of the lie that holds the grown object
+NUMBER, SCALE = "the number", "the size"
 _SMALLEST_CROWD = 20
 
 
 def is_growth(lie: Lie) -> bool:
-    return lie.question in (NUMBER, SCALE) and not lie.promise
+    return lie.key == GROWTH
 
 
 def grown_deed(deed: Deed, growth: Lie | None) -> Deed:
@@ -42,7 +43,7 @@ def counted_object(target: str, count: int) -> str:
 
 def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> Lie | None:
     """The next size of the object, if it has one. Only with `climb` may it become another noun."""
-    if deed.grave or deed.form != ACTION:
+    if deed.grave or deed.form != ACTION or deed.act.endswith((" as", " be")):
         return None
     if deed.count > 1 or _is_crowd(deed.object):
         least = max(deed.count * 2, 0 if deed.count else _SMALLEST_CROWD)
@@ -51,9 +52,9 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
             return None
         count = larger[min(len(larger) - 1, dice.randint(0, 1) + (3 if boldly else 0))]
         target = counted_object(deed.object, count)
-        return Lie(NUMBER, target, "", size=count) if target else None
+        return Lie(NUMBER, target, "", key=GROWTH, size=count) if target else None
     target = _climbed(deed.object, genre, dice) if climb and not deed.rest else ""
-    return Lie(SCALE, target, "") if target else None
+    return Lie(SCALE, target, "", key=GROWTH) if target else None
 
 
 def _mentions_number(deed: Deed) -> bool:

@@ -119,8 +119,8 @@ def _read_sentence(
             form = EVENT  # "we are wanted" is still so, and is nothing that was done
         else:
             sentence = in_past_tense(sentence, verb)
-    elif sentence[start].key.isdigit() and (sentence[verb].mark or not sentence[verb + 1 :]):
-        return unread  # a tally, such as "3 goblins killed, 1 captured"
+    elif _is_tally(sentence[start:], verb - start):
+        return unread
     predicate = [word for word in sentence[act:verb] if word.key not in ("all", "both")]
     adverbs = len(predicate)
     predicate += [_agreeing(sentence[verb], doer), *sentence[verb + 1 :]]
@@ -131,6 +131,13 @@ def _read_sentence(
     predicate = with_articles(with_clauses_joined(predicate))
     deed = replace(unread, form=form, doer=doer, lead=text_of(lead))
     return read_predicate(deed, predicate, adverbs, setting)
+
+
+def _is_tally(sentence: Sentence, verb: int) -> bool:
+    """As in "3 goblins killed, 1 captured" and "wedding crashed, cake stolen"."""
+    first, last = sentence[0], sentence[-1]
+    bare = verb > 0 and not first.is_name and first.key not in words("determiners", "subjects")
+    return bare and bool(sentence[verb].mark) and last.key in verbs().by_participle
 
 
 def _agreeing(verb: Word, doer: str) -> Word:
