@@ -48,12 +48,18 @@ def load_cases(path: Path) -> list[tuple[Deed, Setting]]:
 
 
 def spread(
-    deed: Deed, setting: Setting, dice: Random, mouths: int = 3, nameless: bool = False
+    deed: Deed,
+    setting: Setting,
+    dice: Random,
+    mouths: int = 3,
+    nameless: bool = False,
+    charter: Sequence[str] = (),
 ) -> list[tuple[Gossiper, Retelling]]:
+    """`charter` holds the campaign's other stories as now told, whose lies are not repeated."""
     claim, chain = Claim(deed), list[tuple[Gossiper, Retelling]]()
     for mouth in range(1, mouths + 1):
         gossiper = roll_gossiper(dice, genre=setting.genre)
-        heard = [retelling.told for _, retelling in chain]
+        heard = [*charter, *(retelling.told for _, retelling in chain)]
         retelling = retell(
             claim, gossiper, setting, dice, last=mouth == mouths, nameless=nameless, avoid=heard
         )
@@ -63,11 +69,14 @@ def spread(
 
 
 def report(cases: Sequence[tuple[Deed, Setting]], seed: int) -> Iterator[str]:
+    charters: dict[tuple[str, ...], list[str]] = {}
     for number, (deed, setting) in enumerate(cases, 1):
+        charter = charters.setdefault((setting.genre, *setting.pcs), [])
         dice = Random(f"{seed} {number}")
         yield f"{number}. {deed.truth}  [{setting.genre}, {setting.tone}]"
         yield f"   Read as: {describe_deed(deed)}"
-        chain = spread(deed, setting, dice)
+        chain = spread(deed, setting, dice, charter=charter)
+        charter.append(chain[-1][1].told)
         for gossiper, one in chain:
             yield f"   {gossiper.who}, {gossiper.why}: “{one.told}” (changed: {one.changed})"
         patron = draw_patron(chain[-1][1].claim, setting, dice)

@@ -15,7 +15,7 @@ from talemill_core.retelling.lies import (
     suits_tone,
 )
 from talemill_core.retelling.nouns import noun_kinds
-from talemill_core.retelling.patrons import offers
+from talemill_core.retelling.patrons import offers, true_jobs
 from talemill_core.retelling.setting import GENRES, TONES
 from talemill_core.retelling.verbs import is_past
 
@@ -72,6 +72,11 @@ def test_every_table_of_offers_can_serve_a_gentle_grave_story():
             name
         )
         assert any(suits_tone((stake,), False, "gentle", True) for stake in table.stakes), name
+
+
+def test_true_jobs_are_for_known_acts():
+    assert set(true_jobs()) <= set(acts())
+    assert all(slots_needed((j.job, j.way_out)) <= ALWAYS | SOMETIMES for j in true_jobs().values())
 
 
 def test_acts_have_past_verbs_and_known_objects():

@@ -176,7 +176,8 @@ def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
         return False
     if word.key in words("determiners"):
         return not (word.key == "the" and before.is_proper and before.is_name)
-    if word.key in enders or is_adverb(word) or word.key.isdigit() or word.key in counts():
+    adverb = is_adverb(word) or word.key.startswith("mid-")
+    if word.key in enders or adverb or word.key.isdigit() or word.key in counts():
         return not (word.key.isdigit() and before.is_proper and not before.is_name)
     complete = before.key in nouns() or before.is_proper
     verbal = word.key in verbs().by_gerund or is_past(word.key) or word.key in words("bare_verbs")

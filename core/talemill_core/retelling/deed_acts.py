@@ -68,7 +68,7 @@ def _habitual(deed: Deed) -> str:
 
 def _needed_tail(deed: Deed, most: int) -> str:
     """True details fall away first, where the clause can stand without them."""
-    tail = re.sub(r" ?\b(again|twice|anyway)$", "", deed.tail)
+    tail = re.sub(r" ?\b(again|twice|anyway|overnight|all (night|day))$", "", deed.tail)
     complete = deed.object and words("needs_tail").isdisjoint(deed.act.split())
     aside = pattern("setting" if complete else "aside")
     while word_count(joined(deed.act, deed.object, tail)) > most:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from talemill_core.retelling.claims import ACTION, QUOTED, TITLE, Deed
+from talemill_core.retelling.claims import ACTION, EVENT, QUOTED, TITLE, Deed
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
@@ -80,8 +80,9 @@ def affair_of(deed: Deed, slots: Mapping[str, str]) -> str:
         return f"what happened to {slots['lost']}" if slots.get("lost") else "the tragedy"
     told = slots["deed"].removeprefix(deed.doer) if deed.form == ACTION else deed.truth
     readable = deed.form != QUOTED or " the " in f" {told.lower()}"
+    doer = deed.doer if deed.form == EVENT else ""
     others = _phrases_in(told) if readable else ()
-    for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object):
+    for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object, doer):
         if label := _label(phrase):
             return f"the {label} incident"
     return "the whole business"
@@ -98,4 +99,6 @@ def _label(phrase: str) -> str:
     if not noun and head.endswith("s") and head.islower():
         return ""
     first = [word for word in before[-1:] if word.isalpha() and word.lower() not in closed]
+    if len(before) > 1 and before[-2].istitle() and before[-2].lower() not in closed:
+        first = []  # half of a name is worse than none
     return joined(*first, noun.singular if noun and head not in words("plural_nouns") else head)

@@ -2,7 +2,7 @@
 
 import re
 
-from talemill_core.retelling.english import plural_verb
+from talemill_core.retelling.english import capitalised, plural_verb
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.sentence import is_common, name_forms
 from talemill_core.retelling.setting import Setting
@@ -25,6 +25,15 @@ def without_names(text: str, setting: Setting) -> str:
     text = re.sub(rf"{party}'s", f"{_MANY}'", text)
     text = re.sub(rf"^{party} (\w+s)\b", _with_plural_verb, text)
     return re.sub(rf"{party}\b", "the strangers" if _MANY in text else _MANY, text)
+
+
+def later_mentions(told: str) -> str:
+    """Once a stranger has been mentioned, it is "the stranger"."""
+    for first in (_ONE, _MANY):
+        before, mention, after = told.partition(first)
+        after = after.replace(first, f"the {first.split()[-1]}")
+        told = before + mention + after.replace(capitalised(first), f"The {first.split()[-1]}")
+    return told
 
 
 def _with_plural_verb(match: re.Match[str]) -> str:

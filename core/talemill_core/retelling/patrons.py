@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from talemill_core.retelling.claims import PROMISES, Claim
+from talemill_core.retelling.claims import ACTION, PROMISES, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
@@ -14,7 +14,7 @@ from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
-from talemill_core.retelling.templates import longest_run
+from talemill_core.retelling.templates import was_used
 from talemill_core.text import shorten, tidy
 from talemill_core.wordlists import load
 
@@ -59,6 +59,11 @@ def offers() -> dict[str, Offers]:
     return load("retelling/patrons", dict[str, Offers])
 
 
+@cache
+def true_jobs() -> dict[str, Job]:
+    return load("retelling/true_jobs", dict[str, Job])
+
+
 def draw_patron(
     claim: Claim, setting: Setting, dice: Random, *, avoid: Collection[str] = ()
 ) -> Patron:
@@ -78,10 +83,9 @@ def draw_patron(
     kept = dict(first.details) if first else {}
     jobs = [job for job in table.jobs if suits(job.job, job.way_out, joke=job.joke)]
     dice.shuffle(jobs)
-    own = first_lie(first.key) if first else None
-    if own and suits(own.job, own.way_out, joke=own.joke):
-        jobs.insert(0, Job(own.job, own.way_out))
-    job = next((job for job in jobs if not _was_offered(job, avoid)), None) or dice.choice(jobs)
+    if (own := _own_job(claim)) and suits(own.job, own.way_out, joke=own.joke):
+        jobs.insert(0, own)
+    job = next((job for job in jobs if not was_used(job.job, avoid)), None) or dice.choice(jobs)
     stakes = offers()["true_grave"].stakes if deed.grave else table.stakes
     stakes = [stake for stake in stakes if suits(stake)]
     stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)]
@@ -101,8 +105,13 @@ def draw_patron(
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
 
 
-def _was_offered(job: Job, avoid: Collection[str]) -> bool:
-    return any(longest_run(job.job) in offered for offered in avoid)
+def _own_job(claim: Claim) -> Job | None:
+    """The job written for this very lie, or for this kind of act if the story is true."""
+    if claim.lies:
+        lie = first_lie(claim.lies[0].key)
+        return Job(lie.job, lie.way_out, lie.joke) if lie else None
+    deed = claim.deed
+    return true_jobs().get(deed.kind) if deed.form == ACTION and not deed.grave else None
 
 
 def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:

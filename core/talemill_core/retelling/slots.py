@@ -52,8 +52,13 @@ class Slots:
         self._taken.append(self._given["asker"])
 
     def follow(self, text: str) -> None:
-        """What comes after this text names the doer again, unless a pronoun would be clear."""
+        """Lines after this text use a pronoun only if it is clear, and cast nobody twice."""
         who = self._given["who"]
+        self._given = {
+            slot: said
+            for slot, said in self._given.items()
+            if slot not in ("owner", "pet") or said != self._given["thing"]
+        }
         if self.fill("{who}", {}) not in text or is_plural(self._given["thing"]):
             self._given |= {"they": who, "them": who}
 

@@ -1,13 +1,12 @@
 """Passing a claim through one mouth.
 
 The first mouth tells the deed and adds a lie, which fixes the promise. Each later mouth tells that
-lie in a short form, and adds one fact by its own motive. From the third mouth on, or at the last,
+lie in a short form, and adds one fact by its own motive. At the last mouth, or from the fourth on,
 the first lie is told in its large form. Only the latest addition is passed on, as an opening
 phrase, so a story never gets longer, however often it is told.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from random import Random
 
 from msgspec import Struct
@@ -28,15 +27,15 @@ from talemill_core.retelling.lies import (
     suits_tone,
     weighted_order,
 )
+from talemill_core.retelling.nameless import later_mentions
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
-from talemill_core.retelling.templates import longest_run
-from talemill_core.wordlists import load
+from talemill_core.retelling.templates import was_used
+from talemill_core.retelling.voices import in_voice
 
 # In words: what a telling should stay within, and what it must.
 _COMFORTABLE, _COMFORTABLE_LAST, _LONGEST = 25, 28, 45
-_ROOM_FOR_LIE, _ROOM_FOR_OPENING, _ROOM_FOR_VOICE = 15, 2, 20
-_VOICE_ODDS = 0.6
+_ROOM_FOR_LIE, _ROOM_FOR_OPENING = 15, 2
 # For each mood, the general lies that suit it and how much each is preferred.
 _TOPICS: dict[str, dict[str, float]] = {
     FEAT: {FEAT: 2, "any": 0.4},
@@ -45,8 +44,8 @@ _TOPICS: dict[str, dict[str, float]] = {
     GRAVE: {GRAVE: 1},
     BOAST: {BOAST: 1},
 }
-_OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 30, 5, 2.5, 1.5
-_DEED_WORDS = frozenset({"did", "do", "doing", "do_often", "doing_often", "it", "object"})
+_OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 36, 6, 2.5, 2
+_DEED_WORDS = frozenset({"did", "do", "doing", "do_often", "doing_often", "place", "it", "object"})
 _DETAILS = frozenset(
     {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
 )
@@ -61,12 +60,12 @@ class Retelling(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True):
-    """One way to tell it. `news` is the part that this mouth adds."""
+    """One way to tell it."""
 
     lies: tuple[Lie, ...]
     told: str
-    news: str
     room: int  # the words that it can comfortably take
+    stale: bool = False  # whether it has been heard already
 
 
 class Mouth(Struct, frozen=True):
@@ -105,29 +104,34 @@ def retell(
     slots = Slots(claim, grown_deed(deed, larger), setting, dice, nameless)
     slots.add_teller(gossiper)
     mouth = Mouth(claim, why.name.lower(), setting, slots, dice, last, avoid)
-    draft = _best(
-        _later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth), avoid
-    )
+    draft = _best(_later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth))
     changed = draft.lies[-1].question
     if larger and larger.phrase.removeprefix("the ") in draft.told:
         growth, changed = larger, f"{changed}, and {larger.question}"
     lies = (*draft.lies, growth) if growth else draft.lies
-    return Retelling(Claim(claim.deed, lies), _in_voice(draft, gossiper, mouth, avoid), changed)
+    told = later_mentions(draft.told) if nameless else draft.told
+    plain = claim.deed.grave or setting.tone == "grim"
+    if claim.deed.form != QUOTED:
+        told = in_voice(told, gossiper.who_roll, dice, plain=plain, avoid=avoid)
+    return Retelling(Claim(claim.deed, lies), capitalised(told), changed)
 
 
-def _best(drafts: Iterator[Draft], avoid: Collection[str]) -> Draft:
+def _best(drafts: Iterator[Draft]) -> Draft:
     """The first that is new and short, or else the least bad."""
     ranked = []
     for draft in drafts:
-        length, stale = word_count(draft.told), _was_heard(draft.news, avoid)
+        length, stale = word_count(draft.told), draft.stale
         if length <= draft.room and not stale:
             return draft
         ranked.append(((length > _LONGEST, stale, length // 2), draft))
     return min(ranked, key=lambda pair: pair[0])[1]
 
 
-def _was_heard(words: str, avoid: Collection[str]) -> bool:
-    return any(words.lower() in told.lower() for told in avoid)
+def _appeal(lines: tuple[str, ...], joke: bool) -> float:
+    """Jokes are preferred, and so are lines that use the deed's own words."""
+    slots = slots_needed(lines)
+    own = _OWN_DETAIL if slots & _DETAILS else _OWN_WORDS if slots & _DEED_WORDS else 1
+    return own * (_JOKE if joke else 1)
 
 
 def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
@@ -139,9 +143,7 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
     for topic, weight in topics.items():
         for name, lie in first_lies().get(topic, {}).items():
             if mouth.motive in lie.why and _suits(mouth, lie.lines, lie.joke):
-                odds = weight * (_JOKE if lie.joke else 1)
-                odds *= _OWN_DETAIL if slots_needed(lie.lines) & _DETAILS else 1
-                odds *= _OWN_WORDS if slots_needed((lie.large,)) & _DEED_WORDS else 1
+                odds = weight * _appeal((lie.first, lie.large), lie.joke)
                 weighted.append(((f"{topic}.{name}", lie), odds))
     spinner = [pair for pair in weighted if pair[0][0].startswith(f"{BOAST}_")]
     return weighted_order(spinner or weighted, mouth.dice)
@@ -167,7 +169,8 @@ def _first_drafts(mouth: Mouth) -> Iterator[Draft]:
         told = slots.fill(lie.first, details)
         phrase = slots.fill(lie.phrase, details)
         saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
-        yield Draft((saved,), told, longest_run(lie.first), room)
+        stale = any(was_used(line, mouth.avoid) for line in (lie.first, lie.short, lie.large))
+        yield Draft((saved,), told, room, stale)
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
@@ -180,9 +183,9 @@ def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
     suited = [
         lie for lie in later_lies(first.promise)[mouth.motive] if _suits(mouth, lie.lines, lie.joke)
     ]
-    fresh = [lie for lie in suited if not _was_heard(longest_run(lie.told), mouth.avoid)] or suited
+    fresh = [lie for lie in suited if not was_used(lie.told, mouth.avoid)] or suited
     sized = [lie for lie in fresh if lie.last == mouth.last] or fresh
-    weighted = [(lie, _JOKE if lie.joke else 1) for lie in sized]
+    weighted = [(lie, _appeal(lie.lines, lie.joke)) for lie in sized]
     for lie in weighted_order(weighted, mouth.dice):
         details = slots.draw(lie.lines, {})
         phrase = slots.fill(lie.phrase or lie.short, details)
@@ -194,16 +197,14 @@ def _later_drafts(mouth: Mouth) -> Iterator[Draft]:
         opening = "".join(f"{slots.of_lie(one)}, " for one in kept)
         if not opening or word_count(opening + told) > room + _ROOM_FOR_OPENING:
             kept, opening = [], ""
-        yield Draft(
-            (first, *kept, added), opening + told, longest_run(lie.told), room + word_count(opening)
-        )
+        yield Draft((first, *kept, added), opening + told, room + word_count(opening))
 
 
 def _enlarged(mouth: Mouth) -> Lie:
     """The first lie, one mouth older."""
     first = mouth.claim.lies[0]
     listed = first_lie(first.key)
-    if listed and (mouth.last or first.size > 1) and _suits(mouth, (listed.large,), joke=False):
+    if listed and (mouth.last or first.size > 2) and _suits(mouth, (listed.large,), joke=False):
         details = mouth.slots.draw([listed.large], dict(first.details))
         mouth.slots.keep(details)
         first = replace(first, wording=listed.large, details=tuple(details.items()))
@@ -215,26 +216,3 @@ def _can_carry(first: Lie) -> bool:
     thing = dict(first.details).get("thing")
     subjects = (f"{thing} ",) if first.promise == "not_dead" else ("{who} ", "{one} ")
     return first.wording.startswith(subjects)
-
-
-@cache
-def _voices() -> dict[str, dict[str, list[str]]]:
-    return load("retelling/voices", dict[str, dict[str, list[str]]])
-
-
-def _in_voice(draft: Draft, gossiper: Gossiper, mouth: Mouth, avoid: Collection[str]) -> str:
-    """A telling that has room for it may open as its teller would."""
-    deed, voice = mouth.claim.deed, _voices()[gossiper.who_roll.name.lower()]
-    sober = deed.grave or mouth.setting.tone == "grim"
-    openings = [
-        opening
-        for opening in (voice["plain"] if sober else voice["plain"] + voice["jokes"])
-        if not any(told.startswith(opening) for told in avoid)
-    ]
-    room = word_count(draft.told) <= _ROOM_FOR_VOICE and deed.form != QUOTED
-    if not (room and openings and mouth.dice.random() < _VOICE_ODDS):
-        return capitalised(draft.told)
-    opening = mouth.dice.choice(openings)
-    if opening.endswith((".", "!", "?")):
-        return f"{opening} {capitalised(draft.told)}"
-    return f"{opening} {draft.told}"

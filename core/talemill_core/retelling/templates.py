@@ -4,12 +4,13 @@
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from talemill_core.retelling.english import article, capitalised, is_plural, plural_verb, possessive
 
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
+_SHORTEST_TELLTALE = 12  # in characters
 _SENTENCE_START = re.compile(r"[.!?] $")
 
 _PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
@@ -21,15 +22,15 @@ def slots_in(template: str) -> frozenset[str]:
     return frozenset(match["slot"] for match in _SLOT.finditer(template))
 
 
-def longest_run(template: str) -> str:
-    """The longest stretch of a line that is the same however it is filled."""
-    return max(re.split(r"\{[\w:]+\}", template), key=len)
+def was_used(template: str, texts: Iterable[str]) -> bool:
+    """Whether a text has the longest stretch of a line that is the same however it is filled."""
+    run = max(re.split(r"\{[\w:]+\}", template), key=len).lower()
+    return len(run) >= _SHORTEST_TELLTALE and any(run in text.lower() for text in texts)
 
 
 def _second_mention(name: str) -> str:
-    if match := _LONG_NAME.fullmatch(name):
-        return match[1] or match[2]
-    return re.sub("^(a certain|some(?= strangers))", "the", name)
+    match = _LONG_NAME.fullmatch(name)
+    return match[1] or match[2] if match else name
 
 
 def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str:
