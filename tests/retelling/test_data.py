@@ -24,7 +24,7 @@ ALWAYS = {"deed", "who", "they", "them", "their", "same", "you", "affair", "thin
 ALWAYS |= {"brag"}  # only boasts use it, and every boast has it
 ALWAYS |= set(genres()["any"].slots)
 SOMETIMES = {"did", "did_all", "do", "doing", "do_often", "doing_often", "it", "object", "being"}
-SOMETIMES |= {"place", "pet", "prize", "owner", "lost", "skill"}
+SOMETIMES |= {"single", "place", "pet", "prize", "owner", "lost", "skill"}
 SOMETIMES |= {"other_did", "other_doing", "other_it", "other_place", "other_mixed"}
 FIRST = {
     f"{topic}.{name}": lie for topic, lies in first_lies().items() for name, lie in lies.items()

@@ -27,6 +27,7 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     slots = {"place": definite(deed.place)}
     if it and concrete and it not in ours and deed.form != TITLE:
         slots |= {"it": it, "object": deed.object if deed.count else it}
+        slots["single"] = "" if is_plural(it) else it
         slots["being"] = it if kinds and kinds <= BEINGS else ""
     predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
     if not pattern("idioms").search(predicate.lower()):

@@ -17,6 +17,8 @@ from talemill_core.retelling.templates import fill, slots_in
 
 # How often each of these slots takes one of the campaign's own names, when one is free.
 _OWN_NAMES = {"npc": 0.85, "rival": 0.3, "town": 0.9, "one": 1.0}
+# The next mouth may not have these, so a lie keeps their words.
+_FLEETING = frozenset({"asker", "pet", "prize", "owner", "single"})
 _OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
 # "The villager" or "the enemy" would be nobody in particular, so these instigators get a name.
 _NAMED_ASKERS: dict[Who | None, str] = {
@@ -91,7 +93,7 @@ class Slots:
             if slot not in self._given:
                 details[slot] = self._draw(slot)
                 self._taken.append(details[slot])
-            elif slot == "asker" or slot.startswith("other_"):  # the next mouth won't have these
+            elif slot in _FLEETING or slot.startswith("other_"):
                 details[slot] = self._given[slot]
         del self._taken[mark:]
         return details

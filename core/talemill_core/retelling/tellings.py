@@ -45,7 +45,9 @@ _TOPICS: dict[str, dict[str, float]] = {
     BOAST: {BOAST: 1},
 }
 _OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 36, 6, 2.5, 2
-_DEED_WORDS = frozenset({"did", "do", "doing", "do_often", "doing_often", "place", "it", "object"})
+_DEED_WORDS = frozenset(
+    {"did", "do", "doing", "do_often", "doing_often", "place", "it", "single", "object"}
+)
 _DETAILS = frozenset(
     {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
 )
