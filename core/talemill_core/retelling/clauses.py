@@ -181,5 +181,5 @@ def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
         return not (word.key.isdigit() and before.is_proper and not before.is_name)
     complete = before.key in nouns() or before.is_proper
     verbal = word.key in verbs().by_gerund or is_past(word.key) or word.key in words("bare_verbs")
-    verbal = verbal or (before.is_name and word.key in verbs().past)
+    verbal = verbal or (word.key in verbs().past and (before.is_name or is_plural(before.key)))
     return complete and not word.is_proper and word.key not in nouns() and verbal

@@ -173,7 +173,14 @@ def with_articles(sentence: Sentence) -> list[Word]:
     mended: list[Word] = []
     for index, word in enumerate(sentence):
         before, after = word_at(sentence, index - 1), word_at(sentence, index + 1)
-        governed = is_past(before.key) or before.key in ("from", "into", "down", "up", "off")
+        governed = is_past(before.key) or before.key in (
+            "from",
+            "into",
+            "down",
+            "up",
+            "off",
+            "past",
+        )
         earlier = word_at(sentence, index - 2)
         adjectival = index > 1 and (expects_noun(earlier) or earlier.key == "her")
         subject = (before.mark or before.key == "and") and index and is_past(after.key)
@@ -186,8 +193,15 @@ def with_articles(sentence: Sentence) -> list[Word]:
 
 
 def _lacks_article(word: Word, after: Word) -> bool:
+    if word.key in verbs().by_gerund and not word.mark and after.key in nouns():
+        return word.key in words("adjectives") and _lacks_article(after, END)
     noun = nouns().get(word.key.removesuffix("'s"))
-    if not noun or word.is_proper or word.key in words("uncountables", "bare_nouns"):
+    if (
+        not noun
+        or is_past(word.key)
+        or word.is_proper
+        or word.key in words("uncountables", "bare_nouns")
+    ):
         return False
     ends = after is END or after.key in words("prepositions", "joiners") or is_past(after.key)
     if word.mark or word.owns or ends:
