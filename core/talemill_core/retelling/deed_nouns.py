@@ -74,16 +74,18 @@ def affair_of(deed: Deed, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
     if deed.form == TITLE:
         title = split_words(deed.object)
-        head = text_of(title[: end_of_phrase(title, 0, len(title))])
+        end = len(title) if len(title) < _LONGEST_PHRASE else end_of_phrase(title, 0, len(title))
+        head = text_of(title[:end])
         if 0 < word_count(head) < _LONGEST_PHRASE and not is_plural(head):
-            return definite(head) or head
+            return re.sub("^an? ", "the ", head)
     if deed.grave:
         return f"what happened to {slots['lost']}" if slots.get("lost") else "the tragedy"
     told = slots["deed"].removeprefix(deed.doer) if deed.form == ACTION else deed.truth
     readable = deed.form != QUOTED or " the " in f" {told.lower()}"
     doer = deed.doer if deed.form == EVENT else ""
+    names = re.findall(r"(?<=[a-z] )(?:[A-Z][a-z]+ ?)+", told) if deed.form != QUOTED else []
     others = _phrases_in(told) if readable else ()
-    for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object, doer):
+    for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object, doer, *names):
         if label := _label(phrase):
             return f"the {label} incident"
     return "the whole business"

@@ -23,6 +23,7 @@ from talemill_core.retelling.rewording import (
     in_third_person,
     with_articles,
     with_clauses_joined,
+    with_scene_set,
     without_chatter,
     without_perfect,
 )
@@ -43,7 +44,7 @@ def read_deed(text: str, setting: Setting, *, boast: bool = False) -> Deed:
     sentence = split_words(without_chatter(plain), names)
     if not 0 < len(sentence) <= _LONGEST_READ or plain.endswith("?") or not looks_english(sentence):
         return unread
-    sentence = from_headline(_uncapitalised(sentence))
+    sentence = with_scene_set(from_headline(_uncapitalised(sentence)))
     start = _end_of_lead(sentence)
     verb = find_verb(sentence, start)
     if verb is None:

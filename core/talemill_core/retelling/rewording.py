@@ -62,6 +62,18 @@ def from_headline(sentence: list[Word]) -> list[Word]:
     return [word for piece in turned for word in piece] if all(turned) else sentence
 
 
+def with_scene_set(sentence: list[Word]) -> list[Word]:
+    """The fragment in "reactor leak, Jax patched it" becomes "after the reactor leak,"."""
+    fragment = _pieces(sentence)[0]
+    first, doer = fragment[0], word_at(sentence, len(fragment))
+    closed = words("openers", "prepositions", "determiners", "subjects")
+    if len(fragment) > 4 or first.is_proper or first.key in closed or fragment[-1].mark != ",":
+        return sentence
+    if find_verb(fragment) is not None or not (doer.is_name or doer.key in ("we", "i")):
+        return sentence
+    return [Word("after"), Word("the"), *sentence]
+
+
 def without_perfect(sentence: list[Word], verb: int) -> list[Word]:
     """ "We have killed it" becomes "we killed it"."""
     participle = word_at(sentence, verb + 1)
