@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from talemill_core.catalogue import GRAMMAR
+from talemill_core.catalogue import FEATURES, GRAMMAR
 from talemill_core.features.group import recording
 from talemill_core.kernel import play
 from talemill_core.kernel.context import Caller, Context, PeopleNearby, Venue
@@ -82,7 +82,7 @@ class Campaign:
 
     def carry_out(self, request, caller):
         context = Context(self.ledger, self.entries, self.library, caller, self.dice, self.now)
-        outcome = play.decide(request, context)
+        outcome = play.decide(request, context, FEATURES)
         if not isinstance(outcome, Entry):
             return Result(outcome)
         self.entries.append(outcome)
@@ -123,6 +123,14 @@ SETTING = (
     "rumor check dice: 1 5 / 1",
     "roll d6",
 )
+# What is played after it for the examples that need places.
+WORLD = (
+    "go Saltmere",
+    "place add Highfell",
+    "go Carrow",
+    "rumor check dice: 1 5 / 1",
+    "rumor accept",
+)
 
 # Lines that go well together in any order, for properties and stress.
 MOVES = (
@@ -160,6 +168,15 @@ MOVES = (
     "rumor truth 1",
     "rumor spread 1 1",
     "rumor hook 1",
+    "boast I can outdrink a whale",
+    "go Carrow",
+    "go Saltmere",
+    "go Highfell",
+    "place retire highfell",
+    "rumor check: Saltmere dice: 1 / 1",
+    "rumor deny 1",
+    "visitor accept",
+    "visitor another",
     "rules die d6",
     "rules cap 2",
     "rules cap off",

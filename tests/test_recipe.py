@@ -50,8 +50,8 @@ def summary(game: Game, now: int) -> Summary:
     return Summary([line(text) for text in burning], {"torches": game.torches}, toolbar=burning)
 
 
-def appendix(game: Game, timeline: Timeline) -> Register:
-    return Register("Torches", {"Burning": [Listing(colour) for colour in game.torches]})
+def appendix(game: Game, timeline: Timeline) -> list[Register]:
+    return [Register("Torches", {"Burning": [Listing(colour) for colour in game.torches]})]
 
 
 TORCHES = Feature(

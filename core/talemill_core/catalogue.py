@@ -3,9 +3,11 @@
 from talemill_core.features.cast.feature import CAST
 from talemill_core.features.file_commands import FILES
 from talemill_core.features.group.feature import GROUP
+from talemill_core.features.hearsay.feature import HEARSAY
 from talemill_core.features.house_rules import HOUSE_RULES
 from talemill_core.features.journal.feature import JOURNAL
 from talemill_core.features.oracle.feature import ORACLE
+from talemill_core.features.places.commands import PLACES
 from talemill_core.features.rolls import ROLLS
 from talemill_core.features.rumors.feature import RUMORS
 from talemill_core.features.scenes.feature import SCENES
@@ -25,6 +27,8 @@ FEATURES = (
     SCENES,
     CAST,
     THREADS,
+    HEARSAY,
+    PLACES,
     RUMORS,
     JOURNAL,
     ROLLS,

@@ -15,6 +15,7 @@ from pathlib import Path
 from random import Random
 from typing import BinaryIO, NamedTuple
 
+from talemill_core.catalogue import FEATURES
 from talemill_core.kernel import play
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, Context
@@ -117,7 +118,7 @@ class Campaign:
         context = self._context(self.ledger.copy(), caller, dice)
 
         def reply() -> Reply:
-            outcome = play.decide(request, context)
+            outcome = play.decide(request, context, FEATURES)
             assert isinstance(outcome, Reply), "a look records nothing"
             return outcome
 
@@ -133,7 +134,9 @@ class Campaign:
         with self._writable() as file:
             if source is not None and source in self.ledger.sources:
                 return self._played(next(self.archive.forward(self.ledger.sources[source])), caller)
-            outcome = play.decide(request, self._context(self.ledger, caller, dice), source)
+            outcome = play.decide(
+                request, self._context(self.ledger, caller, dice), FEATURES, source
+            )
             if isinstance(outcome, Entry):
                 self._save(file, outcome)
         return self._played(outcome, caller)

@@ -9,6 +9,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from talemill_core.catalogue import GRAMMAR
+from talemill_core.kernel import play
 from talemill_core.kernel.context import Venue
 from talemill_saves import codec, frames
 from talemill_saves.store import CampaignStore
@@ -55,8 +56,25 @@ def peak_memory(campaign, line):
     return int(one_shot(campaign, line, ("-c", WITH_PEAK)).stderr) / 1_024
 
 
+def scene_end_in_a_wide_world(store):
+    world = store.open("world")
+    for number in range(200):
+        play(world, f"place add Town {number:03}", f"go Town {number:03}")
+        if number % 2:
+            play(world, f"exploit add Drove {number} wolves from the ford")
+    play(world, *["scene: a day"] * 300)
+    ends = []
+    for _ in range(41):
+        ends.append(milliseconds(lambda: play(world, "scene end")))
+        play(world, "scene: a day")
+    yield Figure("A scene's end with 200 places and 100 exploits, slowest", max(ends), "ms", 50)
+    spreads = [milliseconds(lambda: play(world, "rumor spread 7")) for _ in range(41)]
+    yield Figure("A spread through three mouths, slowest", max(spreads), "ms", 50)
+
+
 def measure(folder):
     store = CampaignStore(folder)
+    yield from scene_end_in_a_wide_world(store)
     new, small, large, huge = (grow(store, entries) for entries in (0, 100, 100_000, 1_000_000))
     yield Figure("Replay of 100,000 entries, with no cache", milliseconds(large.refresh), "ms")
 

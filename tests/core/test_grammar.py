@@ -146,7 +146,7 @@ def test_a_refusal_says_how_to_mend_the_line(line, words):
         ("exploit giver wolves: hagar", "exploit 1: Prince Hagar"),
         ("exploit npc #2 Wren, idraf", "exploit 2: Wren and Idraf"),
         ("Rumour Check+2", "GM"),
-        ("rumor check Saltmarsh", "(1 factor: Saltmarsh)"),
+        ("rumor check Saltmarsh", "Saltmarsh: They have"),
         ("exploit edit 1 to Slew a boar", "“Slew a boar”"),
         ("exploit edit 1 Said: no", "“Said: no”"),
         ("exploit npc 1: hagar and idraf", "exploit 1: Prince Hagar and Idraf"),

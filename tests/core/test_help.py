@@ -5,10 +5,11 @@ from talemill_core.catalogue import GRAMMAR
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access
 from talemill_core.kernel.context import Venue
-from tests.support import ALICE, BOB, OWNER, SETTING, Campaign
+from tests.support import ALICE, BOB, OWNER, SETTING, WORLD, Campaign
 
 # What some examples need first, beyond the setting.
 BEFORE = {"redo": "undo", "reveal": "secret roll d6", "players remove": "players add alice bob"}
+BEFORE |= {"place return": "place retire highfell"}
 BEFORE |= {"undo all by": "roll d6", "exploit return": "exploit retire 1"}
 EXAMPLES = [
     pytest.param(command, example, id=example)
@@ -22,6 +23,11 @@ EXAMPLES = [
 def test_every_example_plays(command, example):
     caller = ALICE if command.only_in is Venue.CHAT or command.takes(ArgumentKind.PEOPLE) else OWNER
     game = Campaign(*([] if command.words == "reveal" else SETTING))
+    if command in GRAMMAR.areas["Places"] or command.words.startswith("visitor"):
+        for line in WORLD:
+            game(line)
+    while command.words.startswith("visitor") and not game.game.visitor:
+        game("scene: a day")
     if command.words in BEFORE:
         game(BEFORE[command.words], BOB if command.words in ("reveal", "undo all by") else caller)
     assert GRAMMAR.parse(example, caller.venue).command is command

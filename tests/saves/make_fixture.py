@@ -19,6 +19,36 @@ from tests.support import ALICE, BOB, OWNER, chat_caller, library
 VERSION_1 = Path(__file__).with_name("version-1.msgpack")
 FIXTURE = Path(__file__).with_name("release-0.2.msgpack")
 VISITOR = chat_caller("~dana", nick_token="token")
+LATER = """
+    rules cap off
+    rules genre fantasy
+    go Carrow
+    boast I can outdrink a whale
+    exploit correct 4: grave no
+    place add Fen: wet
+    place link Carrow, Fen
+    place note fen: leeches
+    place factors fen: distance
+    place rename fen: Eelfen
+    rumor check: eelfen dice: 1 2 3 4 / 4 4
+    rumor another
+    rumor accept
+    rumor spread 4
+    rumor hook 4
+    rumor another
+    VISITOR
+    visitor another
+    visitor accept
+    go Eelfen
+    rumor deny 4
+    VISITOR
+    visitor drop
+    VISITOR
+    scene: waiting
+    scene: waiting
+    scene: waiting
+    place retire carrow
+"""
 SCRIPT = (
     (OWNER, "exploit return crown"),
     (ALICE, "players anyone"),
@@ -31,7 +61,14 @@ SCRIPT = (
     (ALICE, "undo all by dana"),
     (ALICE, "redo"),
     (OWNER, "undo 18"),
+    *((OWNER, line.strip()) for line in LATER.strip().splitlines()),
 )
+
+
+def play(campaign, caller, line):
+    request = GRAMMAR.parse(line, caller.venue) if isinstance(line, str) else line
+    number = campaign.ledger.last_id
+    campaign.play(request, caller, Random(number), None if caller is OWNER else bytes([number]))
 
 
 def main():
@@ -40,11 +77,10 @@ def main():
         campaign = Campaign(path, path.parent, library())
         campaign.refresh()
         for caller, line in SCRIPT:
-            request = GRAMMAR.parse(line, caller.venue) if isinstance(line, str) else line
-            number = campaign.ledger.last_id
-            campaign.play(
-                request, caller, Random(number), None if caller is OWNER else bytes([number])
-            )
+            if line != "VISITOR":
+                play(campaign, caller, line)
+            while line == "VISITOR" and not campaign.ledger.game.visitor:
+                play(campaign, caller, "scene: a day passes")
         FIXTURE.write_bytes(path.read_bytes())
         named = "".join(history_json.write(campaign.archive, campaign.name, secrets=True))
         FIXTURE.with_suffix(".json").write_text(named, "utf-8")

@@ -49,9 +49,10 @@ def test_a_released_fixture_is_never_changed(suffix, digest):
     assert hashlib.sha256(VERSION_1.with_suffix(suffix).read_bytes()).hexdigest()[:32] == digest
 
 
-def test_a_released_json_export_comes_back_as_the_same_bytes(store):
+def test_a_released_json_export_comes_back_as_the_same_entries(store, version_1):
     transfer.import_campaign(store, VERSION_1.with_suffix(".json"), "old", force=False)
-    assert store.path_of("old").read_bytes() == VERSION_1.read_bytes()
+    (old := store.open("old")).refresh()
+    assert list(old.archive.forward()) == list(version_1.archive.forward())
 
 
 def test_a_version_1_save_opens_to_its_known_state(version_1):
@@ -76,7 +77,18 @@ def test_every_field_keeps_its_meaning(saga, fixture):
     saga.refresh()
     known = json.loads(fixture.with_suffix(".json").read_text("utf-8"))["entries"]
     found = json.loads(exported(saga))["entries"]
-    assert [one | {"text": ""} for one in found] == [one | {"text": ""} for one in known]
+    assert holds_all_of(
+        [one | {"text": ""} for one in found], [one | {"text": ""} for one in known]
+    )
+
+
+def holds_all_of(found, known):
+    """A later release may add fields."""
+    if isinstance(known, dict):
+        return all(holds_all_of(found[name], value) for name, value in known.items())
+    if isinstance(known, list):
+        return all(holds_all_of(*pair) for pair in zip(found, known, strict=True))
+    return found == known
 
 
 def test_the_newest_fixture_uses_every_event(newest):
@@ -145,7 +157,8 @@ def test_everything_is_private_to_its_owner(store, cached):
 def test_json_comes_back_as_an_equal_campaign(store, newest, tmp_path, resave):
     (tmp_path / "out.json").write_bytes(resave(exported(newest)))
     transfer.import_campaign(store, tmp_path / "out.json", "copy", force=False)
-    assert store.path_of("copy").read_bytes() == FIXTURE.read_bytes()
+    (copy := store.open("copy")).refresh()
+    assert list(copy.archive.forward()) == list(newest.archive.forward())
 
 
 def test_json_leaves_out_unrevealed_secrets_unless_asked(store, version_1, tmp_path):

@@ -10,6 +10,7 @@ from tests.saves.conftest import play, texts
 from tests.support import ALICE, BOB
 
 PADDING = [f"note: {'.' * 9_000}"] * 4  # enough for a cache
+TRAVELS = ["scene: a day"] * 8
 CHECK = "rumor check dice: 1 / 1"
 
 
@@ -38,7 +39,9 @@ def files_holding(store, words):
         ([], "exploit add Slew Zqx", [CHECK, "rumor another", "rumor accept", "rumor hook 1"]),
         ([], "exploit add Slew Zqx", ["rumor spread 1", "exploit retire 1", "exploit return zqx"]),
         (["exploit add Slew a wolf"], "rumor retell 1: Slew Zqx", ["rumor spread 1", CHECK]),
-        (["exploit add Slew a wolf"], "rumor check Zqx: Zqx town dice: 1 / 1 1", ["rumor accept"]),
+        (["exploit add Slew a wolf"], "rumor check zqx, Zqx far: Zqx town", ["rumor check: zqx"]),
+        (["go Fen", "go Carrow"], "exploit add Slew Zqx", [*TRAVELS, "rumor hook 1", "go Fen"]),
+        (["go Fen", "exploit add Slew a wolf"], "go Zqx: Zqx port", [*TRAVELS, "go Fen", "go Ley"]),
     ],
 )
 def test_the_words_leave_every_file(store, saga, before, line, after):

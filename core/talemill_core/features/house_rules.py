@@ -1,5 +1,6 @@
 """House rules, which are kept with the campaign."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -11,21 +12,29 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game, Rules
+from talemill_core.retelling.setting import GENRES
 from talemill_core.tables.names import find
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import comma_list, needed, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
-from talemill_core.text.strings import counted, fold, nearest
+from talemill_core.text.strings import counted, fold, listed, nearest
 
 _DIE_SIZES = range(6, 21)
 _BUILT_IN_MEANINGS = ("pictures", "words")
+_KEYWORDS = {
+    "genre": dict.fromkeys(GENRES, "a genre"),
+    "tone": {"wry": "gossip has its jokes", "grim": "no jokes", "gentle": "no deaths"},
+    "twists": {"normal": "Epic's rule", "often": "on any pair"},
+}
+_SYNONYMS = {"sciencefiction": "scifi", "sf": "scifi", "space": "scifi", "pirate": "pirates"}
 _USUAL_DICE = choices(d6="legends", d8="heroes", d10="the default", d12="locals", d20="nobodies")
 
 
 class RuleSet(Event, frozen=True, tag="rule"):
     kind = EventKind.HOUSEKEEPING
 
-    rule: Literal["die", "cap", "extra_die", "focus", "meaning"]  # a field of Rules
+    # A field of Rules.
+    rule: Literal["die", "cap", "extra_die", "focus", "meaning", "genre", "tone", "world", "twists"]
     value: bool | int | str | None
     tables: tuple[str, ...] = ()
 
@@ -40,6 +49,8 @@ class RuleSet(Event, frozen=True, tag="rule"):
                 return value == "tables" and len(self.tables) <= 2
             case "meaning":
                 return value in _BUILT_IN_MEANINGS
+            case "genre" | "tone" | "twists":
+                return value in _KEYWORDS[self.rule]
             case _:
                 return isinstance(value, bool)
 
@@ -74,6 +85,16 @@ def _describe(rules: Rules) -> dict[str, Line]:
         if rules.focus
         else rule("focus off", "a twist is two pictures alone"),
         "meaning": rule(f"meaning {meaning}", "what open questions and twists draw"),
+        "twists": rule("twists often", "any pair on the twist dice brings one")
+        if rules.twists == "often"
+        else rule("twists normal", "a pair on the twist dice, no higher than chaos + 1"),
+        "genre": rule(f"genre {rules.genre}", "for tellers, props, names and pictures")
+        if rules.genre
+        else rule("genre not set", "it is guessed from the campaign's words"),
+        "tone": rule(f"tone {rules.tone}", _KEYWORDS["tone"][rules.tone]),
+        "world": rule("world on", "word travels between places, and visitors come")
+        if rules.world
+        else rule("world off", "nothing moves by itself"),
     }
 
 
@@ -170,6 +191,50 @@ def meaning(context: Context, text: str) -> RuleSet:
         raise
 
 
+def _keyword_rule(rule: Literal["genre", "tone", "twists"], summary: str, example: str) -> Command:
+    known = _KEYWORDS[rule]
+
+    def set_rule(context: Context, text: str) -> RuleSet:
+        word = re.sub("[- ]", "", fold(text))
+        if (word := _SYNONYMS.get(word, word)) not in known:
+            meant = nearest(word, known)
+            advice = f"Did you mean `rules {rule} {meant}`?" if meant else f"As in `{example}`."
+            raise Refusal(f"Choose {listed(known, 'or')}. {advice}")
+        return RuleSet(rule, word)
+
+    keyword = Argument("|".join(known), ArgumentKind.WORD, choices=choices(**known))
+    command = Command(f"rules {rule}", (keyword,), summary, (example,), access=Access.ORGANISE)
+    return command(set_rule)
+
+
+@Command(
+    "rules world",
+    (switch("rules world off"),),
+    "Let word travel and visitors come as scenes end, or keep the world still",
+    ("rules world off",),
+    access=Access.ORGANISE,
+)
+def world(context: Context, is_on: bool) -> RuleSet:
+    return RuleSet("world", is_on)
+
+
 HOUSE_RULES = Feature(
-    area="House rules", commands=(show, die, cap, extra_die, focus, meaning), events=(RuleSet,)
+    area="House rules",
+    commands=(
+        show,
+        _keyword_rule(
+            "genre", "Choose the tellers, props, names and pictures", "rules genre fantasy"
+        ),
+        _keyword_rule("tone", "Keep jokes or deaths out of what is invented", "rules tone grim"),
+        _keyword_rule(
+            "twists", "Have any pair on the twist dice bring a twist", "rules twists often"
+        ),
+        world,
+        die,
+        cap,
+        extra_die,
+        focus,
+        meaning,
+    ),
+    events=(RuleSet,),
 )

@@ -52,6 +52,33 @@ class Chains(NamedTuple):
     chains: Iterable[Chain]
 
 
+class MapPlace(NamedTuple):
+    key: int
+    name: str
+    standing: str
+    is_here: bool
+
+
+class Route(NamedTuple):
+    """The way that one story went."""
+
+    title: str
+    start: int | None
+    steps: Sequence[Version]
+
+
+class Atlas(NamedTuple):
+    """A picture of places and roads, for the formats that can draw."""
+
+    title: str
+    places: Sequence[MapPlace]
+    roads: Sequence[tuple[int, int]]
+    routes: Iterable[Route]
+
+
+Section = Register | Chains | Atlas
+
+
 def remarks(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 

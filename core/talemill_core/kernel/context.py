@@ -1,6 +1,6 @@
 """Who gives a command, and what the command may look at while it decides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from zlib import crc32
@@ -85,6 +85,10 @@ class Context(Struct, frozen=True):
     @property
     def game(self) -> Game:
         return self.ledger.game
+
+    def recent_words(self) -> Iterator[str]:
+        events = (step.entry.event for step in self.ledger.steps if step.stands)
+        return (event.wording[:500] for event in events if event.wording_field)
 
 
 class CompletionContext(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -66,7 +66,11 @@ class Eraser:
                 return text
             return self.erased.setdefault(text, purged_mark(entry_id))
 
-        return _rewritten(event, fields, mark)
+        def is_of_another_story(part: Record) -> bool:
+            key = part.exploit_key()
+            return entry_id != self._target and bool(key) and Ref("exploit", key) not in self._refs
+
+        return _rewritten(event, fields, mark, is_of_another_story, drop_derived=True)
 
     def _unnamed(self, text: str) -> str:
         for name, mark in self._names.items():
@@ -76,19 +80,28 @@ class Eraser:
 
 
 def _rewritten(
-    value: Value, fields: Collection[str], change: Callable[[str], str], within: bool = False
+    record: Value,
+    fields: Collection[str],
+    change: Callable[[str], str],
+    is_spared: Callable[[Record], bool] = lambda part: False,
+    *,
+    drop_derived: bool = False,
 ) -> Value:
     """With `change` applied to every text in a field of one of these names, at any depth."""
-    result: Any = value
-    if isinstance(value, str) and within:
-        result = change(value)
-    elif isinstance(value, tuple):
-        result = tuple(_rewritten(item, fields, change, within) for item in value)
-    elif isinstance(value, Record):
-        result = type(value)(
-            *(
-                _rewritten(getattr(value, name), fields, change, within or name in fields)
-                for name in value.__struct_fields__
-            )
-        )
-    return result  # type: ignore[no-any-return]
+
+    def visit(value: Any, *, within: bool) -> Any:
+        if isinstance(value, str):
+            return change(value) if within else value
+        if isinstance(value, tuple):
+            return tuple(visit(item, within=within) for item in value)
+        if not isinstance(value, Record) or is_spared(value):
+            return value
+        if value.is_derived and within and drop_derived:
+            return None
+        parts = {name: getattr(value, name) for name in value.__struct_fields__}
+        changed = [visit(part, within=within or name in fields) for name, part in parts.items()]
+        if changed == list(parts.values()):
+            return value
+        return None if value.is_derived else type(value)(*changed)
+
+    return cast(Value, visit(record, within=False))

@@ -81,6 +81,17 @@ class Version(NamedTuple):
     source: str
     place: str = ""
     is_local: bool = False
+    place_key: int | None = None
+    from_key: int | None = None  # the place that it came from
+    is_origin: bool = False  # the deed itself, in the place where it was done
+
+
+class Tip(NamedTuple):
+    """One line of explanation, for the first time that something comes up in a campaign."""
+
+    topic: str
+    text: str
+    in_chat: bool = False
 
 
 class RollContext(Protocol):
@@ -95,6 +106,8 @@ class RollContext(Protocol):
     @property
     def library(self) -> Library: ...
 
+    def recent_words(self) -> Iterable[str]: ...
+
 
 class Event(Record, frozen=True, tag_field="event"):
     """A subclass gives its `tag`, its `kind` and `tell`; all else here has a default.
@@ -106,6 +119,8 @@ class Event(Record, frozen=True, tag_field="event"):
     importance: ClassVar[Importance] = Importance.DETAIL
     undoable: ClassVar[bool] = True
     table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
+    is_aftermath: ClassVar[bool] = False  # another event of its entry set it off
+    ends_scene: ClassVar[bool] = False
     is_roll: ClassVar[bool] = False  # `again` takes it up, by `repeat`
     in_story: ClassVar[bool] = True  # False for a prompt: what the player makes of it is the story
     awaits_answer: ClassVar[bool] = False  # the story has it only if prose follows
@@ -132,6 +147,10 @@ class Event(Record, frozen=True, tag_field="event"):
         return ref in self.needs() or ref in self.creates()
 
     def opens_scene(self) -> SceneTitle | None:
+        return None
+
+    def moves_to(self) -> Ref | None:
+        """Where the party is from now on."""
         return None
 
     def versions(self) -> Iterable[Version]:
@@ -162,6 +181,13 @@ class Event(Record, frozen=True, tag_field="event"):
     def fields(self) -> dict[str, object]:
         """What it adds to a `--json` reply."""
         return {}
+
+    def answer_fields(self, game: Game) -> dict[str, object]:
+        """The same, where that depends on the game."""
+        return self.fields()
+
+    def tips(self, game: Game) -> Iterable[Tip]:
+        return ()
 
     # How it reads in an export
 
@@ -217,7 +243,7 @@ class Event(Record, frozen=True, tag_field="event"):
 
 
 class Entry(Record, frozen=True):
-    """One recorded command. Its last event is the point of it; any before prepare the way."""
+    """One recorded command, with any events that prepare its way and any that it sets off."""
 
     id: int
     time: int
@@ -235,7 +261,11 @@ class Entry(Record, frozen=True):
 
     @property
     def event(self) -> Event:
-        return self.events[-1]
+        """The point of the command: the last event that is no aftermath."""
+        last = self.events[-1]
+        if not last.is_aftermath:
+            return last
+        return next((one for one in reversed(self.events) if not one.is_aftermath), last)
 
     @property
     def gist(self) -> str:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from talemill_core.kernel.appendix import Chains, Register, Timeline
+from talemill_core.kernel.appendix import Section, Timeline
 from talemill_core.kernel.arguments import Choices
 from talemill_core.kernel.command import Command
+from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Event, Ref
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page
@@ -34,6 +35,7 @@ class Profile(NamedTuple):
     lines: Sequence[Line]
     mentions: Collection[str]  # folded texts that mean it, wherever they stand
     played_as: str = ""  # entries made under this character's name count too
+    is_place: bool = False  # and so do those made while the party was there
 
 
 class Subjects(NamedTuple):
@@ -58,7 +60,9 @@ class Feature(Struct, frozen=True, kw_only=True):
     recap_order: int = 9
     subjects: Subjects | None = None
     names_in_prose: Choices | None = None  # what Tab offers in the middle of a sentence
-    appendix: Callable[[Game, Timeline], Register | Chains | None] = lambda game, timeline: None
+    appendix: Callable[[Game, Timeline], Iterable[Section]] = lambda game, timeline: ()
+    # The events that the end of this scene sets off. They must be marked `is_aftermath`.
+    at_scene_end: Callable[[Context], Iterable[Event]] = lambda context: ()
 
     def __post_init__(self) -> None:
         for event in self.events:

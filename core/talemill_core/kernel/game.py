@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.kernel.record import Record
 from talemill_core.text.errors import Orphaned
@@ -48,6 +49,10 @@ class Rules(State, frozen=True):
     focus: bool = True
     meaning: str = "pictures"  # or "words", or "tables"
     meaning_tables: tuple[str, ...] = ()
+    genre: str | None = None  # until one is set, it is inferred
+    tone: str = "wry"
+    world: bool = True
+    twists: str = "normal"  # or "often"
 
 
 class Scene(State, frozen=True):
@@ -73,8 +78,12 @@ class Character(State, frozen=True):
     qualities: tuple[str, ...] = ()
     active: bool = True
     former_names: tuple[str, ...] = ()
-    note: str = ""  # the latest; the journal has them all
-    note_entry: int = 0
+    notes: dict[int, str] = {}  # by their entries' ids
+    met_in: int | None = None  # a place's key
+
+    @property
+    def note(self) -> str:
+        return next(reversed(self.notes.values()), "")
 
 
 class Thread(State, frozen=True):
@@ -84,7 +93,32 @@ class Thread(State, frozen=True):
     former_names: tuple[str, ...] = ()
 
 
-def keys_by_every_name(items: Mapping[int, Character | Thread]) -> dict[str, int]:
+class Story(Record, frozen=True):
+    """One version of an exploit. Without a claim, its words are read as a new deed."""
+
+    told: str
+    claim: Claim | None = None
+
+    @property
+    def size(self) -> int:
+        """How many mouths have told its first lie."""
+        return self.claim.lies[0].size if self.claim and self.claim.lies else 0
+
+
+class Place(State, frozen=True):
+    key: int
+    name: str
+    qualities: tuple[str, ...] = ()
+    active: bool = True
+    former_names: tuple[str, ...] = ()
+    notes: dict[int, str] = {}
+    roads: tuple[int, ...] = ()
+    factors: tuple[str, ...] = ()
+    stories: dict[int, Story] = {}  # by an exploit's key, the latest to change last
+    heard: dict[int, str] = {}  # what the party last heard here
+
+
+def keys_by_every_name(items: Mapping[int, Character | Thread | Place]) -> dict[str, int]:
     """Where one now bears another's former name, it means the one who bears it."""
     former = {name: key for key, one in items.items() for name in one.former_names}
     return former | {one.name: key for key, one in items.items()}
@@ -105,6 +139,15 @@ class Exploit(State, frozen=True):
     involved: tuple[int, ...] = ()
     retired: bool = False
     author: Author = Author()
+    deed: Deed | None = None  # the truth, as it was read
+    claim: Claim | None = None  # behind `told`
+    standing: str = "admired"  # where the truth is believed
+    is_boast: bool = False
+
+    @property
+    def story(self) -> Story:
+        """The version at large."""
+        return Story(self.told, self.claim)
 
 
 class Distortion(IntEnum):
@@ -123,6 +166,46 @@ class OpenRumor(State, frozen=True):
     gossiper: Gossiper | None
     source: str = ""  # the wording that the suggestions grew from
     suggestions: tuple[str, ...] = ()  # the last is on offer
+    claim: Claim | None = None  # behind that one
+    nameless: bool = False  # it goes round without the party's names
+    place_key: int | None = None
+    scene: int = 0
+    entry: int = 0
+
+    @property
+    def identity(self) -> tuple[Distortion, int | None, int | None]:
+        """A newer one that is the same in these replaces it."""
+        return self.kind, self.exploit, self.place_key
+
+
+class Patronage(State, frozen=True):
+    """The latest patron, whom `rumor another` may yet swap for a new one."""
+
+    entry: int
+    exploit: int
+    character: int | None  # None for someone who was in the cast already
+    thread: int
+    offered: tuple[str, ...]  # the names and demands drawn so far
+
+
+class Visitor(Record, frozen=True):
+    """Someone whom a story has brought to the party."""
+
+    role: str  # such as "bounty hunter"
+    name: str
+    exploit: int
+    place: int
+    place_name: str
+    told: str
+    wants: str
+    thread: str
+    way_out: str
+
+
+class VisitorOffer(State, frozen=True):
+    visitor: Visitor
+    scene: int  # at whose end they came
+    entry: int
 
 
 class Person(Record, frozen=True):
@@ -157,6 +240,12 @@ class Game(State, frozen=True):
     threads: dict[int, Thread] = {}
     exploits: dict[int, Exploit] = {}
     open_rumors: tuple[OpenRumor, ...] = ()
+    patron: Patronage | None = None
+    places: dict[int, Place] = {}
+    here: int | None = None
+    visitor: VisitorOffer | None = None
+    last_visit: int = 0  # the scene at whose end the latest visitor came
+    first_met: dict[str, int] = {}  # for each thing that has a tip, the entry that brought it up
     group: Group = Group()
 
     def active(self, side: Side) -> list[Character]:
@@ -170,6 +259,11 @@ class Game(State, frozen=True):
     def charter(self) -> list[Exploit]:
         """An exploit's number is its place here, from 1."""
         return [exploit for exploit in self.exploits.values() if not exploit.retired]
+
+    @property
+    def place(self) -> Place | None:
+        """Where the party is."""
+        return self.places[self.here] if self.here else None
 
     def number_of(self, exploit_key: int) -> int:
         return [exploit.key for exploit in self.charter].index(exploit_key) + 1

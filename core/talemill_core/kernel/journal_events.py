@@ -103,8 +103,13 @@ class Edited(Event, frozen=True, tag="edit"):
         if game.scene.entry == self.target:
             return game.but(scene=game.scene.but(setup=self.text))
         for character in game.cast.values():
-            if character.note_entry == self.target:
-                return game.but(cast=amended(game.cast, character.key, note=self.text))
+            if self.target in character.notes:
+                notes = character.notes | {self.target: self.text}
+                return game.but(cast=amended(game.cast, character.key, notes=notes))
+        for place in game.places.values():
+            if self.target in place.notes:
+                notes = place.notes | {self.target: self.text}
+                return game.but(places=amended(game.places, place.key, notes=notes))
         return game
 
     def needs(self) -> list[Ref]:

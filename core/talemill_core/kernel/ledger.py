@@ -180,4 +180,7 @@ def _advance(game: Game, entry: Entry) -> Game:
         game = game.but(group=game.group.but(wait=wait.but(people=people) if people else None))
     for event in entry.events:
         game = event.apply(game, entry)
+        for tip in event.tips(game):
+            if tip.topic not in game.first_met:
+                game = game.but(first_met=game.first_met | {tip.topic: entry.id})
     return game

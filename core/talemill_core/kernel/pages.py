@@ -103,7 +103,9 @@ class _Amendments:
         if entry.id in self._wordings and event.wording_field:
             event = event.reworded(self._wordings[entry.id])
         if event is not entry.event:
-            entry = replace(entry, events=(*entry.events[:-1], event))
+            entry = replace(
+                entry, events=tuple(event if one is entry.event else one for one in entry.events)
+            )
         return Page(entry, self._undone_by.get(entry.id), entry.id in self._wordings)
 
 

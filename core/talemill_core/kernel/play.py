@@ -1,26 +1,40 @@
 """The way from a request to an entry and its reply. Whoever calls this keeps the entry safe."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, Context, Venue
 from talemill_core.kernel.event import Actor, Entry, Event
+from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
-from talemill_core.text.reply import Reply, Role, line
+from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import shorten
 
 
-def decide(request: Request, context: Context, source: bytes | None = None) -> Reply | Entry:
+def decide(
+    request: Request, context: Context, features: Iterable[Feature], source: bytes | None = None
+) -> Reply | Entry:
     """A look's reply, or the entry that a move would add. Nothing is changed."""
     _permit(request, context.caller, context.game)
     outcome = request.decide(context)
     if isinstance(outcome, Reply):
         return outcome
-    events = (outcome,) if isinstance(outcome, Event) else tuple(outcome)
+    events: list[Event] = []
+    for event in (outcome,) if isinstance(outcome, Event) else outcome:
+        events.append(event)
+        if event.ends_scene:
+            events += (one for feature in features for one in feature.at_scene_end(context))
     actor = in_character(context.caller.actor, context.game)
     return Entry(
-        context.ledger.last_id + 1, context.now, actor, events, source, context.caller.author.visit
+        context.ledger.last_id + 1,
+        context.now,
+        actor,
+        tuple(events),
+        source,
+        context.caller.author.visit,
     )
 
 
@@ -31,13 +45,25 @@ def in_character(actor: Actor, game: Game) -> Actor:
 
 def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
     """The reply to a recorded command. The id stands on the first line of its main event."""
-    *preparations, event = entry.events
-    first, *others = event.answer(game)
-    lines = [told for preparation in preparations for told in preparation.answer(game)]
-    # In a room, others talk between a question and its answer.
-    asked = f"  “{shorten(event.asked(), 50)}”" if venue is Venue.CHAT and event.asked() else ""
-    lines += [line(*first, Role.FAINT(f"  #{entry.id}"), Role.FAINT(asked)), *others]
-    return Reply(lines, {"id": entry.id} | event.fields())
+    lines: list[Line] = []
+    fields = {"id": entry.id} | entry.event.answer_fields(game)
+    tips = {}
+    for event in entry.events:
+        told = event.answer(game)
+        if event is entry.event:
+            # In a room, others talk between a question and its answer.
+            asked = event.asked() if venue is Venue.CHAT else ""
+            echo = Role.FAINT(f"  “{shorten(asked, 50)}”") if asked else ""
+            told = [line(*told[0], Role.FAINT(f"  #{entry.id}"), echo), *told[1:]]
+        elif event.is_aftermath:
+            fields |= event.fields()
+        lines += told
+        for tip in event.tips(game):
+            if game.first_met.get(tip.topic) == entry.id and (
+                tip.in_chat or venue is Venue.TERMINAL
+            ):
+                tips[tip.topic] = prose(tip.text, Role.FAINT)
+    return Reply([*lines, *tips.values()], fields)
 
 
 def _permit(request: Request, caller: Caller, game: Game) -> None:

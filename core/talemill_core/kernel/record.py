@@ -1,5 +1,7 @@
 """The base of every value that is written to a campaign."""
 
+from typing import ClassVar
+
 import msgspec
 
 
@@ -8,6 +10,12 @@ class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields
 
     A new field goes last and has a default.
     """
+
+    is_derived: ClassVar[bool] = False  # it can be worked out again, so `purge` drops it whole
+
+    def exploit_key(self) -> int | None:
+        """Where an event tells of several exploits, the one that this part of it tells of."""
+        return None
 
     def is_possible(self) -> bool:
         """Whether play could have made it. An import asks, since its file may have been edited."""

@@ -1,119 +1,166 @@
-"""The gaps in a line, such as {ruler}: filling them, and matching them once filled."""
+"""The words for a lie's slots: from the deed, the campaign and the genre."""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
-from talemill_core.retelling.changes import rungs_of
-from talemill_core.retelling.echoes import echo
-from talemill_core.retelling.english import capitalised, uncapitalised, words
-from talemill_core.retelling.genres import ANY, every_filler, fillers, genres
-from talemill_core.retelling.names import Names
-from talemill_core.retelling.noun_phrases import short_name
-from talemill_core.retelling.tales import Tale
-from talemill_core.retelling.tokens import TITLE
+from talemill_core.kernel.claims import ACTION, Claim, Deed, Lie
+from talemill_core.kernel.gossip import Gossiper, Who
+from talemill_core.retelling.deed_slots import deed_slots
+from talemill_core.retelling.english import is_plural, pattern, words
+from talemill_core.retelling.genres import fillers
+from talemill_core.retelling.nameless import without_names
+from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.sentence import name_forms
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.templates import fill, slots_in
 
-Choices = dict[str, Sequence[str]]
-
-SLOT = re.compile(r"\{(\w+)\}")
-_STAND_INS = {"someone": "bystander", "rival": "rivals"}
-_AGREEMENT = {"was": ("was", "were"), "is": ("is", "are"), "has": ("has", "have"), "s": ("s", "")}
-# Someone who has since been renamed or has left the campaign.
-_ANY_NAME = r"[^\W\d_a-z][\w'’-]*?(?: (?:the |of )?[^\W\d_a-z][\w'’-]*?)*"
-
-
-@cache
-def slots_of(template: str) -> frozenset[str]:
-    return frozenset(slot.lower() for slot in SLOT.findall(template))
-
-
-@cache
-def landmark(template: str) -> str:
-    """Its longest fixed wording: quick to look for."""
-    return max(SLOT.split(template)[::2], key=len).strip(". ")
+# How often each of these slots takes one of the campaign's own names, when one is free.
+_OWN_NAMES = {"npc": 0.85, "rival": 0.3, "town": 0.9, "one": 1.0}
+# The next mouth may not have these, so a lie keeps their words.
+_FLEETING = frozenset({"asker", "pet", "prize", "owner", "single"})
+_OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
+# "The villager" or "the enemy" would be nobody in particular, so these instigators get a name.
+_NAMED_ASKERS: dict[Who | None, str] = {
+    Who.VILLAGER: "npc",
+    Who.INVOLVED_NPC: "npc",
+    Who.CRIER: "npc",
+    Who.RIVAL: "rival",
+    Who.ENEMY: "villain",
+}
 
 
-def world_choices(genre: str, names: Names, story: str) -> Choices:
-    """What the genre and the campaign offer, less whatever could be taken for part of the story."""
-    spoken = story.replace("Dr.", "doctor")
-    choices: Choices = {
-        slot: [filler for filler in fillers(genre, slot) if not echo(filler, spoken)]
-        for slot in genres()[ANY].slots
-    }
-    npcs = names.absent_from(story).npcs
-    return choices | {"npc": npcs} | {slot: npcs or choices[by] for slot, by in _STAND_INS.items()}
+class Slots:
+    """Fills the lines of one telling or one hook. No name is drawn for two roles."""
+
+    def __init__(
+        self, claim: Claim, deed: Deed, setting: Setting, dice: Random, nameless: bool = False
+    ) -> None:
+        self._setting, self._dice, self._nameless = setting, dice, nameless
+        self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
+        self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
+        if claim.lies and (one := dict(claim.lies[0].details).get("one")):
+            self._given["one"] = one
+        if claim.lies:
+            self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
+
+    def add_teller(self, gossiper: Gossiper) -> None:
+        """The teller takes no other role, and whoever put them up to it gets a slot."""
+        self._taken.append(gossiper.name or "")
+        asker, role = gossiper.asker, _NAMED_ASKERS.get(gossiper.instigator)
+        if not asker or (role and re.match("an? |someone ", asker)):
+            asker = self._dice.choice(self._free(role or "npc"))
+        self._given["asker"] = re.sub(r"^(an?|the) (local |\w+'s |pulp |dime )?", "the ", asker)
+        self._taken.append(self._given["asker"])
+
+    def follow(self, text: str) -> None:
+        """Lines after this text use a pronoun only if it is clear, and cast nobody twice."""
+        who = self._given["who"]
+        self._given = {
+            slot: said
+            for slot, said in self._given.items()
+            if slot not in ("owner", "pet") or said != self._given["thing"]
+        }
+        if self.fill("{who}", {}) not in text or is_plural(self._given["thing"]):
+            self._given |= {"they": who, "them": who}
+
+    def add_patron(self, name: str) -> None:
+        """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""
+        title = name.lower().partition(" ")[0]
+        known = [sex for sex in ("he", "she") if title in words(sex)]
+        either = ["he", "she"] if name not in self._setting.npcs else []
+        he = self._dice.choice(known or either or [name])
+        him, his = {"he": ("him", "his"), "she": ("her", "her")}.get(he, (name, "their"))
+        self._given |= {"patron": name, "he": he, "him": him, "his": his}
+        self._taken.append(name)
+
+    def can_fill(self, slots: Iterable[str]) -> bool:
+        genre = self._setting.genre
+        return all(slot in self._given or slot == "thing" or fillers(genre, slot) for slot in slots)
+
+    def is_taken(self, name: str) -> bool:
+        taken = " ".join(self._taken).lower()
+        forms = [name.removeprefix("the "), *name_forms([name])]
+        found = (form.lower() for form in forms if form.lower() in taken)
+        return any(re.search(rf"(?<!\w){re.escape(form)}(?!\w)", taken) for form in found)
+
+    def draw(self, templates: Iterable[str], kept: Mapping[str, str]) -> dict[str, str]:
+        """Details for these lines: the kept ones, and fresh ones for whatever else they need."""
+        details, mark = dict(kept), len(self._taken)
+        for slot in sorted({slot for template in templates for slot in slots_in(template)}):
+            if slot in details or slot == "thing":
+                continue
+            if slot not in self._given:
+                details[slot] = self._draw(slot)
+                self._taken.append(details[slot])
+            elif slot in _FLEETING or slot.startswith("other_"):
+                details[slot] = self._given[slot]
+        del self._taken[mark:]
+        return details
+
+    def keep(self, details: Mapping[str, str]) -> None:
+        self._taken += details.values()
+
+    def _draw(self, slot: str) -> str:
+        doer = name_forms([self._given["who"]])
+        if slot == "one" and (doers := [pc for pc in self._setting.pcs if pc in doer]):
+            return self._dice.choice(doers)
+        own = {"town": self._setting.places, "one": self._setting.pcs}.get(slot)
+        if slot in _OWN_NAMES and self._dice.random() < _OWN_NAMES[slot]:
+            names = list(self._setting.npcs if own is None else own)
+            for name in self._dice.sample(names, min(len(names), 12)):
+                if not self.is_taken(name) and (own is not None or _is_person(name)):
+                    return name
+        return self._dice.choice(self._free(slot))
+
+    def _free(self, slot: str) -> Sequence[str]:
+        listed: Sequence[str] = fillers(self._setting.genre, slot)
+        if self._setting.tone == "gentle":
+            listed = [text for text in listed if not pattern("death").search(text)] or listed
+        return [text for text in listed if not self.is_taken(text)] or listed
+
+    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False) -> str:
+        """A saved lie's short form, or another line with that lie's details."""
+        return self.fill(template or lie.wording, dict(lie.details), reveal)
+
+    def fill(
+        self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = ""
+    ) -> str:
+        """With `reveal`, the party is named even in a nameless story."""
+
+        def words_for(slot: str) -> str:
+            text = details.get(slot) or self._given.get(slot) or _fallback(slot)
+            if slot == "thing" and slot in details:
+                return self.fill(text, details, reveal)
+            return without_names(text, self._setting) if self._nameless and not reveal else text
+
+        return fill(template, words_for, after)
 
 
-def tale_choices(tale: Tale, genre: str) -> Choices:
-    """What the story itself offers."""
-    choices: Choices = {}
-    if deed := tale.deed:
-        choices |= {"who": [deed.subject], "did": [deed.text[deed.start :]]}
-        if deed.subject not in ("He", "She", "You"):
-            hero = re.sub(r"^One of |(?<=^The )\w+'s | and a friend$", "", deed.subject)
-            hero = uncapitalised(hero) if hero.startswith("The ") else hero
-            choices |= _hero_choices(hero, deed.text[deed.start :] if tale.is_single else "others")
-    if thing := tale.thing:
-        choices |= {slot: [forms[thing.is_plural]] for slot, forms in _AGREEMENT.items()}
-        counted = thing.count and not thing.owner and not thing.determiner
-        choices["thing"] = [thing.brief]
-        choices["tally"] = [thing.worded + thing.complement if counted else thing.recalled]
-        choices["it"] = [thing.pronoun] if thing.pronoun else []
-    if deed and thing and thing is deed.target and thing.is_common:
-        rungs = rungs_of(deed, thing, genre)
-        choices["bigger"] = [noun for rung in rungs for noun in rung.above[-2:]]
-    return choices
+def _fallback(slot: str) -> str:
+    """For a saved lie whose deed has been corrected since, and no longer fills the slot."""
+    verbal = {"did": "did it", "doing": "doing it", "do": "do it"}
+    return verbal.get(slot.partition("_")[0], "a certain someone")
 
 
-def _hero_choices(hero: str, predicate: str) -> Choices:
-    """The heroes as a speaker would mention them for the second time."""
-    members = [short_name(member) for member in re.split(",? and |, | & ", hero)]
-    is_group = hero in words("subjects")
-    brief = members[0] if len(members) == 1 else "the pair" if len(members) == 2 else "the group"
-    are_the_only_plural = (is_group or len(members) > 1) and not re.search(r"s\b|men\b", predicate)
-    return {
-        "hero": [brief],
-        "they": ["they" if are_the_only_plural else brief],
-        "one": [f"one of {hero}"] if is_group else members,
-        "heros": [brief + ("'" if re.fullmatch("the .*s", brief) else "'s")],
-    }
+def _is_person(name: str) -> bool:
+    """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
+    kinds = kinds_of(name)
+    return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
 
 
-def can_fill(template: str, choices: Choices) -> bool:
-    return all(choices.get(slot) for slot in slots_of(template))
-
-
-def draw(choices: Choices, dice: Random, *templates: str) -> dict[str, str]:
-    """One value for each slot of the templates."""
-    slots = sorted({slot for template in templates for slot in slots_of(template)})
-    return {slot: dice.choice(choices[slot]) for slot in slots}
-
-
-def fill(template: str, values: Mapping[str, str]) -> str:
-    def value(slot: re.Match[str]) -> str:
-        return values[slot[1]] if slot[1].islower() else capitalised(values[slot[1].lower()])
-
-    return SLOT.sub(value, template)
-
-
-def pattern(template: str, names: str) -> str:
-    """A regular expression for the filled template, with a group named after each slot."""
-    parts, seen = SLOT.split(template), set()
-    expression = re.escape(parts[0])
-    for slot, literal in zip(map(str.lower, parts[1::2]), parts[2::2], strict=True):
-        group = "?:" if slot in seen else f"?P<{slot}>"
-        expression += f"({group}{_slot_pattern(slot, names)}){re.escape(literal)}"
-        seen.add(slot)
-    return expression
-
-
-def _slot_pattern(slot: str, names: str) -> str:
-    if slot in _AGREEMENT:
-        return "|".join(_AGREEMENT[slot])
-    if slot in ("story", "clause", "did"):
-        return "[a-z].*?" if slot == "did" else ".+?"
-    stock = "|".join(map(re.escape, every_filler(_STAND_INS.get(slot, slot))))
-    if slot in _STAND_INS:
-        return f"(?i:{names}|{stock})|{_ANY_NAME}"
-    return f"(?i:{stock})" if stock else rf"(?i:{names})|(?:{TITLE}|[^.!?])+?"
+def _other_deed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]:
+    """What a muddle can borrow. `other_mixed` is this deed's act, done to the other's object."""
+    others = [
+        other
+        for other in setting.other_deeds
+        if other.form == ACTION and not other.grave and other.truth != deed.truth
+    ]
+    if not others:
+        return {}
+    own, other = deed_slots(deed, setting), deed_slots(dice.choice(others), setting)
+    slots = {f"other_{slot}": other[slot] for slot in _OTHER_DEED_SLOTS if slot in other}
+    alike = kinds_of(own.get("it", "")) & kinds_of(other.get("it", ""))
+    if "act" in own and (alike or ("being" in own and "being" in other)):
+        slots["other_mixed"] = f"{own['act']} {other['it']}"
+    return slots

@@ -1,78 +1,40 @@
-"""How a teller and a motive bend a story."""
+"""The words with which each kind of teller may begin."""
 
-from enum import StrEnum
+from collections.abc import Collection
 from functools import cache
+from random import Random
 
 from msgspec import Struct
 
-from talemill_core.kernel.gossip import Gossiper, Who, Why
-from talemill_core.retelling.english import entries
+from talemill_core.kernel.gossip import Who
+from talemill_core.retelling.english import capitalised, word_count
 from talemill_core.text.wordlists import load
 
-_DECIDED = 2  # a lean this strong rules out the opposite sort of twist
-
-
-class Mood(StrEnum):
-    UP = "up"
-    DOWN = "down"
-    EITHER = "either"
-
-
-class Spin(StrEnum):
-    """What a line does to the heroes' name. Its value is its mark in the data."""
-
-    PRAISE = "+"
-    NEUTRAL = "."
-    SCORN = "-"
-    ACCUSATION = "!"
-    USURPED = "="
-
-
-_SPINS = {
-    Mood.UP: {Spin.PRAISE, Spin.NEUTRAL},
-    Mood.DOWN: {Spin.SCORN, Spin.ACCUSATION, Spin.USURPED},
-    Mood.EITHER: set(Spin),
-}
+_LONGEST_VOICED = 20  # in words: a longer telling has no room for an opening
+_ODDS = 0.6
 
 
 class Voice(Struct, frozen=True, forbid_unknown_fields=True):
-    slants: str
-    lean: int = 0
+    """One table of voices.toml."""
 
-
-class Voices(Struct, frozen=True, forbid_unknown_fields=True):
-    themes: tuple[str, ...]
-    grief: str
-    who: dict[str, Voice]
-    why: dict[str, Voice]
-
-
-class Bias(Struct, frozen=True):
-    """A teller and a motive together."""
-
-    slants: tuple[str, ...]
-    leading: tuple[str, str]  # the slant that each is known for
-    pair: str  # the topic of the twists written for just these two
-    mood: Mood
-
-    @property
-    def spins(self) -> set[Spin]:
-        return _SPINS[self.mood]
+    plain: list[str]
+    jokes: list[str]
 
 
 @cache
-def voices() -> Voices:
-    return load("retelling/voices", Voices)
+def voices() -> dict[str, Voice]:
+    return load("retelling/voices", dict[str, Voice])
 
 
-def bias_of(gossiper: Gossiper) -> Bias:
-    who, why = gossiper.who_roll.name.lower(), gossiper.why_roll.name.lower()
-    teller = voices().who[who]
-    if gossiper.why_roll is Why.ASKED:
-        motive = voices().who[(gossiper.instigator or Who.GOSSIP).name.lower()]
-    else:
-        motive = voices().why[why]
-    lean = teller.lean + motive.lean
-    mood = Mood.EITHER if abs(lean) < _DECIDED else Mood.UP if lean > 0 else Mood.DOWN
-    tellers, motives = entries(teller.slants), entries(motive.slants)
-    return Bias(tellers + motives, (tellers[0], motives[0]), f"{who}/{why}", mood)
+def in_voice(told: str, who: Who, dice: Random, *, plain: bool, avoid: Collection[str]) -> str:
+    """`told` is not yet capitalised. No wording in `avoid` starts as the result does."""
+    voice = voices()[who.name.lower()]
+    openings = [
+        opening
+        for opening in (voice.plain if plain else voice.plain + voice.jokes)
+        if not any(wording.startswith(opening) for wording in avoid)
+    ]
+    if word_count(told) > _LONGEST_VOICED or not openings or dice.random() >= _ODDS:
+        return told
+    opening = dice.choice(openings)
+    return f"{opening} {capitalised(told) if opening[-1] in '.!?' else told}"

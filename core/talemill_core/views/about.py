@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from talemill_core.kernel.arguments import Argument, ArgumentKind
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
+from talemill_core.kernel.event import Importance
 from talemill_core.kernel.feature import Feature, Profile, Subjects
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page, oldest_first
@@ -47,9 +48,14 @@ def _about(context: Context, profile: Profile) -> Reply:
         )
 
     def found() -> Iterator[Page]:
+        is_there = False
         for page in oldest_first(context.archive):
-            if page.stands and not page.entry.event.housekeeping and concerns(page):
-                yield page
+            event = page.entry.event
+            if page.stands and not event.housekeeping:
+                if profile.is_place and (place := event.moves_to()):
+                    is_there = place == profile.ref
+                if concerns(page) or (is_there and event.importance < Importance.DETAIL):
+                    yield page
 
     return listing(profile.lines, found, "The journal has nothing more.")
 

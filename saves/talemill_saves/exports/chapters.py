@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from talemill_core.kernel.event import Actor, EventKind, SceneTitle
+from talemill_core.kernel.event import Actor, Event, EventKind, SceneTitle
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page
 from talemill_core.text.strings import fold
@@ -70,13 +70,17 @@ def _in_full(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
                 EventKind.VOID, entry.events, entry.tell(), (), entry.id, maker, undone=page.undone
             )
             continue
-        events = entry.events
+        events = tuple(one for one in entry.events if not one.is_aftermath)
         if scene := event.opens_scene():
-            for earlier in events[:-1]:  # the end of the scene before
-                yield Passage(earlier.export_kind(), (earlier,), earlier.export_lines())
+            yield from map(_alone, entry.events[:-1])  # the end of the scene before
             events = (event,)
         lines = overflow(scene) if scene else []
         lines += (told for one in events for told in one.export_lines())
         speaker = speakers.name(entry.actor) if event.table_talk else ""
         workings = tuple(event.workings())
         yield Passage(event.export_kind(), events, lines, workings, entry.id, maker, speaker)
+        yield from (_alone(one) for one in entry.events if one.is_aftermath and not scene)
+
+
+def _alone(event: Event) -> Passage:
+    return Passage(event.export_kind(), (event,), event.export_lines())

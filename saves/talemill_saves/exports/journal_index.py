@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from talemill_core.catalogue import FEATURES
-from talemill_core.kernel.appendix import Chains, Register
+from talemill_core.kernel.appendix import Register, Section
 from talemill_core.kernel.event import Ref, Version
 from talemill_saves.exports.book import Book, title_of
 from talemill_saves.exports.disk_list import DiskLists, disk_lists
@@ -47,14 +47,12 @@ class JournalIndex:
     def versions(self, ref: Ref) -> Iterator[tuple[int, Version]]:
         return self._versions.read(str(ref))
 
-    def appendices(self) -> Iterator[Register | Chains]:
-        for feature in FEATURES:
-            section = feature.appendix(self._game, self)
-            if isinstance(section, Register):
-                groups = {title: group for title, group in section.groups.items() if group}
-                section = section._replace(groups=groups) if groups else None
-            if section:
+    def appendices(self) -> Iterator[Section]:
+        for section in (one for feature in FEATURES for one in feature.appendix(self._game, self)):
+            if not isinstance(section, Register):
                 yield section
+            elif groups := {title: group for title, group in section.groups.items() if group}:
+                yield section._replace(groups=groups)
 
 
 @contextmanager

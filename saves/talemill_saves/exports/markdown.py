@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from talemill_core.kernel.appendix import Chains, Register
+from talemill_core.kernel.appendix import Atlas, Chains, Register
 from talemill_core.kernel.event import EventKind
 from talemill_core.text.reply import Role, line, plain
 from talemill_saves.exports.book import Book, Passage, title_of
@@ -26,6 +26,8 @@ def write(book: Book) -> Iterator[str]:
                 yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
     with indexed(book) as index:
         for section in index.appendices():
+            if isinstance(section, Atlas):  # a picture, whose facts the other sections hold too
+                continue
             yield f"\n## {section.title}\n"
             yield from _register(section) if isinstance(section, Register) else _chains(section)
 

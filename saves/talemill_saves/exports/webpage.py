@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from talemill_core.kernel.appendix import Chains, Register
+from talemill_core.kernel.appendix import Atlas, Chains, Register, Route
 from talemill_core.kernel.event import EventKind
 from talemill_core.kernel.game import MAX_CHAOS, Side
 from talemill_core.text.reply import DICE_ROLES, Line, Role, Span, plain
-from talemill_core.text.strings import counted, listed, printable
+from talemill_core.text.strings import counted, listed, printable, shorten
 from talemill_saves.exports.book import Book, Passage, around_dice, title_of
 from talemill_saves.exports.chapters import chapters
 from talemill_saves.exports.chart import chart
 from talemill_saves.exports.journal_index import indexed
+from talemill_saves.exports.map_layout import Layout, lay_out
 
 _TAGS = {Role.STRUCK: "del", Role.NAME: "b", Role.HEADING: "b"}
 _TWO_LINES = 80  # characters, at the page's widest
@@ -30,6 +31,7 @@ def write(book: Book) -> Iterator[str]:
                 book=book,
                 heroes=listed((one.name for one in game.active(Side.PC)), most=6),
                 index=index,
+                atlases=[(one, lay_out(one)) for one in appendices if isinstance(one, Atlas)],
                 chains=[one for one in appendices if isinstance(one, Chains)],
                 registers=[one for one in appendices if isinstance(one, Register)],
                 chart=chart(index.headings(), index.scene_count, game.chaos),
@@ -50,9 +52,24 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        classes=_classes, counted=counted, lines=_lines, paragraphs=_paragraphs, title_of=title_of
+        classes=_classes,
+        shorten=shorten,
+        places_on=_places_on,
+        counted=counted,
+        lines=_lines,
+        paragraphs=_paragraphs,
+        title_of=title_of,
     )
     return environment
+
+
+def _places_on(route: Route, layout: Layout) -> dict[int, list[int]]:
+    """Each place that the story touches, with the numbers of the steps that end there."""
+    starts = (route.start, *(step.from_key for step in route.steps))
+    numbers: dict[int, list[int]] = {key: [] for key in starts if key and key in layout.spots}
+    for number, step in enumerate(route.steps, 1):
+        numbers.setdefault(step.place_key or 0, []).append(number)
+    return numbers
 
 
 def _classes(passage: Passage) -> str:

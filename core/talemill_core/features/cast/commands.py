@@ -1,6 +1,5 @@
 """The cast's commands. All but `hook` have a `pc` and an `npc` form."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -20,8 +19,8 @@ from talemill_core.features.cast.names import (
     NEW_NAME,
     NEWCOMER,
     cast_by_name,
+    changed_list,
     character_to_change,
-    read_qualities,
 )
 from talemill_core.features.oracle.meanings import draw_meaning
 from talemill_core.kernel.arguments import PROSE, Argument
@@ -38,7 +37,6 @@ from talemill_core.text.reply import Line, Reply, Role, line, prose, roster
 from talemill_core.text.strings import fold, quote, shorten
 
 _EXAMPLE_NAMES = {Side.PC: ("Wren", "strold", "brenna"), Side.NPC: ("Dykhor", "hagar", "idraf")}
-_ONE_MORE = re.compile(r"(?:add |\+(?![0-9]))(.+)", re.IGNORECASE)
 
 
 def describe(character: Character) -> Line:
@@ -71,10 +69,7 @@ def _note(context: Context, character: Character, text: str) -> CharacterNoted:
 
 
 def _set_qualities(context: Context, character: Character, text: str) -> QualitiesSet:
-    qualities = () if fold(text) == "none" else read_qualities(text)
-    if more := _ONE_MORE.fullmatch(text):
-        qualities = character.qualities + read_qualities(more[1])
-    return QualitiesSet(character.key, character.name, qualities)
+    return QualitiesSet(character.key, character.name, changed_list(character.qualities, text))
 
 
 def _move(context: Context, character: Character) -> CharacterMoved:

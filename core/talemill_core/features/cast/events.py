@@ -36,7 +36,7 @@ class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
         return [_free(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        character = Character(self.key, self.side, self.name, self.qualities)
+        character = Character(self.key, self.side, self.name, self.qualities, met_in=game.here)
         return game.but(cast={**game.cast, self.key: character})
 
     def tell(self) -> list[Line]:
@@ -78,7 +78,8 @@ class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
     text: str
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        return game.but(cast=amended(game.cast, self.key, note=self.text, note_entry=entry.id))
+        notes = require(game.cast, self.key).notes | {entry.id: self.text}
+        return game.but(cast=amended(game.cast, self.key, notes=notes))
 
     def tell(self) -> list[Line]:
         return [line("Of ", Role.NAME(self.name), ": ", Role.TEXT(self.text))]

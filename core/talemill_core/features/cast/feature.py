@@ -1,9 +1,19 @@
 """How the cast is shown."""
 
+from collections.abc import Iterator
+
 from talemill_core.features.cast import events
 from talemill_core.features.cast.commands import commands_for, describe, hook
 from talemill_core.features.cast.names import complete_cast
-from talemill_core.kernel.appendix import Listing, Register, Timeline, formerly, in_scene, remarks
+from talemill_core.kernel.appendix import (
+    Listing,
+    Register,
+    Section,
+    Timeline,
+    formerly,
+    in_scene,
+    remarks,
+)
 from talemill_core.kernel.event import Ref
 from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
 from talemill_core.kernel.game import Character, Game, Side, keys_by_every_name
@@ -40,7 +50,7 @@ def _mentions(game: Game, character: Character) -> set[str]:
     return set(map(fold, names)) | own - _TITLES - set(fold(others).split())
 
 
-def _appendix(game: Game, timeline: Timeline) -> Register:
+def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
     def listing(one: Character) -> Listing:
         entered = in_scene("entered", timeline.scene_of(Ref("character", one.key)))
         left = "" if one.active else "has left the story"
@@ -48,7 +58,7 @@ def _appendix(game: Game, timeline: Timeline) -> Register:
         return Listing(one.name, one.active, ", ".join(one.qualities), history, one.note)
 
     pcs, npcs = ([listing(one) for one in game.cast.values() if one.side is side] for side in Side)
-    return Register("Cast", {"Player characters": pcs, "Those they met": npcs})
+    yield Register("Cast", {"Player characters": pcs, "Those they met": npcs})
 
 
 CAST = Feature(

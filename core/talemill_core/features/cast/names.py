@@ -10,7 +10,7 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.game import Character, Game, Side
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, comma_list, matches, pick
-from talemill_core.text.strings import MAX_NAME, quote, within
+from talemill_core.text.strings import MAX_NAME, fold, quote, within
 
 _QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \(([^,\[]*[,\[].*)\)")
 
@@ -67,6 +67,13 @@ def character_to_change(side: Side, *, active: bool | None = None) -> Argument:
 
 def read_qualities(text: str) -> tuple[str, ...]:
     return tuple(within(quality, MAX_NAME, "A quality") for quality in comma_list(text))
+
+
+def changed_list(held: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """A new list, `none`, or `add` and some more."""
+    if more := re.fullmatch(r"(?i)(?:add |\+(?![0-9]))(.+)", text):
+        return held + read_qualities(more[1])
+    return () if fold(text) == "none" else read_qualities(text)
 
 
 def _split_newcomer(game: Game, rest: str) -> tuple[str, str]:

@@ -61,8 +61,8 @@ def answer_of(dice: Sequence[int], net: int) -> Answer:
     return Answer(sum(dice[at] % 2 == 0 for at in hand(dice, net)))
 
 
-def twists(dice: Sequence[int], chaos: int) -> bool:
-    return dice[-1] == dice[-2] <= chaos + 1
+def twists(dice: Sequence[int], game: Game) -> bool:
+    return dice[-1] == dice[-2] <= _highest_twisting_face(game)
 
 
 def chances(odds: int, game: Game) -> "dict[Answer, Fraction]":
@@ -80,5 +80,9 @@ def chance_of_yes(odds: int, game: Game) -> float:
     return float(sum(chance for answer, chance in chances(odds, game).items() if answer.is_yes))
 
 
-def twist_chance(chaos: int) -> float:
-    return (chaos + 1) / 36
+def twist_chance(game: Game) -> float:
+    return _highest_twisting_face(game) / 36
+
+
+def _highest_twisting_face(game: Game) -> int:
+    return 6 if game.rules.twists == "often" else game.chaos + 1

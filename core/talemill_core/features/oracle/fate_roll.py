@@ -55,6 +55,6 @@ def roll_fate(context: RollContext, odds: int, real_dice: str | None) -> FateRol
         dice = tuple(context.dice.randint(1, 6) for _ in range(pool))
     else:
         dice = real_faces(real_dice, pool, 6, f"{fate.ODDS[odds].capitalize()} at chaos {chaos}")
-    twist = draw_twist(context) if fate.twists(dice, chaos) else None
+    twist = draw_twist(context) if fate.twists(dice, context.game) else None
     answer = fate.answer_of(dice, odds + chaos)
     return FateRoll(odds, chaos, dice, answer, twist, by_hand=real_dice is not None)

@@ -1,29 +1,15 @@
 """Sparks to interpret: pictures, word pairs, or rows of the player's own tables."""
 
-from functools import cache
-
-from msgspec import Struct
-
 from talemill_core.dice.rolling import Roller
+from talemill_core.features.genre import genre_of
 from talemill_core.kernel.event import RollContext
+from talemill_core.retelling import meanings
 from talemill_core.tables.drawing import draw
-from talemill_core.text import wordlists
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, joined
 from talemill_core.text.strings import quote
 
 Meaning = tuple[str, ...]
-
-
-class _Lists(Struct):
-    pictures: dict[str, str]
-    verbs: list[str]
-    nouns: list[str]
-
-
-@cache
-def _lists() -> _Lists:
-    return wordlists.load("meanings", _Lists)
 
 
 def require_meanings(context: RollContext) -> None:
@@ -43,11 +29,12 @@ def draw_meaning(context: RollContext, count: int = 2) -> Meaning:
         names = (rules.meaning_tables * 2)[:count]
         roller = Roller(context.dice)
         return tuple(draw(context.library, name, roller).result for name in names)
-    lists = _lists()
+    genre = genre_of(context)
     if rules.meaning == "words":
-        return (context.dice.choice(lists.verbs), context.dice.choice(lists.nouns))[-count:]
-    drawn = context.dice.sample(list(lists.pictures), count)
-    return tuple(f"{lists.pictures[name]} {name}" for name in drawn)
+        lists = (meanings.verbs(genre, rules.tone), meanings.nouns(genre, rules.tone))
+        return tuple(map(context.dice.choice, lists))[-count:]
+    pictures = meanings.pictures(genre, rules.tone)
+    return tuple(f"{pictures[name]} {name}" for name in context.dice.sample(list(pictures), count))
 
 
 def show_meaning(meaning: Meaning) -> Line:

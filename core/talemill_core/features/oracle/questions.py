@@ -181,7 +181,7 @@ def open_question(
 def show_odds(context: Context, odds: int | None) -> Reply:
     game, modifier = context.game, odds or 0
     chances = {answer.words: float(p) for answer, p in fate.chances(modifier, game).items()}
-    twist_chance = fate.twist_chance(game.chaos)
+    twist_chance = fate.twist_chance(game)
     heading = line(
         Role.HEADING(f"{fate.chance_of_yes(modifier, game):.1%} Yes"),
         f" at {fate.ODDS[modifier]}, chaos {game.chaos}: {fate.pool_size(modifier, game)} dice,"

@@ -12,13 +12,23 @@ from talemill_core.features.rumors.exploits import (
     ExploitReturned,
 )
 from talemill_core.features.rumors.naming import EXPLOIT, EXPLOIT_BEFORE_TEXT, retired
-from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice, short_text
+from talemill_core.features.rumors.tellers import Gossip, read_truth, show_reading, standing_for
+from talemill_core.kernel.arguments import (
+    PROSE,
+    Argument,
+    ArgumentKind,
+    Choice,
+    choices,
+    short_text,
+)
+from talemill_core.kernel.claims import Deed
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.event import Event
-from talemill_core.kernel.game import Exploit, Game, Side, next_key
+from talemill_core.kernel.game import Exploit, Game, Side, Story, next_key
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import (
+    after_colon,
     comma_list,
     matches,
     near_name,
@@ -26,7 +36,7 @@ from talemill_core.text.parsing import (
     pick,
     unquoted,
 )
-from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.reply import Line, Reply, Role, line, plain, prose
 from talemill_core.text.strings import (
     MAX_NAME,
     fold,
@@ -38,7 +48,8 @@ from talemill_core.text.strings import (
 
 def describe(game: Game, exploit: Exploit) -> list[Line]:
     label = "Retired:" if exploit.retired else f"{game.number_of(exploit.key)}."
-    people = [f"for {game.cast[exploit.giver].name}"] if exploit.giver else []
+    people = ["a boast"] * exploit.is_boast
+    people += [f"for {game.cast[exploit.giver].name}"] if exploit.giver else []
     if exploit.involved:
         people.append(f"with {listed(game.cast[key].name for key in exploit.involved)}")
     aside = Role.FAINT(f"  ({'; '.join(people)})") if people else ""
@@ -63,9 +74,27 @@ _NPCS = Argument(
     aliases=("add exploit", "exploit new"),
 )
 def add(context: Context, truth: str) -> ExploitAdded:
+    return _added(context, truth, is_boast=False)
+
+
+def _added(context: Context, truth: str, *, is_boast: bool) -> ExploitAdded:
     game = context.game
     _require_room(game)
-    return ExploitAdded(next_key(game.exploits), len(game.charter) + 1, truth)
+    deed = read_truth(context, truth, is_boast=is_boast)
+    key, number = next_key(game.exploits), len(game.charter) + 1
+    return ExploitAdded(key, number, truth, deed, standing_for(deed), is_boast, game.here)
+
+
+@Command(
+    "boast",
+    (_TRUTH,),
+    "Put a claim on the charter that has no deed behind it",
+    ("boast My daughter spins very fine thread",),
+    detail="It spreads like any exploit, and whoever believes it will want it proved.",
+    aliases=("rumor start", "brag"),
+)
+def boast(context: Context, claim: str) -> ExploitAdded:
+    return _added(context, claim, is_boast=True)
 
 
 def _require_room(game: Game) -> None:
@@ -128,7 +157,55 @@ def _link(game: Game, exploit: Exploit, names: list[str], *, as_giver: bool) -> 
 )
 def edit(context: Context, exploit: Exploit, truth: str) -> ExploitEdited:
     context.caller.require_author(exploit.author, "reword an exploit that someone else added")
-    return ExploitEdited(exploit.key, context.game.number_of(exploit.key), truth)
+    return _edited(context.game, exploit, read_truth(context, truth, is_boast=exploit.is_boast))
+
+
+def _edited(game: Game, exploit: Exploit, deed: Deed) -> ExploitEdited:
+    number = game.number_of(exploit.key)
+    return ExploitEdited(exploit.key, number, deed.truth, deed, standing_for(deed))
+
+
+def _split_part(game: Game, rest: str) -> tuple[str, str]:
+    part, _, words = after_colon(rest).replace(":", " ", 1).partition(" ")
+    return part, words.strip()
+
+
+_PARTS = choices(
+    doer="who did it",
+    act="the verb",
+    object="what it was done to",
+    count="how many",
+    place="where",
+    rest="what follows",
+    grave="yes or no",
+    quoted="yes or no",
+    all="a plain sentence to read instead",
+)
+
+
+@Command(
+    "exploit correct",
+    (
+        EXPLOIT_BEFORE_TEXT,
+        Argument("PART", ArgumentKind.WORD, _split_part, choices=_PARTS, after_colon=True),
+        PROSE.but(label="WORDS", optional=True),
+    ),
+    "Put right how gossip has read a deed",
+    ("exploit correct 1: object two grey wolves", "exploit correct 1: grave yes"),
+    detail="The parts are doer, act, object, count, place and rest. With grave yes it gets no "
+    "jokes, with quoted yes it is quoted whole, and all takes a plain sentence to read.",
+    aliases=("exploit read",),
+)
+def correct(context: Context, exploit: Exploit, part: str, words: str) -> ExploitEdited:
+    from talemill_core.retelling.corrections import correct_deed  # not needed to start
+
+    context.caller.require_author(exploit.author, "correct an exploit that someone else added")
+    gossip = Gossip(context, exploit)
+    deed = gossip.claim_of(Story(exploit.truth)).deed
+    if not part:
+        reading = plain(show_reading(deed)[0])
+        raise Refusal(f"{reading}. Name a part, as in `exploit correct 1: object two grey wolves`.")
+    return _edited(context.game, exploit, correct_deed(deed, part, words, gossip.setting))
 
 
 @Command(

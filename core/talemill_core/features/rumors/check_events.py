@@ -1,12 +1,15 @@
 """A reputation check: rolling it, and how it reads."""
 
+from talemill_core.features.places.commands import MAX_FACTORS
+from talemill_core.features.places.events import place_refs, with_story
 from talemill_core.features.rumors import reputation
 from talemill_core.features.rumors.exploits import open_rumor, quoted
 from talemill_core.features.rumors.naming import require_charter
 from talemill_core.features.rumors.retelling_events import offer
-from talemill_core.features.rumors.tellers import gossiper_fields, gossiper_of, suggest
-from talemill_core.kernel.event import Entry, Event, EventKind, Ref, RollContext
-from talemill_core.kernel.game import Distortion, Game, OpenRumor, require
+from talemill_core.features.rumors.tellers import Gossip, gossiper_fields, version_near
+from talemill_core.kernel.claims import Claim
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref, RollContext, Tip
+from talemill_core.kernel.game import Distortion, Game, OpenRumor, Place, Story, require
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.kernel.record import Record
 from talemill_core.text.errors import Refusal
@@ -15,25 +18,34 @@ from talemill_core.text.parsing import real_faces
 from talemill_core.text.reply import BY_HAND, Line, Role, Span, joined, line, prose
 from talemill_core.text.strings import counted
 
-MAX_FACTORS = 20
+_TIP = Tip(
+    "reputation",
+    "You are known if the GM's highest die is an exploit's number. Matching dice garble the story.",
+)
 
 
 class Fame(Record, frozen=True):
     key: int
     number: int
     told: str
+    claim: Claim | None = None
 
 
-class Distorted(Fame, frozen=True):
+class Distorted(Record, frozen=True):
+    key: int
+    number: int
+    told: str
     gossiper: Gossiper
     suggestion: str
+    claim: Claim | None = None  # behind the suggestion
+    changed: str = ""
 
 
 class RumorChecked(Event, frozen=True, tag="check"):
     kind = EventKind.RUMOR
     is_roll = True
     typed_fields = ("reasons", "place")
-    gossip_fields = ("suggestion",)
+    gossip_fields = ("suggestion", "claim")
 
     party_dice: tuple[int, ...]
     gm_dice: tuple[int, ...]
@@ -43,22 +55,27 @@ class RumorChecked(Event, frozen=True, tag="check"):
     known_for: Fame | None
     distortion: Distortion
     distorted: Distorted | None
+    place_key: int | None = None
 
     def apply(self, game: Game, entry: Entry) -> Game:
+        if self.place_key and (fame := self.known_for):
+            game = with_story(game, self.place_key, fame.key, Story(fame.told, fame.claim))
         if self.distortion is Distortion.NONE:
             return game
-        rumor = OpenRumor(self.distortion, None, self.place, None)
+        rumor = OpenRumor(self.distortion, None, self.place, None, place_key=self.place_key)
         if bent := self.distorted:
-            if require(game.exploits, key := bent.key).retired:  # as a repair may leave it
+            if require(game.exploits, bent.key).retired:  # as a repair may leave it
                 return game
-            rumor = OpenRumor(
-                self.distortion, key, self.place, bent.gossiper, bent.told, (bent.suggestion,)
+            rumor = rumor.but(
+                exploit=bent.key,
+                gossiper=bent.gossiper,
+                source=bent.told,
+                suggestions=(bent.suggestion,),
+                claim=bent.claim,
+                nameless=self.known_for is None,
             )
-        others = (
-            old
-            for old in game.open_rumors
-            if (old.kind, old.exploit) != (rumor.kind, rumor.exploit)
-        )
+        rumor = rumor.but(scene=game.scene.number, entry=entry.id)
+        others = (old for old in game.open_rumors if old.identity != rumor.identity)
         return game.but(open_rumors=(*others, rumor))
 
     def is_possible(self) -> bool:
@@ -69,10 +86,11 @@ class RumorChecked(Event, frozen=True, tag="check"):
 
     def creates(self) -> list[Ref]:
         key = self.distorted.key if self.distorted else None
-        return [open_rumor(self.distortion, key)] if self.distortion else []
+        return [open_rumor(self.distortion, key, self.place_key)] if self.distortion else []
 
     def needs(self) -> list[Ref]:
-        return [Ref("exploit", one.key) for one in (self.known_for, self.distorted) if one]
+        exploits = [Ref("exploit", one.key) for one in (self.known_for, self.distorted) if one]
+        return exploits + place_refs(self.place_key)
 
     @property
     def verdict(self) -> Line:
@@ -114,18 +132,29 @@ class RumorChecked(Event, frozen=True, tag="check"):
         return [line(*self.verdict, "  ", *self.show_dice()), *self.consequence()]
 
     def answer(self, game: Game) -> list[Line]:
-        if self.distorted:
-            return self.tell() + offer(self.distorted.suggestion, self.distorted.number)
+        if bent := self.distorted:
+            return self.tell() + offer(bent.suggestion, bent.changed, bent.number)
         if self.distortion is Distortion.CONTROL:
             how = "Retell one with `rumor retell NUMBER: …`, or reset it: `rumor truth NUMBER`"
             return [*self.tell(), prose(how)]
+        stories = game.places[self.place_key].stories if self.place_key else {}
+        if not self.known_for and (
+            talk := [one for key, one in stories.items() if not game.exploits[key].retired]
+        ):
+            lead = "The story is told here, but nobody knows it for yours: "
+            return [*self.tell(), line(Role.FAINT(lead), quoted(talk[-1].told))]
         return self.tell()
+
+    def tips(self, game: Game) -> list[Tip]:
+        return [_TIP]
 
     def fields(self) -> dict[str, object]:
         bent = self.distorted
         return {
             "party_dice": self.party_dice,
             "gm_dice": self.gm_dice,
+            "place": self.place or None,
+            "told": self.known_for and self.known_for.told,
             "known_for": self.known_for and self.known_for.number,
             "distortion": self.distortion.name.lower(),
             "exploit": bent and bent.number,
@@ -153,26 +182,39 @@ class RumorChecked(Event, frozen=True, tag="check"):
         return [check, *consequences(self.consequence())]
 
     def repeat(self, context: RollContext) -> "RumorChecked":
-        return roll_check(context, len(self.gm_dice) - 1, self.reasons, self.place, None)
+        place = context.game.places.get(self.place_key or 0) or Place(0, self.place)
+        return roll_check(context, len(self.gm_dice) - 1, self.reasons, place, None)
 
 
 def roll_check(
-    context: RollContext, factors: int, reasons: tuple[str, ...], place: str, real_dice: str | None
+    context: RollContext,
+    factors: int,
+    reasons: tuple[str, ...],
+    place: Place,
+    real_dice: str | None,
 ) -> RumorChecked:
-    charter = require_charter(context.game)
+    """`place` has the key 0 if it is none of the campaign's."""
+    game = context.game
+    charter = require_charter(game)
     party, gm = _dice(context, len(charter), factors + 1, real_dice)
     known_for, distortion, number = reputation.judge(party, gm, capped=bool(context.game.rules.cap))
-    distorted = None
+    distorted = fame = None
+    if known_for:
+        exploit = charter[known_for - 1]
+        story = version_near(game, place, exploit)
+        fame = Fame(exploit.key, known_for, story.told, story.claim)
     if number:
         exploit = charter[number - 1]
-        gossiper = gossiper_of(context, exploit)
-        suggestion = suggest(context, exploit, gossiper)
-        distorted = Distorted(exploit.key, number, exploit.told, gossiper, suggestion)
-    fame = None
-    if known_for:
-        fame = Fame(charter[known_for - 1].key, known_for, charter[known_for - 1].told)
+        gossip, heard = Gossip(context, exploit), version_near(game, place, exploit)
+        gossiper = gossip.gossiper()
+        story, changed = gossip.retell(heard, gossiper, nameless=not known_for)
+        distorted = Distorted(
+            exploit.key, number, heard.told, gossiper, story.told, story.claim, changed
+        )
     by_hand = real_dice is not None
-    return RumorChecked(party, gm, by_hand, reasons, place, fame, distortion, distorted)
+    return RumorChecked(
+        party, gm, by_hand, reasons, place.name, fame, distortion, distorted, place.key or None
+    )
 
 
 def _dice(

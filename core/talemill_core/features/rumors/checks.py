@@ -2,28 +2,36 @@
 
 import re
 
+from talemill_core.features.genre import genre_of
+from talemill_core.features.places.commands import MAX_FACTORS
+from talemill_core.features.places.events import PlaceAdded
+from talemill_core.features.places.names import complete_places, known_or_new, places_by_name
 from talemill_core.features.rumors import reputation
-from talemill_core.features.rumors.check_events import MAX_FACTORS, RumorChecked, roll_check
+from talemill_core.features.rumors.check_events import roll_check
 from talemill_core.features.rumors.naming import (
     EXPLOIT,
     require_charter,
 )
-from talemill_core.features.rumors.tellers import gossiper_fields, gossiper_of
+from talemill_core.features.rumors.tellers import Gossip, gossiper_fields
 from talemill_core.kernel.arguments import REAL_DICE, Argument, ArgumentKind, choices
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Event, EventKind
-from talemill_core.kernel.game import Exploit, Game
+from talemill_core.kernel.game import Exploit, Game, Place
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import around_colon, comma_list
+from talemill_core.text.parsing import around_colon, comma_list, whole_number
 from talemill_core.text.reply import Line, Reply, Role, bar, line
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, within
 
 # A number that leads the list, stands alone in it, or has a sign.
 _FACTOR_COUNT = re.compile(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
 _PLAINLY_FACTORS = re.compile(r"(?i)[+-] ?[0-9]|([0-9]+|distance|language|suppression) ?([,:]|$)")
+_USUAL_WORDS = ("distance", "language", "suppression", "none", "no factors")
+_SOUNDS_LIKE_FACTOR = re.compile(
+    r"(?i)\b(distan|languag|suppress|barrier|far\b|remote|foreign|isolat)"
+)
 _USUAL_FACTORS = choices(
     distance="one more GM die", language="one more GM die", suppression="one more GM die"
 )
@@ -48,13 +56,33 @@ def _split_factors(game: Game, rest: str) -> tuple[str, str]:
     factors, place = around_colon(rest)
     if not factors and _PLAINLY_FACTORS.match(ascii_punctuation(place)):
         return around_colon(place)
-    return factors, place
+    return (factors, place) if ":" in rest else _place_among_factors(game, factors)
+
+
+def _place_among_factors(game: Game, text: str) -> tuple[str, str]:
+    """With no colon, a known place or a capitalised name is where it is, and costs no die."""
+    if located := re.fullmatch(r"(?i)(?:(.*?),? )??(?:in|at) (.+)", text):
+        return located[1] or "", located[2]
+    counted_first = re.fullmatch(r"([+-]? ?[0-9]+),? (.+)", ascii_punctuation(text))
+    items = [counted_first[1], *comma_list(counted_first[2])] if counted_first else comma_list(text)
+    for item in items:
+        if fold(item) not in _USUAL_WORDS and len(item) > 2 and whole_number(item) is None:
+            is_name = item.removeprefix("the ")[0].isupper() and not _SOUNDS_LIKE_FACTOR.search(
+                item
+            )
+            if is_name or f" {fold(item)} " in " ".join(
+                f" {fold(one)} " for one in places_by_name(game)
+            ):
+                return ", ".join(other for other in items if other is not item), item
+    return text, ""
 
 
 _FACTORS = Argument(
     "FACTORS", ArgumentKind.WORD, _split_factors, choices=_USUAL_FACTORS, optional=True
 )
-_PLACE = Argument("PLACE", ArgumentKind.NEW_NAME, optional=True, after_colon=True)
+_PLACE = Argument(
+    "PLACE", ArgumentKind.NEW_NAME, choices=complete_places(), optional=True, after_colon=True
+)
 
 
 @Command(
@@ -69,11 +97,18 @@ _PLACE = Argument("PLACE", ArgumentKind.NEW_NAME, optional=True, after_colon=Tru
     ),
     detail="Each mitigating factor (distance, a language barrier, suppression) gives the GM one "
     "more die: you are less likely to be known, and the story is more likely to be wrong. Give "
-    "their number, or list them with commas. Real dice go party first, then the GM's.",
+    "their number, or list them with commas. Real dice go party first, then the GM's. It is made "
+    "where the party stands, with that place's factors, unless you give others.",
     aliases=("reputation", "reputation check", "check rumor"),
 )
-def check(context: Context, factors: str, place: str, real_dice: str | None) -> RumorChecked:
-    return roll_check(context, *_factors(factors), within(place, MAX_NAME, "A place"), real_dice)
+def check(context: Context, factors: str, where: str, real_dice: str | None) -> list[Event]:
+    game = context.game
+    require_charter(game)
+    place = known_or_new(game, where) if where else game.place or Place(0, "")
+    founding: list[Event] = []
+    if isinstance(place, PlaceAdded):
+        founding, place = [place], Place(place.key, place.name)
+    return [*founding, roll_check(context, *_factors(factors, place), place, real_dice)]
 
 
 @Command(
@@ -86,7 +121,7 @@ def check(context: Context, factors: str, place: str, real_dice: str | None) -> 
 def odds(context: Context, text: str) -> Reply:
     rules = context.game.rules
     exploits = len(require_charter(context.game))
-    factors, _ = _factors(text)
+    factors, _ = _factors(text, context.game.place)
     known = float(reputation.chance_known(exploits, factors, rules))
     chances = {
         kind.name.lower(): float(chance)
@@ -108,10 +143,14 @@ def odds(context: Context, text: str) -> Reply:
     ("gossip", "gossip 1"),
 )
 def gossip(context: Context, exploit: Exploit | None) -> Gossiped:
-    return Gossiped(gossiper_of(context, exploit) if exploit else roll_gossiper(context.dice))
+    if exploit:
+        return Gossiped(Gossip(context, exploit).gossiper())
+    return Gossiped(roll_gossiper(context.dice, genre=genre_of(context)))
 
 
-def _factors(text: str) -> tuple[int, tuple[str, ...]]:
+def _factors(text: str, place: Place | None) -> tuple[int, tuple[str, ...]]:
+    if place and not text:
+        return len(place.factors), place.factors
     if fold(text) in ("none", "no factors"):
         return 0, ()
     numbers = list(_FACTOR_COUNT.finditer(ascii_punctuation(text)))

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from talemill_core.features.rumors import charter, checks, exploits, lineage, retellings, spreading
+from talemill_core.features.rumors import (
+    charter,
+    checks,
+    exploits,
+    lineage,
+    offers,
+    patrons,
+    retellings,
+    spreading,
+    visitor_events,
+    visitors,
+)
 from talemill_core.features.rumors.check_events import RumorChecked
 from talemill_core.features.rumors.exploits import quoted
 from talemill_core.features.rumors.naming import complete_exploits, find_exploit
@@ -12,17 +23,30 @@ from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
 from talemill_core.kernel.game import Game, OpenRumor
 from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line, prose
-from talemill_core.text.strings import brief, counted, fold
+from talemill_core.text.strings import brief, counted, fold, listed
 
 _RECAP_EXPLOITS = 3
 
 
 def _summary(game: Game, now: int) -> Summary:
-    lines = [_show_open(game, rumor) for rumor in game.open_rumors]
+    lines = [_show_open(game, one) for one in game.open_rumors if one.scene == game.scene.number]
+    if earlier := [one for one in game.open_rumors if one.scene != game.scene.number]:
+        numbers = sorted({game.number_of(one.exploit) for one in earlier if one.exploit})
+        of = f", of exploit {listed(map(str, numbers))}" if numbers else ""
+        how = "`rumor accept` or `rumor drop`"
+        lines.append(
+            prose(f"Open from earlier scenes: {counted(len(earlier), 'distortion')}{of}. {how}")
+        )
+    if offer := game.visitor:
+        who = Role.NAME(offer.visitor.name)
+        lines.append(
+            line("Waiting to see you: ", who, f" ({offer.visitor.role})  ", Role.COMMAND("visitor"))
+        )
     if held := game.charter:
         count = counted(len(held), "exploit")
         lines.insert(0, line(f"Charter: {count}, the latest ", quoted(held[-1].told)))
     toolbar = [counted(len(game.open_rumors), "open rumor")] if game.open_rumors else []
+    toolbar += ["a visitor"] * bool(game.visitor)
     return Summary(lines, {"exploits": charter.charter_fields(game)}, toolbar=toolbar)
 
 
@@ -57,9 +81,11 @@ RUMORS = Feature(
     area="Reputation",
     commands=(
         charter.add,
+        charter.boast,
         charter.giver,
         charter.involve,
         charter.edit,
+        charter.correct,
         charter.retire,
         charter.bring_back,
         charter.show,
@@ -68,12 +94,13 @@ RUMORS = Feature(
         checks.gossip,
         retellings.retell,
         retellings.truth,
-        retellings.accept,
-        retellings.another,
-        retellings.drop,
+        offers.accept,
+        offers.another,
+        offers.drop,
         spreading.spread,
-        spreading.hook,
+        patrons.hook,
         lineage.history,
+        *visitors.COMMANDS,
     ),
     events=(
         exploits.ExploitAdded,
@@ -87,7 +114,12 @@ RUMORS = Feature(
         Resuggested,
         RumorDropped,
         spreading.Spread,
-        spreading.Summoned,
+        patrons.Summoned,
+        visitor_events.VisitorCame,
+        visitor_events.VisitorRedrawn,
+        visitor_events.VisitorWelcomed,
+        visitor_events.VisitorDropped,
+        visitor_events.VisitorLapsed,
     ),
     summary=_summary,
     recap=_recap,

@@ -1,5 +1,6 @@
 """How each story got from its truth to the way it is told now, read from the journal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from talemill_core.features.rumors.exploits import quoted
@@ -7,12 +8,14 @@ from talemill_core.features.rumors.naming import EXPLOIT, find_exploit, retired,
 from talemill_core.kernel.appendix import Chain, ChainLink, Chains, Timeline, remarks
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Ref
+from talemill_core.kernel.event import Ref, Version
 from talemill_core.kernel.game import Exploit, Game
 from talemill_core.kernel.pages import Archive, standing_with_scenes
 from talemill_core.text.parsing import matches, pick, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
 from talemill_core.text.strings import listed
+
+_DEEPEST = 8  # indents
 
 
 def _find_even_if_retired(context: Context, wanted: str) -> Exploit:
@@ -36,23 +39,54 @@ def history(context: Context, exploit: Exploit) -> Reply:
 
 
 def _trace(archive: Archive, exploit: Exploit) -> Iterator[Line]:
-    yield line(Role.HEADING("The truth: "), quoted(exploit.truth))
-    for scene, entry in standing_with_scenes(archive):
-        for one in entry.event.versions():
-            if one.ref == Ref("exploit", exploit.key):
-                when = f"scene {scene}" if scene else "before the first scene"
-                where = ", ".join(filter(None, [one.place, when, "only there" * one.is_local]))
-                yield line("→ ", quoted(one.text), Role.FAINT(f"  {one.source} ({where})"))
+    yield line(
+        Role.HEADING("The boast: " if exploit.is_boast else "The truth: "), quoted(exploit.truth)
+    )
+    ref = Ref("exploit", exploit.key)
+    versions = [
+        (scene, one)
+        for scene, entry in standing_with_scenes(archive)
+        for event in entry.events
+        for one in event.versions()
+        if one.ref == ref and not one.is_origin
+    ]
+    for depth, scene, one in _branches(versions):
+        when = f"scene {scene}" if scene else "before the first scene"
+        where = ", ".join(
+            filter(None, [one.place, when, "only there" * (one.is_local and not one.from_key)])
+        )
+        lead = "  " * min(depth, _DEEPEST) + "→ "
+        yield line(lead, quoted(one.text), Role.FAINT(f"  {one.source} ({where})"))
     same = exploit.told == exploit.truth
-    yield line(Role.HEADING("Now told: "), "as it happened." if same else quoted(exploit.told))
+    yield line(
+        Role.HEADING(
+            "Now told at large: " if any(one.from_key for _, one in versions) else "Now told: "
+        ),
+        "as it happened." if same else quoted(exploit.told),
+    )
 
 
-def appendix(game: Game, timeline: Timeline) -> Chains | None:
+def _branches(versions: list[tuple[int, Version]]) -> Iterator[tuple[int, int, Version]]:
+    """Each with its depth, and below the version that it grew from."""
+    latest_in: dict[int | None, int] = {}
+    children: defaultdict[int | None, list[int]] = defaultdict(list)
+    for at, (_, one) in enumerate(versions):
+        children[latest_in.get(one.from_key or one.place_key or 0)].append(at)
+        if one.place_key:
+            latest_in[one.place_key] = at
+    stack = [(0, at) for at in reversed(children[None])]
+    while stack:
+        depth, at = stack.pop()
+        yield depth, *versions[at]
+        stack += ((depth + 1, child) for child in reversed(children[at]))
+
+
+def appendix(game: Game, timeline: Timeline) -> list[Chains]:
     chains = (
         Chain(one.truth, not one.retired, _circumstances(game, one), _links(one, timeline))
         for one in game.exploits.values()
     )
-    return Chains("Rumors", chains) if game.exploits else None
+    return [Chains("Rumors", chains)] if game.exploits else []
 
 
 def _circumstances(game: Game, exploit: Exploit) -> str:
@@ -68,9 +102,13 @@ def _links(exploit: Exploit, timeline: Timeline) -> Iterator[ChainLink]:
     now = "as last told" if exploit.retired else "as told now"
     latest = ChainLink("truth", exploit.truth, "the truth")
     for scene, one in timeline.versions(Ref("exploit", exploit.key)):
+        if one.is_origin:
+            continue
         yield latest
         when = f"scene {scene}" if scene else ""
-        credit = remarks(one.source, one.place, when, "only there" * one.is_local)
+        credit = remarks(
+            one.source, one.place, when, "only there" * (one.is_local and not one.from_key)
+        )
         latest = ChainLink("local" if one.is_local else "retold", one.text, credit)
     if latest.stage == "local" or latest.text != exploit.told:
         yield latest

@@ -4,9 +4,12 @@ from enum import IntEnum
 
 from msgspec import field
 
+from talemill_core.features.places.events import place_refs, with_story
 from talemill_core.features.rumors.exploits import ExploitEvent, open_rumor, quoted
+from talemill_core.features.rumors.tellers import what_changed
+from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref, Version
-from talemill_core.kernel.game import Distortion, Game, OpenRumor, amended, require
+from talemill_core.kernel.game import Distortion, Game, OpenRumor, Story, require
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.text.reply import Line, Role, line, prose
 
@@ -25,7 +28,8 @@ class Cause(IntEnum):
 class Retold(ExploitEvent, frozen=True, tag="retell"):
     """A story in new words: the gossip's, the players' or the GM's."""
 
-    typed_fields = ("told",)
+    typed_fields = ("told", "claim")
+    gossip_fields = ("claim",)
     feeds_gossip = True
 
     cause: Cause
@@ -33,6 +37,8 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
     is_truth: bool = False
     gossiper: Gossiper | None = None
     place: str = ""
+    claim: Claim | None = None
+    place_key: int | None = None
 
     @property
     def teller(self) -> str:
@@ -41,14 +47,19 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
         return "the party, in control" if self.cause is Cause.CONTROL else "the GM's override"
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), open_rumor(self.cause, self.key)]
+        return [
+            *super().needs(),
+            open_rumor(self.cause, self.key, self.place_key),
+            *place_refs(self.place_key),
+        ]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         require(game.exploits, self.key)
-        game = _settle(game, Distortion(self.cause), self.key)
-        if self.cause is Cause.PASSING:
-            return game
-        return game.but(exploits=amended(game.exploits, self.key, told=self.told))
+        game = _settle(game, Distortion(self.cause), self.key, self.place_key)
+        story = Story(self.told, self.claim)
+        if self.place_key:
+            game = with_story(game, self.place_key, self.key, story)
+        return game if self.cause is Cause.PASSING else with_story(game, None, self.key, story)
 
     def tell(self) -> list[Line]:
         if self.cause is Cause.PASSING:
@@ -65,7 +76,16 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
 
     def versions(self) -> list[Version]:
         is_local = self.cause is Cause.PASSING
-        return [Version(Ref("exploit", self.key), self.told, self.teller, self.place, is_local)]
+        return [
+            Version(
+                Ref("exploit", self.key),
+                self.told,
+                self.teller,
+                self.place,
+                is_local,
+                self.place_key,
+            )
+        ]
 
     def story(self) -> list[Line]:
         if self.cause is Cause.PASSING:
@@ -79,21 +99,26 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
 class Resuggested(ExploitEvent, frozen=True, tag="another"):
     kind = EventKind.MOVE
     in_story = False
-    gossip_fields = ("suggestion",)
+    gossip_fields = ("suggestion", "claim")
 
     distortion: Distortion = field(name="kind")
     source: str
     suggestion: str
+    claim: Claim | None = None
+    changed: str = ""
+    place_key: int | None = None
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), open_rumor(self.distortion, self.key)]
+        return [*super().needs(), open_rumor(self.distortion, self.key, self.place_key)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         def renew(rumor: OpenRumor) -> OpenRumor:
-            if (rumor.kind, rumor.exploit) != (self.distortion, self.key):
+            if rumor.identity != (self.distortion, self.key, self.place_key):
                 return rumor
             suggestions = (*rumor.suggestions, self.suggestion)[-_SUGGESTIONS_REMEMBERED:]
-            return rumor.but(source=self.source, suggestions=suggestions)
+            return rumor.but(
+                source=self.source, suggestions=suggestions, claim=self.claim, entry=entry.id
+            )
 
         return game.but(open_rumors=tuple(map(renew, game.open_rumors)))
 
@@ -101,7 +126,7 @@ class Resuggested(ExploitEvent, frozen=True, tag="another"):
         return [line(f"Another wording for exploit {self.number}: ", quoted(self.suggestion))]
 
     def answer(self, game: Game) -> list[Line]:
-        return offer(self.suggestion, self.number)
+        return offer(self.suggestion, self.changed, self.number)
 
     def fields(self) -> dict[str, object]:
         return {"exploit": self.number, "suggestion": self.suggestion}
@@ -113,12 +138,13 @@ class RumorDropped(Event, frozen=True, tag="drop"):
 
     distortion: Distortion = field(name="kind")
     key: int | None
+    place_key: int | None = None
 
     def needs(self) -> list[Ref]:
-        return [open_rumor(self.distortion, self.key)]
+        return [open_rumor(self.distortion, self.key, self.place_key)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        return _settle(game, self.distortion, self.key)
+        return _settle(game, self.distortion, self.key, self.place_key)
 
     def tell(self) -> list[Line]:
         what = (
@@ -129,15 +155,15 @@ class RumorDropped(Event, frozen=True, tag="drop"):
         return [line(f"The {what} goes untold.")]
 
 
-def offer(suggestion: str, number: int) -> list[Line]:
+def offer(suggestion: str, changed: str, number: int) -> list[Line]:
     how = f"`rumor accept`, `rumor another`, or your own: `rumor retell {number}: …`"
-    return [line("Perhaps: ", quoted(suggestion)), prose(how, Role.FAINT)]
+    return [line("Perhaps: ", quoted(suggestion), what_changed(changed)), prose(how, Role.FAINT)]
 
 
-def _settle(game: Game, kind: Distortion, key: int | None) -> Game:
+def _settle(game: Game, kind: Distortion, key: int | None, place_key: int | None) -> Game:
     still_open = (
         rumor
         for rumor in game.open_rumors
-        if rumor.kind != kind or rumor.exploit not in (key, None)
+        if rumor.identity not in ((kind, key, place_key), (kind, None, place_key))
     )
     return game.but(open_rumors=tuple(still_open))

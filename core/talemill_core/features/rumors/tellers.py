@@ -1,38 +1,124 @@
-"""Gossip about this campaign's exploits: the bridge from the game to the prose."""
+"""Gossip about this campaign's exploits: the bridge from the game to the retelling library.
+
+That library is large, so its parts are imported only when a story is read or told.
+"""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from talemill_core.features.genre import genre_of
+from talemill_core.features.places.names import places_by_name
+from talemill_core.features.places.roads import outward_from
+from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.event import RollContext
-from talemill_core.kernel.game import Exploit, Game, Side
+from talemill_core.kernel.game import Exploit, Game, Place, Side, Story
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.gossipers import roll_gossiper
+from talemill_core.retelling.setting import Setting
+from talemill_core.text.reply import Line, Role, Span, line
+from talemill_core.text.strings import shorten
 
-if TYPE_CHECKING:
-    from talemill_core.retelling.names import Names
-
-
-def gossiper_of(context: RollContext, exploit: Exploit) -> Gossiper:
-    cast = context.game.cast
-    giver = cast[exploit.giver].name if exploit.giver else None
-    return roll_gossiper(context.dice, giver, [cast[key].name for key in exploit.involved])
+_MOST_NAMES = 60  # of each kind, the latest
+_OTHER_DEEDS = 8
+_STANDING_BY_MOOD = {"grave": "pitied", "crime": "wanted", "mishap": "mocked"}
 
 
-def suggest(
-    context: RollContext, exploit: Exploit, gossiper: Gossiper, avoid: Collection[str] = ()
-) -> str:
-    from talemill_core.retelling.teller import retell  # large, and not needed to start
+class ChangedStory(NamedTuple):
+    """A story after one more gossiper, and which fact they changed."""
 
-    return retell(
-        exploit.truth, exploit.told, gossiper, names_in(context.game), context.dice, avoid
-    )
+    story: Story
+    changed: str
 
 
-def names_in(game: Game) -> "Names":
-    from talemill_core.retelling.names import Names
+def setting_of(context: RollContext, *new_words: str, leaving_out: int = 0) -> Setting:
+    game = context.game
+    pcs, npcs = (tuple(one.name for one in game.active(side)[-_MOST_NAMES:]) for side in Side)
+    places = tuple(places_by_name(game))[-_MOST_NAMES:]
+    deeds = tuple(one.deed for one in game.charter if one.deed and one.key != leaving_out)
+    genre = genre_of(context, *new_words)
+    return Setting(genre, game.rules.tone, pcs, npcs, places, deeds[-_OTHER_DEEDS:])
 
-    pcs, npcs = (tuple(character.name for character in game.active(side)) for side in Side)
-    return Names(pcs, npcs)
+
+def read_truth(context: RollContext, truth: str, *, is_boast: bool) -> Deed:
+    from talemill_core.retelling.reading import read_deed
+
+    return read_deed(truth, setting_of(context, truth), boast=is_boast)
+
+
+def standing_for(deed: Deed) -> str:
+    """How the party stands where this is believed as it happened."""
+    from talemill_core.retelling.deed_slots import mood_of
+
+    return _STANDING_BY_MOOD.get(mood_of(deed), "admired")
+
+
+def show_reading(deed: Deed | None) -> list[Line]:
+    from talemill_core.retelling.corrections import describe_deed
+
+    return [line(Role.FAINT(f"Read as {describe_deed(deed)}"))] if deed else []
+
+
+class Gossip:
+    """Passes one exploit's stories from mouth to mouth."""
+
+    def __init__(self, context: RollContext, exploit: Exploit) -> None:
+        self._context = context
+        self._exploit = exploit
+        self.setting = setting_of(context, leaving_out=exploit.key)
+
+    def gossiper(self) -> Gossiper:
+        cast, exploit = self._context.game.cast, self._exploit
+        giver = cast[exploit.giver].name if exploit.giver else None
+        involved = [cast[key].name for key in exploit.involved]
+        return roll_gossiper(self._context.dice, giver, involved, self.setting.genre)
+
+    def claim_of(self, story: Story) -> Claim:
+        from talemill_core.retelling.reading import read_deed
+
+        exploit = self._exploit
+        if story.told == exploit.truth and exploit.deed:
+            return Claim(exploit.deed)
+        return story.claim or Claim(read_deed(story.told, self.setting, boast=exploit.is_boast))
+
+    def retell(
+        self,
+        story: Story,
+        gossiper: Gossiper,
+        avoid: Collection[str] = (),
+        *,
+        last: bool = False,
+        nameless: bool = False,
+    ) -> ChangedStory:
+        from talemill_core.retelling import tellings
+
+        claim, dice = self.claim_of(story), self._context.dice
+        told = tellings.retell(
+            claim,
+            gossiper,
+            self.setting,
+            dice,
+            last=last,
+            nameless=nameless,
+            avoid=[story.told, *avoid],
+        )
+        return ChangedStory(Story(told.told, told.claim), told.changed)
+
+
+def lies_in(story: Story, exploit: Exploit) -> tuple[str, ...]:
+    """A short phrase for each. A player's own retelling counts as one."""
+    if story.told == exploit.truth:
+        return ()
+    if story.claim is None:
+        return (shorten(story.told, 80),)
+    grown_from = story.claim.deed.truth
+    return (shorten(grown_from, 80),) * (grown_from != exploit.truth) + story.claim.phrases
+
+
+def version_near(game: Game, place: Place | None, exploit: Exploit) -> Story:
+    """The place's own, or else the nearest that a road leads to, or else the charter's."""
+    nearest_first = outward_from(game, place) if place else ()
+    held = (one.stories.get(exploit.key) for one, _ in nearest_first)
+    return next(filter(None, held), exploit.story)
 
 
 def gossiper_fields(gossiper: Gossiper) -> dict[str, object]:
@@ -42,3 +128,7 @@ def gossiper_fields(gossiper: Gossiper) -> dict[str, object]:
         "who": gossiper.who,
         "why": gossiper.why,
     }
+
+
+def what_changed(changed: str) -> Span | str:
+    return Role.FAINT(f"  (changed: {changed})") if changed else ""

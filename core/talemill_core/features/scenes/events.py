@@ -116,6 +116,7 @@ class ChaosSet(Event, frozen=True, tag="chaos"):
 
 class SceneEnded(Event, frozen=True, tag="end"):
     kind = EventKind.ENDING
+    ends_scene = True
     importance = Importance.LANDMARK
     wording_field = "summary"
     typed_fields = ("summary",)
@@ -147,6 +148,9 @@ class SceneEnded(Event, frozen=True, tag="end"):
             roster("Open threads", [thread.name for thread in game.open_threads]),
             roster("Closed in this scene", closed),
         ]
+
+    def fields(self) -> dict[str, object]:
+        return {"travelled": [], "visitor": None}  # unless its aftermath says otherwise
 
     def story(self) -> list[Line]:
         return [line(Role.TEXT(self.summary))] if self.summary else []

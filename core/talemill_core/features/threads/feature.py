@@ -12,7 +12,15 @@ from talemill_core.features.threads.events import (
     ThreadPicked,
     ThreadRenamed,
 )
-from talemill_core.kernel.appendix import Listing, Register, Timeline, formerly, in_scene, remarks
+from talemill_core.kernel.appendix import (
+    Listing,
+    Register,
+    Section,
+    Timeline,
+    formerly,
+    in_scene,
+    remarks,
+)
 from talemill_core.kernel.event import Ref
 from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
 from talemill_core.kernel.game import Game, Thread, keys_by_every_name
@@ -77,14 +85,14 @@ def _profile(game: Game, key: int) -> Profile:
     return Profile(Ref("thread", key), [title], set(map(fold, (thread.name, *thread.former_names))))
 
 
-def _appendix(game: Game, timeline: Timeline) -> Register:
+def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
     groups: dict[str, list[Listing]] = {"Open": [], "Closed": []}
     for one in game.threads.values():
         opened = in_scene("opened", timeline.scene_of(Ref("thread", one.key)))
         history = remarks(formerly(one.former_names), opened, in_scene("closed", one.closed_in))
         is_open = one.closed_in is None
         groups["Open" if is_open else "Closed"].append(Listing(one.name, is_open, history=history))
-    return Register("Threads", groups)
+    yield Register("Threads", groups)
 
 
 THREADS = Feature(

@@ -1,0 +1,1 @@
+"""What each place says of the party, and how word travels between places."""

@@ -1,0 +1,1 @@
+"""Making things up on the spot: names, people, places and picks."""

@@ -1,0 +1,56 @@
+"""Filling the slots of a line from the word lists. What fills a slot is never read for slots.
+
+`{ruler}` is a slot, and `{has:ruler}` is a verb that agrees with it.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from talemill_core.retelling.english import article, capitalised, is_plural, plural_verb, possessive
+
+_SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
+_SHORTEST_TELLTALE = 12  # in characters
+_SENTENCE_START = re.compile(r"[.!?] $")
+
+_PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
+_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
+
+
+@cache
+def slots_in(template: str) -> frozenset[str]:
+    return frozenset(match["slot"] for match in _SLOT.finditer(template))
+
+
+def was_used(template: str, texts: Iterable[str]) -> bool:
+    """Whether a text has the longest stretch of a line that is the same however it is filled."""
+    run = max(re.split(r"\{[\w:]+\}", template), key=len).lower()
+    return len(run) >= _SHORTEST_TELLTALE and any(run in text.lower() for text in texts)
+
+
+def _second_mention(name: str) -> str:
+    match = _LONG_NAME.fullmatch(name)
+    return match[1] or match[2] if match else name
+
+
+def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str:
+    """The line in words, to follow the text `after`. The caller capitalises its first letter."""
+    mentioned: set[str] = set()
+
+    def words(match: re.Match[str]) -> str:
+        text = words_for(match["slot"])
+        if match["verb"]:
+            verb = plural_verb(match["verb"]) if is_plural(text) else match["verb"]
+            return (match["article"] or "") + verb
+        again = text in mentioned or text in after
+        mentioned.add(text)
+        if again and match["slot"] in _PEOPLE:
+            text = _second_mention(text)
+        if match["owns"]:
+            text = possessive(text)
+        if match["article"]:
+            text = f"{article(text)} {text}"
+        opens = _SENTENCE_START.search(template, max(0, match.start() - 2), match.start())
+        return capitalised(text) if opens else text
+
+    return _SLOT.sub(words, template)
