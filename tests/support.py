@@ -81,7 +81,15 @@ class Campaign:
         return self.carry_out(GRAMMAR.parse(line, caller.venue), caller)
 
     def carry_out(self, request, caller):
-        context = Context(self.ledger, self.entries, self.library, caller, self.dice, self.now)
+        context = Context(
+            self.ledger,
+            self.entries,
+            self.library,
+            caller,
+            self.dice,
+            self.now,
+            GRAMMAR.command_words,
+        )
         outcome = play.decide(request, context, FEATURES)
         if not isinstance(outcome, Entry):
             return Result(outcome)

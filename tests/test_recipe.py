@@ -114,7 +114,7 @@ def test_the_feature_shows_up_everywhere(core):
         assert "A torch flares" in exported
         assert ("Burning" in exported) == form.startswith(("html", "markdown"))
     said = python(core, "-c", IN_PROCESS).stdout
-    assert all(words in said for words in ("1 burning ·", "flares blue", "Light: torch", "eerie"))
+    assert all(words in said for words in ("1 burning ·", "flares blue", "torch", "eerie"))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """Every feature, and the one table of commands and list of events that they make."""
 
 from talemill_core.features.cast.feature import CAST
+from talemill_core.features.clocks.feature import CLOCKS
 from talemill_core.features.file_commands import FILES
 from talemill_core.features.group.feature import GROUP
 from talemill_core.features.hearsay.feature import HEARSAY
 from talemill_core.features.house_rules import HOUSE_RULES
+from talemill_core.features.inventing.feature import INVENTING
 from talemill_core.features.journal.feature import JOURNAL
 from talemill_core.features.oracle.feature import ORACLE
 from talemill_core.features.places.commands import PLACES
@@ -13,6 +15,7 @@ from talemill_core.features.rumors.feature import RUMORS
 from talemill_core.features.scenes.feature import SCENES
 from talemill_core.features.table_rolls import TABLE_ROLLS
 from talemill_core.features.threads.feature import THREADS
+from talemill_core.features.tracks.feature import TRACKS
 from talemill_core.kernel.feature import Feature, events_of
 from talemill_core.kernel.grammar import Grammar
 from talemill_core.views import search
@@ -30,7 +33,10 @@ FEATURES = (
     HEARSAY,
     PLACES,
     RUMORS,
+    TRACKS,
+    CLOCKS,
     JOURNAL,
+    INVENTING,
     ROLLS,
     TABLE_ROLLS,
     HOUSE_RULES,

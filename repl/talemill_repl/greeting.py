@@ -25,6 +25,7 @@ def greeting(session: Session) -> list[Line]:
         return [
             line(Role.HEADING("talemill"), ", a game master in a box. Try these:"),
             *(line("  ", Role.COMMAND(text)) for text in FIRST_LINES),
+            prose("New to this? `tutorial` plays one scene with you."),
             prose("Tab completes, `help` explains and Ctrl-D quits. Every line is saved at once."),
         ]
     status = session.play(GRAMMAR.parse("status", Venue.TERMINAL)).lines

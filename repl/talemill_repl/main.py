@@ -31,18 +31,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     session = Session(CampaignStore(data_folder(flags.data_dir), progress), flags.campaign, dice)
     output = JsonOutput(progress) if flags.json else TerminalOutput(progress)
     try:
-        if flags.command:
-            return _play(session, output, iter([" ".join(flags.command)]))
-        if isinstance(output, TerminalOutput) and sys.stdin.isatty() and sys.stdout.isatty():
+        typed = " ".join(flags.command)
+        is_interactive = (
+            typed.lower() in ("", "tutorial") and sys.stdin.isatty() and sys.stdout.isatty()
+        )
+        if isinstance(output, TerminalOutput) and is_interactive:
             from talemill_repl.prompt import Prompt  # prompt_toolkit is half of a start-up
 
-            return Prompt(session, output).run()
-        return _play(session, output, _piped_lines())
+            return Prompt(session, output).run(typed)
+        return _play(session, output, iter([typed]) if flags.command else _piped_lines())
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:  # `| head` has seen enough; keep the last flush quiet too
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    finally:
+        session.end_tutorial()
 
 
 def _play(session: Session, output: JsonOutput | TerminalOutput, lines: Iterator[str]) -> int:
@@ -51,6 +55,8 @@ def _play(session: Session, output: JsonOutput | TerminalOutput, lines: Iterator
         refused |= not play_line(session, typed, output)
         if session.finished:
             break
+    while session.tutorial and not refused:  # with nobody left to type, it plays itself
+        refused = not play_line(session, session.tutorial.suggestion, output)
     return int(refused)
 
 

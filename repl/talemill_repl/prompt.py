@@ -24,9 +24,11 @@ from talemill_repl.dispatch import play_line
 from talemill_repl.greeting import greeting
 from talemill_repl.keys import key_bindings
 from talemill_repl.output import TerminalOutput
+from talemill_repl.prose import is_prose
 from talemill_repl.session import Session
 from talemill_saves.errors import Unusable
 
+_KEPT = "That is no command, so it is kept as a note. `undo` takes it back."
 _POLL = 0.5  # seconds between looks at the file, for what others have played
 _STYLE = Style.from_dict(
     {
@@ -46,8 +48,10 @@ class Prompt:
         self._trouble = ""  # the last complaint about the file, which needs making only once
         self._summary: tuple[Game, str] | None = None
 
-    def run(self) -> int:
+    def run(self, first_line: str = "") -> int:
         session = self._session
+        if first_line:
+            play_line(session, first_line, self._output)
         try:
             session.campaign  # noqa: B018 (opening it may be refused)
         except Refusal as refusal:
@@ -55,7 +59,7 @@ class Prompt:
             return 1
         session.watching = True
         self._output.show(self._news())
-        if not self._trouble:
+        if not self._trouble and not first_line:
             self._output.show(greeting(session))
         reader, last_purge = self._reader(), session.campaign.ledger.last_purge
         while not session.finished:
@@ -98,8 +102,14 @@ class Prompt:
 
             write_in_editor(self._session, self._output, *wanted)
             return
+        if not typed.strip() and self._session.tutorial:
+            typed = self._session.tutorial.suggestion
+            self._output.show([line(Role.COMMAND(typed))])
         for command in _commands_in(typed):
             self._output.show(self._news())
+            if is_prose(command, self._session.campaign.ledger.game):
+                play_line(self._session, f"note: {command}", self._output, remark=_KEPT)
+                continue
             if not play_line(self._session, command, self._output) and command != typed:
                 self._output.show([line("The rest of what you pasted was not played.")])
                 break

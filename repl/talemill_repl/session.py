@@ -1,14 +1,18 @@
 """One run of the terminal program: which campaign is open, and playing a line in it."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from random import Random
 
+from talemill_core.catalogue import GRAMMAR
 from talemill_core.kernel.command import Request
-from talemill_core.kernel.context import Caller
+from talemill_core.kernel.context import Caller, Venue
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Reply, prose
 from talemill_core.text.strings import quote
 from talemill_core.views.news import news
+from talemill_repl.tutorial import Tutorial
 from talemill_saves.campaign import Campaign
 from talemill_saves.store import CampaignStore
 
@@ -27,6 +31,8 @@ class Session:
         self._campaign: Campaign | None = None
         self._seen: tuple[int, int] | None = None  # how many replacements, and the last id
         self._remarks: list[str] = []
+        self.tutorial: Tutorial | None = None
+        self._on_leaving_tutorial = ExitStack()
 
     @property
     def campaign(self) -> Campaign:
@@ -66,6 +72,22 @@ class Session:
         self._campaign, self._seen = campaign, None
         self.store.remember(campaign.name)
         return campaign
+
+    def start_tutorial(self) -> None:
+        from tempfile import TemporaryDirectory  # not needed to start
+
+        leaving = self._on_leaving_tutorial
+        leaving.callback(self._resume, self._campaign)
+        scratch = CampaignStore(Path(leaving.enter_context(TemporaryDirectory(prefix="talemill-"))))
+        self._campaign, self._seen, self.tutorial = scratch.open("tutorial"), None, Tutorial()
+        self.play(GRAMMAR.parse("rules genre fantasy", Venue.TERMINAL))
+
+    def end_tutorial(self, *, only_if_done: bool = False) -> None:
+        if self.tutorial and (self.tutorial.is_done or not only_if_done):
+            self._on_leaving_tutorial.close()
+
+    def _resume(self, campaign: Campaign | None) -> None:
+        self._campaign, self._seen, self.tutorial = campaign, None, None
 
     def play(self, request: Request) -> Reply:
         reply, entry = self.campaign.play(request, Caller(), self._dice)

@@ -140,6 +140,11 @@ def _remove_table(session: Session, name: str) -> Reply:
     return Reply([line("Removed the table ", Role.NAME(name), ".")])
 
 
+def _tutorial(session: Session) -> Reply:
+    session.start_tutorial()
+    return Reply([])
+
+
 def _quit(session: Session) -> Reply:
     session.finished = True
     return Reply([line("Everything is saved.")])
@@ -162,6 +167,7 @@ HANDLERS: dict[Command, Callable[..., Reply]] = {
     file_commands.EXPORT: export,
     file_commands.TABLE_IMPORT: _import_tables,
     file_commands.TABLE_REMOVE: _remove_table,
+    file_commands.TUTORIAL: _tutorial,
     file_commands.QUIT: _quit,
 }
 

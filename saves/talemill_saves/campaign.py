@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from typing import BinaryIO, NamedTuple
 
-from talemill_core.catalogue import FEATURES
+from talemill_core.catalogue import FEATURES, GRAMMAR
 from talemill_core.kernel import play
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, Context
@@ -143,7 +143,7 @@ class Campaign:
 
     def _context(self, ledger: Ledger, caller: Caller, dice: Random) -> Context:
         now = int(time.time())
-        return Context(ledger, self.archive, self.library, caller, dice, now)
+        return Context(ledger, self.archive, self.library, caller, dice, now, GRAMMAR.command_words)
 
     def _played(self, outcome: Reply | Entry, caller: Caller) -> Played:
         if isinstance(outcome, Reply):

@@ -11,7 +11,7 @@ import msgspec
 
 from talemill_core.catalogue import EVENTS
 from talemill_core.kernel.event import Entry, Event
-from talemill_core.kernel.pages import Archive, oldest_first
+from talemill_core.kernel.pages import Archive, of_scenes, oldest_first
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import shorten
 from talemill_saves import codec, frames
@@ -24,11 +24,18 @@ _CHUNK = 1 << 16
 _FOR_READERS = ("text", "undone")  # worked out from the events, so an import ignores them
 
 
-def write(archive: Archive, name: str, *, secrets: bool) -> Iterator[str]:
+def write(
+    archive: Archive, name: str, *, secrets: bool, scenes: tuple[int, int] | None = None
+) -> Iterator[str]:
     """One entry to a line."""
-    envelope = json.dumps({"format": "talemill", "version": frames.VERSION, "campaign": name})
+    envelope = json.dumps(
+        {"format": "talemill", "version": frames.VERSION, "campaign": name}
+        | ({"scenes": scenes} if scenes else {})
+    )
     yield envelope.removesuffix("}") + ', "entries": ['
-    for entry, page in zip(archive.forward(), oldest_first(archive, secrets=secrets), strict=True):
+    pages, entries = oldest_first(archive, secrets=secrets), archive.forward()
+    for count, page in enumerate(of_scenes(pages, *scenes) if scenes else pages):
+        entry = next(one for one in entries if one.id == page.entry.id)
         if page.entry.event.is_sealed:
             entry = page.entry
         fields = {"id": entry.id, "text": page.text, "undone": page.undone_by is not None}
@@ -36,7 +43,7 @@ def write(archive: Archive, name: str, *, secrets: bool) -> Iterator[str]:
         if not entry.visit:
             del fields["visit"]
         line = json.dumps(fields, ensure_ascii=False)
-        yield ("\n" if entry.id == 1 else ",\n") + line
+        yield (",\n" if count else "\n") + line
     yield "\n]}\n"
 
 
@@ -47,6 +54,8 @@ def read(file: TextIO) -> Iterator[Entry]:
         raise Foreign
     envelope, at, count = text[: opening.end()], opening.end(), 0
     _check_version(envelope)
+    if re.search(r'"scenes"\s*:\s*\[', envelope):
+        raise Refusal("That export holds only some scenes, so it can't become a campaign.")
     decoder = json.JSONDecoder()
     while True:
         at = _skip(text, at)

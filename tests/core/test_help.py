@@ -11,6 +11,8 @@ from tests.support import ALICE, BOB, OWNER, SETTING, WORLD, Campaign
 BEFORE = {"redo": "undo", "reveal": "secret roll d6", "players remove": "players add alice bob"}
 BEFORE |= {"place return": "place retire highfell"}
 BEFORE |= {"undo all by": "roll d6", "exploit return": "exploit retire 1"}
+BEFORE |= dict.fromkeys(("track step", "track remove"), "track supply 5")
+BEFORE |= dict.fromkeys(("tick", "clock auto", "clock remove"), "clock add New moon 8")
 EXAMPLES = [
     pytest.param(command, example, id=example)
     for command in GRAMMAR.commands
@@ -48,8 +50,8 @@ def test_help_says_how_to_phrase_a_question():
 
 def test_help_lists_only_what_works_here():
     in_terminal, in_chat = Campaign()("help").text, Campaign()("help", ALICE).text
-    assert ("export" in in_terminal, "secret" in in_terminal) == (True, False)
-    assert ("export" in in_chat, "secret" in in_chat) == (False, True)
+    assert ("quit" in in_terminal, "catchup" in in_terminal) == (True, False)
+    assert ("quit" in in_chat, "catchup" in in_chat) == (False, True)
 
 
 def test_the_reference_equals_the_command_table():

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from talemill_core.kernel.ledger import UNDO_DEPTH
@@ -132,9 +134,9 @@ def test_recap_fits_a_screen_and_puts_neglected_threads_first():
         for line in (f"scene: day {number}", "note: Eohric is near", f"scene end: dusk {number}"):
             game(line)
     lines = game("recap").lines
-    assert len(lines) <= 22
-    assert "day 40" in lines[6]
-    assert "dusk 40" in lines[6]
+    assert sum(len(textwrap.wrap(told, 60)) for told in lines) < 20
+    assert "day 1" in lines[0]
+    assert any("day 40" in told and "dusk 40" in told for told in lines)
     assert lines[-2:] == [
         "• Mend the bridge  last touched: before the first scene",
         "• Find Eohric  last touched: scene 40",

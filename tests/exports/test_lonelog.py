@@ -43,7 +43,7 @@ def test_rolls_and_tables():
 def test_posts_are_speech_and_actions():
     events = [Posted("Halt!"), Posted("waves.", is_action=True)]
     source = export_events("lonelog", events, story=True)
-    assert fenced(source) == ['PC (alice): "Halt!"', "@ alice waves."]
+    assert fenced(source) == ['PC (alice): "Halt!"', "@(alice) waves."]
 
 
 def test_a_patron_is_tagged_with_their_thread(tale, story):

@@ -148,6 +148,7 @@ def test_every_errand_is_carried_out_and_its_examples_play(talemill):
     assert errands == list(HANDLERS)
     (talemill.folder / "weather.txt").write_text("Rain\nFog\n")
     examples = [example for command in errands for example in command.examples]
+    examples.remove("tutorial")  # it needs a prompt, and has tests of its own
     replies = talemill.json(*examples, "note: after quit")
     assert [reply["ok"] for reply in replies] == [True] * len(examples)
 

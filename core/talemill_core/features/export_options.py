@@ -6,10 +6,10 @@ from itertools import takewhile
 from talemill_core.kernel.arguments import Argument, ArgumentKind, choices
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon
-from talemill_core.text.strings import fold, listed, nearest
+from talemill_core.text.parsing import SCENE_SPAN, after_colon
+from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, tidy
 
-_FORMATS = ("markdown", "html", "lonelog", "json")
+_FORMATS = ("markdown", "html", "lonelog", "obsidian", "json")
 _BY_SUFFIX = {"md": "markdown", "html": "html", "htm": "html", "json": "json"}
 _OPTIONS = ("story", "secrets")
 _ENDS_IN_SUFFIX = re.compile(r"\.\w+\W?$")
@@ -49,6 +49,7 @@ EXPORT_FORMAT = Argument(
         html="one page to post or print",
         markdown="for notes apps",
         lonelog="solo-play notation",
+        obsidian="a folder of linked notes",
         json="the whole history, to import again",
     ),
 )
@@ -59,4 +60,18 @@ EXPORT_OPTIONS = Argument(
     choices=choices(story="without the dice", secrets="with unrevealed secrets"),
     optional=True,
     split_first=True,
+)
+
+
+def _split_scenes(game: Game, rest: str) -> tuple[str, str]:
+    """Before the path, or after its suffix. A quoted path keeps all its words."""
+    plain = ascii_punctuation(rest)
+    span = re.search(rf"(?i)(?<!\S){SCENE_SPAN}(?!\S)", plain.partition('"')[0]) or re.search(
+        rf"(?i)(?<=\" ){SCENE_SPAN}$", plain
+    )
+    return (span[0], tidy(rest[: span.start()] + rest[span.end() :])) if span else ("", rest)
+
+
+EXPORT_SCENES = Argument(
+    "scenes 3-5", ArgumentKind.WORD, _split_scenes, optional=True, split_first=True
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS
+from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS, EXPORT_SCENES
 from talemill_core.features.table_rolls import TABLE
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Command
@@ -95,14 +95,16 @@ CAMPAIGN_IMPORT = _terminal(
 )
 EXPORT = _terminal(
     "export",
-    (EXPORT_FORMAT, EXPORT_OPTIONS, _PATH, _FORCE),
+    (EXPORT_FORMAT, EXPORT_OPTIONS, EXPORT_SCENES, _PATH, _FORCE),
     "Write the journal to a file",
     (
         "export html ravenhall.html",
         "export markdown story tale.md",
         "export json secrets everything.json",
+        "export obsidian vault/ravenhall",
     ),
-    detail="With story, the dice are left out. Unrevealed secrets stay out unless you say secrets.",
+    detail="With story, the dice are left out. Unrevealed secrets stay out unless you say secrets. "
+    "Obsidian takes a folder, and can be run again to bring it up to date.",
 )
 TABLE_IMPORT = _terminal(
     "table import",
@@ -112,6 +114,9 @@ TABLE_IMPORT = _terminal(
 )
 TABLE_REMOVE = _terminal(
     "table remove", (TABLE,), "Take a table out of your library", ("table remove weather",)
+)
+TUTORIAL = _terminal(
+    "tutorial", (), "Play one guided scene, in a campaign that is thrown away", ("tutorial",)
 )
 QUIT = _terminal("quit", (), "Leave; everything is saved already", ("quit",), aliases=("exit", "q"))
 
@@ -129,6 +134,7 @@ FILES = Feature(
         EXPORT,
         TABLE_IMPORT,
         TABLE_REMOVE,
+        TUTORIAL,
         QUIT,
     ),
 )

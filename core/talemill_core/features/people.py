@@ -42,11 +42,12 @@ def find_people(
     as_characters = [
         Person(who, context.game.cast[key].name) for who, key in group.characters.items()
     ]
-    groups = [list(first), *nearby.groups, group.players, known, as_characters]
+    at_terminal = Person("", group.terminal_name or "terminal")
+    groups = [list(first), *nearby.groups, group.players, known, [at_terminal], as_characters]
 
     def bearer(name: str) -> Person:
-        if fold(name) == "me" and me.id:
-            return Person(me.id, me.name)
+        if fold(name) in ("me", "terminal"):
+            return Person(me.id, me.name) if me.id and fold(name) == "me" else at_terminal
         person = _nearest_bearer(name, groups)
         if person is None and strangers:
             person = nearby.absent(name) or _by_full_id(name)

@@ -1,6 +1,6 @@
 """Who gives a command, and what the command may look at while it decides."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from zlib import crc32
@@ -36,6 +36,7 @@ class Caller(Struct, frozen=True):
     # Set for a bare IRC nick: a random token that lasts only while the same person holds it.
     nick_token: str | None = None
     caught_up: int = 0
+    shown: Sequence[tuple[int, int]] | None = None  # the spans of ids that they saw in their room
     nearby: PeopleNearby | None = None
     # An organiser only by being a channel's operator, as anyone may be after a server's restart.
     provisional: bool = False
@@ -81,10 +82,12 @@ class Context(Struct, frozen=True):
     caller: Caller
     dice: Random
     now: int
+    command_words: Container[str] = ()  # every word that starts a command
+    pending: Game | None = None  # with the events so far of the entry that is being made
 
     @property
     def game(self) -> Game:
-        return self.ledger.game
+        return self.pending or self.ledger.game
 
     def recent_words(self) -> Iterator[str]:
         events = (step.entry.event for step in self.ledger.steps if step.stands)

@@ -29,7 +29,13 @@ class Actor(Record, frozen=True):
 
     @property
     def label(self) -> str:
-        return f"{self.character} ({self.name})" if self.character else self.name or "terminal"
+        name = self.name or "terminal"
+        return f"{self.character} ({name})" if self.character else name
+
+    @property
+    def is_named(self) -> bool:
+        """False for a terminal that plays alone, whose entries need no byline."""
+        return bool(self.id or self.name or self.character)
 
 
 class Ref(NamedTuple):
@@ -120,7 +126,6 @@ class Event(Record, frozen=True, tag_field="event"):
     undoable: ClassVar[bool] = True
     table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
     is_aftermath: ClassVar[bool] = False  # another event of its entry set it off
-    ends_scene: ClassVar[bool] = False
     is_roll: ClassVar[bool] = False  # `again` takes it up, by `repeat`
     in_story: ClassVar[bool] = True  # False for a prompt: what the player makes of it is the story
     awaits_answer: ClassVar[bool] = False  # the story has it only if prose follows
@@ -190,6 +195,10 @@ class Event(Record, frozen=True, tag_field="event"):
         return ()
 
     # How it reads in an export
+
+    def speaker(self) -> str:
+        """The character in whose voice it was written, if that is not its maker's own."""
+        return ""
 
     def export_kind(self) -> EventKind:
         return self.kind

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from talemill_core.kernel.appendix import Section, Timeline
 from talemill_core.kernel.arguments import Choices
-from talemill_core.kernel.command import Command
-from talemill_core.kernel.context import Context
+from talemill_core.kernel.command import Command, Request
+from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Event, Ref
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page
@@ -32,6 +32,7 @@ class Profile(NamedTuple):
     """One thing that `about` can gather entries on."""
 
     ref: Ref
+    title: str
     lines: Sequence[Line]
     mentions: Collection[str]  # folded texts that mean it, wherever they stand
     played_as: str = ""  # entries made under this character's name count too
@@ -61,8 +62,13 @@ class Feature(Struct, frozen=True, kw_only=True):
     subjects: Subjects | None = None
     names_in_prose: Choices | None = None  # what Tab offers in the middle of a sentence
     appendix: Callable[[Game, Timeline], Iterable[Section]] = lambda game, timeline: ()
-    # The events that the end of this scene sets off. They must be marked `is_aftermath`.
-    at_scene_end: Callable[[Context], Iterable[Event]] = lambda context: ()
+    # The events that the start or the end of a scene sets off. They must be marked `is_aftermath`.
+    aftermath: Callable[[Context, Event], Iterable[Event]] = lambda context, event: ()
+    # For a line that leaves out the command's words, such as a bare question: the line in full.
+    shorthand: Callable[[str, Request | None, Venue], str | None] | None = None
+    bare_words: Choices | None = None  # what such a line may start with, for Tab
+    # What it has to add of another feature's subject, such as a character's tracks.
+    dossier: Callable[[Game, Ref], Iterable[Line]] = lambda game, ref: ()
 
     def __post_init__(self) -> None:
         for event in self.events:

@@ -4,7 +4,7 @@ A Game is never changed in place. Events make a new one, which shares what they 
 Characters, threads and exploits are never deleted, so a key means the same thing for ever.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import Any, Self, TypeVar
 
@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.kernel.record import Record
-from talemill_core.text.errors import Orphaned
+from talemill_core.text.errors import Orphaned, Refusal
 
 MAX_CHAOS = 4
 
@@ -80,6 +80,7 @@ class Character(State, frozen=True):
     former_names: tuple[str, ...] = ()
     notes: dict[int, str] = {}  # by their entries' ids
     met_in: int | None = None  # a place's key
+    weight: int = 1
 
     @property
     def note(self) -> str:
@@ -91,6 +92,26 @@ class Thread(State, frozen=True):
     name: str
     closed_in: int | None = None  # a scene's number
     former_names: tuple[str, ...] = ()
+    weight: int = 1
+
+
+class Track(State, frozen=True):
+    key: int
+    owner: int | None  # a character's key, or None for the party
+    name: str
+    value: int
+    maximum: int | None = None
+    minimum: int = 0
+
+
+class Clock(State, frozen=True):
+    key: int
+    name: str
+    size: int
+    outcome: str = ""
+    filled: int = 0
+    is_automatic: bool = False
+    is_due: bool = False  # it is full, and no scene has started since
 
 
 class Story(Record, frozen=True):
@@ -116,6 +137,14 @@ class Place(State, frozen=True):
     factors: tuple[str, ...] = ()
     stories: dict[int, Story] = {}  # by an exploit's key, the latest to change last
     heard: dict[int, str] = {}  # what the party last heard here
+
+
+Weighted = TypeVar("Weighted", Character, Thread)
+
+
+def by_weight(items: Iterable[Weighted]) -> list[Weighted]:
+    """Each as many times as its weight, to draw from evenly."""
+    return [one for one in items for _ in range(one.weight)]
 
 
 def keys_by_every_name(items: Mapping[int, Character | Thread | Place]) -> dict[str, int]:
@@ -228,6 +257,7 @@ class Group(State, frozen=True):
     characters: dict[str, int] = {}  # a person's id to a character's key
     shared_with: dict[str, int] = {}  # the same, for a character that they may take up too
     wait: Wait | None = None
+    terminal_name: str = ""
 
 
 class Game(State, frozen=True):
@@ -245,6 +275,12 @@ class Game(State, frozen=True):
     here: int | None = None
     visitor: VisitorOffer | None = None
     last_visit: int = 0  # the scene at whose end the latest visitor came
+    tracks: dict[int, Track] = {}
+    clocks: dict[int, Clock] = {}
+    secret_clocks: dict[str, dict[int, Clock]] = {}  # by their keeper's id
+    macros: dict[str, dict[str, str]] = {}  # by a person's id, and then by name
+    tables: dict[str, tuple[str, ...]] = {}  # those made in one line
+    premise: Scene = Scene()  # the first scene
     first_met: dict[str, int] = {}  # for each thing that has a tip, the entry that brought it up
     group: Group = Group()
 
@@ -267,3 +303,9 @@ class Game(State, frozen=True):
 
     def number_of(self, exploit_key: int) -> int:
         return [exploit.key for exploit in self.charter].index(exploit_key) + 1
+
+
+def require_scenes(game: Game, span: tuple[int, int]) -> None:
+    if not 1 <= span[0] <= min(span[1], count := game.scene.number):
+        known = f"`scenes` lists 1 to {count}" if count else "there is none yet"
+        raise Refusal(f"There is no such scene: {known}. To start one: `scene: SETUP`")

@@ -11,6 +11,7 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import (
     MAX_LINE,
     ascii_punctuation,
+    fold,
     listed,
     nearest,
     quote,
@@ -20,17 +21,12 @@ from talemill_core.text.strings import (
 )
 
 _WORD = re.compile(r" ?([=-]>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
-_BARE_QUESTION = re.compile(
-    r"\?[\"']?(?: ?\([^()]*\)| [a-z ]*likely| no way| sure thing)?(?: ?dice\b[\d ,:]*)?$",
-    re.IGNORECASE,
-)
-_OPEN_QUESTION = re.compile(r"(who|whom|whose|what|where|when|why|how|which)\b", re.IGNORECASE)
 BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
 _UNDECODED = re.compile("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
 _ASKS_FOR_HELP = re.compile(r"(?i)(\w+(?: \w+)?) (?:--help|-h)|(ask|open|scene|roll) help")
 _SPELLINGS = {"rumour": "rumor", "rumours": "rumors"}
 # One slip away from ours, but well known as other bots' commands.
-_FOREIGN = frozenset({"stats", "lag", "role", "roles", "logs", "notes"})
+_FOREIGN = re.compile("stats|lag|roles?|logs|notes|names|nick|time|ping|maps|ticket")
 _WISHES = {
     "save": "There is no need: every line is saved as you play it.",
     "cast": "`pcs` and `npcs` list the cast.",
@@ -43,9 +39,10 @@ _LONGEST_NAME = 3
 class Unknown(Refusal):
     """Not a command. In chat it may be another bot's, so only a near miss earns a reply."""
 
-    def __init__(self, message: str, *, near_miss: bool) -> None:
+    def __init__(self, message: str, *, near_miss: bool, has_guess: bool = True) -> None:
         super().__init__(message)
         self.near_miss = near_miss
+        self.has_guess = has_guess  # it names what was probably meant
 
 
 class Grammar:
@@ -53,13 +50,16 @@ class Grammar:
 
     def __init__(self, features: Iterable[Feature]) -> None:
         self.areas: dict[str, list[Command]] = {}
+        self._shorthands = []
         for feature in features:
+            self._shorthands += [feature.shorthand] if feature.shorthand else []
             self.areas.setdefault(feature.area, []).extend(feature.commands)
         self.commands = [command for area in self.areas.values() for command in area]
         self._rows: dict[str, list[Command]] = {}
         for command in self.commands:
             for name in (command.words, *command.aliases):
                 self._rows.setdefault(name, []).append(command)
+        self.command_words = frozenset(name.split()[0] for name in self._rows)
         self._first_words = sorted({command.words.split()[0] for command in self.commands})
 
     def offered_in(self, venue: Venue) -> list[Command]:
@@ -70,8 +70,11 @@ class Grammar:
             raise Refusal("That line is not in UTF-8, and would be garbled. Save it as UTF-8.")
         text = tidy_lines(within(typed, MAX_LINE, "A line"))
         request = self.recognise(_as_help(text))
-        if venue is Venue.TERMINAL and _is_bare_question(text, request):
-            request = self.recognise(f"{'open' if _OPEN_QUESTION.match(text) else 'ask'}: {text}")
+        in_full = (shorthand(text, request, venue) for shorthand in self._shorthands)
+        if expanded := self.recognise(next(filter(None, in_full), "")):
+            # `rumor chek +2` is a slip, though it looks like the step of a track.
+            is_slip = not expanded.command.takes_prose and self._family(fold(text).split()[0])
+            request = request if is_slip else expanded
         if request is None:
             raise self._unknown(text)
         command, rest = request
@@ -87,6 +90,10 @@ class Grammar:
         for name, end in reversed(list(_leading_names(text))):
             if rows := self._rows.get(name):
                 rest = text[end:].strip()
+                if rows[0].needs_colon and not re.match(
+                    r"[^:,.?!]{1,300}:", ascii_punctuation(rest)
+                ):
+                    return None
                 fitting = (row for row in rows if bool(row.arguments) == bool(rest.strip("?")))
                 return Request(next(fitting, rows[0]), rest)
         return None
@@ -115,20 +122,20 @@ class Grammar:
                 return Unknown(f"Did you mean `{first} {meant}`?", near_miss=True)
             options = listed(endings, "or", most=20)
             return Unknown(f"`{first}` goes on with {options}.", near_miss=True)
-        if BARE_DICE.match(text):
-            return Unknown("To roll dice, start with `roll`, as in `roll 2d6+1`.", near_miss=False)
         if first in _WISHES:
             return Unknown(_WISHES[first], near_miss=False)
         if owners := [f"`{one.words}`" for one in self.commands if one.words.endswith(f" {first}")]:
             return Unknown(f"Did you mean {listed(owners, 'or')}?", near_miss=False)
-        slip = next((word for word in self._first_words if _one_slip_apart(first, word)), None)
+        slips = (word for word in self._first_words if _one_slip_apart(first, word))
+        slip = max(slips, key=len, default=None)
         meant = slip or nearest(first, self._first_words, cutoff=0.7)
         advice = (
             f"Did you mean `{meant}`?" if meant else "`help` lists them; `note: …` keeps prose."
         )
         return Unknown(
             f"{quote(text.split()[0] if text else '')} is not a command. {advice}",
-            near_miss=slip is not None and first not in _FOREIGN,
+            near_miss=slip is not None and not _FOREIGN.fullmatch(first),
+            has_guess=meant is not None,
         )
 
 
@@ -150,16 +157,6 @@ def _leading_names(text: str) -> Iterator[tuple[str, int]]:
         words.append(_SPELLINGS.get(word, word))
         end = match.end()
         yield " ".join(words), end
-
-
-def _is_bare_question(text: str, request: Request | None) -> bool:
-    """`Help arrives?` is a question, though it starts like a command."""
-    if not _BARE_QUESTION.search(ascii_punctuation(text)) or not text.strip("? "):
-        return False
-    if request is None:
-        return True
-    command, rest = request
-    return " " not in command.words and not command.takes_prose and rest != "?"
 
 
 def _one_slip_apart(typed: str, word: str) -> bool:

@@ -23,10 +23,6 @@ class Reversal(Event, frozen=True):
     def is_possible(self) -> bool:
         return bool(self.targets)
 
-    def answer(self, game: Game) -> list[Line]:
-        recording = [line(Role.FAINT("Posts are being recorded."))] if game.group.recording else []
-        return self.tell() + recording
-
 
 class OneReversed(Reversal, frozen=True):
     target: int
@@ -79,7 +75,7 @@ class AllUndone(AllReversed, frozen=True, tag="undo.all"):
             f"That nick came back at #{self.came_back}. If it was someone else's before, `redo`, "
             f"then `undo all by NAME from {self.came_back}`."
         )
-        return super().answer(game) + ([prose(doubt)] if self.came_back else [])
+        return self.tell() + ([prose(doubt)] if self.came_back else [])
 
 
 class AllRedone(AllReversed, frozen=True, tag="redo.all"):
@@ -100,6 +96,8 @@ class Edited(Event, frozen=True, tag="edit"):
     def apply(self, game: Game, entry: Entry) -> Game:
         if is_purged(self.text):
             return game
+        if game.premise.entry == self.target:
+            game = game.but(premise=game.premise.but(setup=self.text))
         if game.scene.entry == self.target:
             return game.but(scene=game.scene.but(setup=self.text))
         for character in game.cast.values():

@@ -5,7 +5,7 @@ few pages cost only those entries. Going forward takes a backward pass to gather
 memory then grows with their number alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -32,6 +32,7 @@ class Page(NamedTuple):
     entry: Entry  # in its latest wording
     undone_by: Actor | None = None
     reworded: bool = False
+    is_from_chat: bool = False  # its words are, though an edit may have made them so
 
     @property
     def stands(self) -> bool:
@@ -61,7 +62,7 @@ class Page(NamedTuple):
 
     def _byline(self, with_place: bool) -> str:
         actor = self.entry.actor
-        if not (actor.id or with_place):
+        if not (actor.is_named or with_place):
             return ""
         where = f" in {actor.place}" if with_place and actor.id else ""
         # Without a verb, a note could pose as a roll.
@@ -83,7 +84,7 @@ class _Amendments:
     def __init__(self, *, secrets: bool = False) -> None:
         self._secrets = secrets
         self._undone_by: dict[int, Actor | None] = {}
-        self._wordings: dict[int, str] = {}
+        self._wordings: dict[int, tuple[str, bool]] = {}  # each with whether it is from chat
         self._revealed: set[int] = set()
         self._actors: dict[Actor, Actor] = {}
 
@@ -94,19 +95,20 @@ class _Amendments:
                 for target in reversal.targets:
                     self._undone_by.setdefault(target, None if reversal.restores else actor)
             case Edited(target, text) if not (self._undone_by.get(entry.id) or is_purged(text)):
-                self._wordings.setdefault(target, text)
+                self._wordings.setdefault(target, (text, bool(entry.actor.id)))
             case event if revealed := event.reveals():
                 self._revealed.add(revealed)
 
     def page(self, entry: Entry) -> Page:
         event = entry.event.as_seen(revealed=self._secrets or entry.id in self._revealed)
-        if entry.id in self._wordings and event.wording_field:
-            event = event.reworded(self._wordings[entry.id])
+        wording, is_from_chat = self._wordings.get(entry.id, ("", bool(entry.actor.id)))
+        if wording and event.wording_field:
+            event = event.reworded(wording)
         if event is not entry.event:
             entry = replace(
                 entry, events=tuple(event if one is entry.event else one for one in entry.events)
             )
-        return Page(entry, self._undone_by.get(entry.id), entry.id in self._wordings)
+        return Page(entry, self._undone_by.get(entry.id), bool(wording), is_from_chat)
 
 
 def newest_first(archive: Archive) -> Iterator[Page]:
@@ -129,6 +131,18 @@ def oldest_first(archive: Archive, first_id: int = 1, *, secrets: bool = False) 
 
 def page_of(archive: Archive, entry_id: int) -> Page:
     return next(oldest_first(archive, entry_id))
+
+
+def of_scenes(pages: Iterable[Page], first: int, last: int) -> Iterator[Page]:
+    """Those from the start of one scene until the start of the one after the last."""
+    scene = 0
+    for page in pages:
+        if page.stands and (title := page.entry.event.opens_scene()):
+            scene = title.number
+        if scene > last:
+            return
+        if scene >= first:
+            yield page
 
 
 def standing_with_scenes(archive: Archive) -> Iterator[tuple[int, Entry]]:

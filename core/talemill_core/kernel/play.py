@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, Context, Venue
-from talemill_core.kernel.event import Actor, Entry, Event
+from talemill_core.kernel.event import Actor, Entry, Event, EventKind
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
@@ -22,24 +22,30 @@ def decide(
     outcome = request.decide(context)
     if isinstance(outcome, Reply):
         return outcome
+    actor = in_character(context.caller.actor, context.game)
+    entry = Entry(
+        context.ledger.last_id + 1, context.now, actor, (), source, context.caller.author.visit
+    )
     events: list[Event] = []
     for event in (outcome,) if isinstance(outcome, Event) else outcome:
         events.append(event)
-        if event.ends_scene:
-            events += (one for feature in features for one in feature.at_scene_end(context))
-    actor = in_character(context.caller.actor, context.game)
-    return Entry(
-        context.ledger.last_id + 1,
-        context.now,
-        actor,
-        tuple(events),
-        source,
-        context.caller.author.visit,
-    )
+        if event.kind in (EventKind.OPENING, EventKind.ENDING):
+            context = _after(context, events[-1:], entry)
+            aftermath = [one for feature in features for one in feature.aftermath(context, event)]
+            context, events = _after(context, aftermath, entry), events + aftermath
+    return replace(entry, events=tuple(events))
+
+
+def _after(context: Context, events: Iterable[Event], entry: Entry) -> Context:
+    game = context.game
+    for event in events:
+        game = event.apply(game, entry)
+    return replace(context, pending=game)
 
 
 def in_character(actor: Actor, game: Game) -> Actor:
     key = game.group.characters.get(actor.id)
+    actor = actor if actor.id else replace(actor, name=game.group.terminal_name)
     return replace(actor, character=game.cast[key].name) if key else actor
 
 
@@ -63,6 +69,8 @@ def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
                 tip.in_chat or venue is Venue.TERMINAL
             ):
                 tips[tip.topic] = prose(tip.text, Role.FAINT)
+    if venue is Venue.TERMINAL:  # where nobody else is looking
+        lines += entry.event.private_answer(entry.id)
     return Reply([*lines, *tips.values()], fields)
 
 

@@ -1,7 +1,7 @@
 """The pieces that many commands' arguments are made of: names, colons, lists and real dice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ Named = TypeVar("Named")
 _REAL_DICE = re.compile(
     r"\bdice(?: ?: ?(?=$|[\d/-])| (?=\d+[ ,/]+\d[\d ,/]*$))|(?<=\?) ?dice ?:", re.IGNORECASE
 )
+SCENE_SPAN = r"scenes? #?([0-9]{1,9})(?: ?(?:-|\.\.|to) ?([0-9]{1,9}))?"
 _LIST_ITEM = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,;])+")
 
 fold_name = lru_cache(maxsize=16_384)(fold)
@@ -116,6 +117,23 @@ def name_and_new_name(rest: str, names: Mapping[str, Named]) -> tuple[str, str]:
     return old, new if ":" in ascii_punctuation(rest) else re.sub(r"(?i)^(to|as) ", "", new)
 
 
+def name_and_reason(rest: str, names: Mapping[str, Named]) -> tuple[str, str]:
+    """Divide `Tamlin: burnt to ash`, or `Tamlin - burnt`, unless all of it is a name."""
+    rest = after_colon(rest)
+    if matches(rest, names):
+        return rest, ""
+    if ":" in ascii_punctuation(rest):
+        return name_and_text(rest, names)
+    divider = re.search(r" -+ |, | (?=because )", ascii_punctuation(rest))
+    return (rest[: divider.start()], rest[divider.end() :]) if divider else (rest, "")
+
+
+def scene_span(text: str) -> tuple[int, int] | None:
+    """`scene 3`, or `scenes 3-5`."""
+    span = re.fullmatch(SCENE_SPAN, ascii_punctuation(text), re.IGNORECASE)
+    return (int(span[1]), int(span[2] or span[1])) if span else None
+
+
 def _is_run_of_words(words: Sequence[str], names: Mapping[str, object]) -> bool:
     run = f" {fold(' '.join(words))} "
     return any(run in f" {fold_name(name)} " for name in names)
@@ -141,3 +159,10 @@ def real_faces(typed: str, count: int, sides: int, whose: str) -> tuple[int, ...
         needs = counted(count, "die", "dice")
         raise Refusal(f"{whose} needs {needs} (d{sides}), and you gave {len(faces)}.")
     return tuple(faces)
+
+
+def distinct(name: str, taken: Collection[str]) -> str:
+    """Retired characters and closed threads keep their names, so a newcomer may need a number."""
+    folded = set(map(fold_name, taken))
+    numbered = (name if count == 1 else f"{name} ({count})" for count in range(1, len(taken) + 2))
+    return next(candidate for candidate in numbered if fold(candidate) not in folded)

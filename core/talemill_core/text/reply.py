@@ -81,6 +81,19 @@ def bar(label: str, chance: float) -> Line:
     )
 
 
+def clipped(spans: Line, limit: int) -> Line:
+    """Cut short at so many characters."""
+    kept: list[Span] = []
+    if sum(len(span.text) for span in spans) <= limit:
+        return spans
+    for span in spans:
+        if len(span.text) >= limit:
+            return line(*kept, Span(span.text[: limit - 1].rstrip() + "…", span.role))
+        kept.append(span)
+        limit -= len(span.text)
+    return spans
+
+
 def paragraphs(lead: Line, text: str) -> list[Line]:
     """A player's text of several lines, the first after `lead`."""
     first, *others = text.split("\n")

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
 
 from talemill_core.kernel.arguments import Argument, ArgumentKind
 from talemill_core.kernel.command import Access, Command
@@ -11,9 +14,10 @@ from talemill_core.kernel.feature import Feature, Profile, Subjects
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page, oldest_first
 from talemill_core.text.parsing import matches, needed, pick, whole_number
-from talemill_core.text.reply import Reply
-from talemill_core.text.strings import fold, listed
-from talemill_core.views.search import listing
+from talemill_core.text.reply import Line, Reply, Role, clipped, prose
+from talemill_core.text.strings import counted, fold, listed
+
+_LONGEST_LINE = 160
 
 
 def about_command(features: Sequence[Feature]) -> Command:
@@ -32,10 +36,10 @@ def about_command(features: Sequence[Feature]) -> Command:
         detail="Former names count too. Where a word could mean several, a character comes first: "
         "say `about thread eohric` or `about exploit 1` for the others.",
         access=Access.LOOK,
-    )(_about)
+    )(partial(_about, features))
 
 
-def _about(context: Context, profile: Profile) -> Reply:
+def _about(features: Sequence[Feature], context: Context, profile: Profile) -> Reply:
     names = "|".join(map(re.escape, profile.mentions))
     # Only Latin letters bound a name, since other scripts may have no spaces between words.
     mention = re.compile(rf"(?<![a-z0-9])(?:{names})(?![a-z0-9])")
@@ -57,7 +61,29 @@ def _about(context: Context, profile: Profile) -> Reply:
                 if concerns(page) or (is_there and event.importance < Importance.DETAIL):
                     yield page
 
-    return listing(profile.lines, found, "The journal has nothing more.")
+    def lines() -> Iterator[Line]:
+        yield from profile.lines[:1]
+        yield from (
+            told for feature in features for told in feature.dossier(context.game, profile.ref)
+        )
+        yield from profile.lines[1:]
+        passed_over = 0
+        for page in found():
+            event = page.entry.event
+            if event.gossip_fields and not any(
+                one.touches(profile.ref) for one in page.entry.events
+            ):
+                passed_over += 1  # a rumor that names them, told yet again
+            else:
+                alone = page._replace(entry=replace(page.entry, events=(event,)))
+                yield clipped(alone.show()[0], _LONGEST_LINE)
+        if passed_over:
+            yield prose(
+                f"Gossip names them {counted(passed_over, 'more time')}: `find`",
+                Role.FAINT,
+            )
+
+    return Reply(lines(), {"entries": (page.fields() for page in found())})
 
 
 def _find(all_kinds: Sequence[Subjects], game: Game, wanted: str) -> Profile:

@@ -22,7 +22,7 @@ def catchup_command(features: Sequence[Feature]) -> Command:
     return Command(
         "catchup",
         (),
-        "Hear privately what has happened since your last command or catch-up",
+        "Hear privately what has happened that you have not been shown",
         ("catchup",),
         aliases=("catch up", "catch-up"),
         access=Access.LOOK,
@@ -36,9 +36,19 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
     last = context.ledger.last_id
     # A mark past the end belongs to a file that has since been restored from a backup.
     mark = context.caller.caught_up if context.caller.caught_up <= last else 0
-    first = max(mark, activity.last_move if activity else 0) + 1
+    shown_spans = context.caller.shown
+    if shown_spans is None:  # the room has kept no record of what they saw
+        shown_spans = [(0, activity.last_move if activity else 0)]
+    for start, end in sorted(shown_spans):
+        mark = max(mark, end) if start <= mark and end <= last else mark
+    first = mark + 1
     missed = (page for page in oldest_first(context.archive, first) if _is_news(page, first, me))
-    count, shown = _condense(missed)
+    unseen = (
+        page
+        for page in missed
+        if not any(start < page.entry.id <= end for start, end in shown_spans)
+    )
+    count, shown = _condense(unseen)
     if not count:
         lines = [line("You have missed nothing. ", *headline(features, context.game))]
     elif count == len(shown):
@@ -57,9 +67,11 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
 
 def _is_news(page: Page, first: int, me: str) -> bool:
     event = page.entry.event
+    if page.entry.actor.id == me:
+        return False
     if isinstance(event, Reversal):
         return min(event.targets) < first  # they saw what it overturned
-    return page.stands and not (event.table_talk and page.entry.actor.id == me)
+    return page.stands
 
 
 def _condense(pages: Iterable[Page]) -> tuple[int, list[Page]]:

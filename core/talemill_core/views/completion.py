@@ -1,7 +1,7 @@
 """What fits at the cursor, and what the line so far would roll. Both are pure."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -28,8 +28,9 @@ class Suggestion(NamedTuple):
 class Completions:
     """What Tab offers and the toolbar forecasts, from the commands' own arguments."""
 
-    def __init__(self, grammar: Grammar, features: Iterable[Feature]) -> None:
+    def __init__(self, grammar: Grammar, features: Sequence[Feature]) -> None:
         self._grammar = grammar
+        self._bare = [feature.bare_words for feature in features if feature.bare_words]
         self._names = [feature.names_in_prose for feature in features if feature.names_in_prose]
 
     def suggestions(self, typed: str, context: CompletionContext) -> list[Suggestion]:
@@ -44,13 +45,13 @@ class Completions:
         for argument in request.command.arguments:
             if argument.kind is ArgumentKind.PATH:
                 break
-            keywords = re.findall(r"\w+", argument.label.lower())
+            keywords = re.findall(r"[a-z]+", argument.label.lower())
             word, space, later = rest.partition(" ")
             if not (argument.optional or space):
                 return None
             if not argument.optional:
                 rest = later.lstrip()
-            while argument.optional and space and fold(word) in keywords:
+            while argument.optional and space and (fold(word) in keywords or word[:1].isdigit()):
                 word, space, later = (rest := later.lstrip()).partition(" ")
         return rest
 
@@ -71,6 +72,10 @@ class Completions:
 
     def _suggest(self, typed: str, context: CompletionContext) -> Iterator[Suggestion]:
         yield from _command_words(typed, self._grammar)
+        if " " not in typed:
+            bare = dict.fromkeys(one for offer in self._bare for one in offer(context))
+            fitting = (one for one in bare if fold(one.text).startswith(fold(typed)))
+            yield from (Suggestion(one.text, len(typed), one.description) for one in fitting)
         if request := self._request(typed):
             offered = list(islice(_arguments(request, context), MOST_SUGGESTIONS))
             yield from offered

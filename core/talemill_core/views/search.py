@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, choices
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.pages import Page, oldest_first
+from talemill_core.kernel.game import require_scenes
+from talemill_core.kernel.pages import Page, of_scenes, oldest_first
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import unquoted, whole_number
+from talemill_core.text.parsing import scene_span, unquoted, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line
 from talemill_core.text.strings import fold, quote, tidy
 
@@ -34,25 +35,28 @@ def listing(heading: Sequence[Line], pages: Callable[[], Iterable[Page]], if_non
     "log",
     (
         Argument(
-            "COUNT|all|from ID",
+            "COUNT|all|from ID|scene NUMBER",
             ArgumentKind.WORD,
-            choices=choices(all="every entry"),
+            choices=choices(all="every entry", scene="one scene, or a run such as 3-5"),
             optional=True,
         ),
     ),
     "Show the latest entries of the journal",
-    ("log", "log 20", "log all", "log from 3"),
+    ("log", "log 20", "log all", "log from 3", "log scene 1"),
     aliases=("journal", "history"),
     access=Access.LOOK,
 )
 def log(context: Context, text: str) -> Reply:
     last = context.ledger.last_id
     word = fold(text)
+    if span := scene_span(word):
+        require_scenes(context.game, span)
+        return listing([], lambda: of_scenes(oldest_first(context.archive), *span), "It is empty.")
     number = whole_number(word.removeprefix("from ")) if word else DEFAULT_LOG
     if word == "all":
         first = 1
     elif number is None or number < 1:
-        raise Refusal("Say how much: `log 20`, `log all`, or `log from 120`.")
+        raise Refusal("Say how much: `log 20`, `log all`, `log from 120` or `log scene 3`.")
     else:
         first = number if word.startswith("from ") else max(1, last - number + 1)
     heading = [line(Role.HEADING(f"The journal, #{first} to #{last}"))] if first <= last else []

@@ -8,8 +8,9 @@ from talemill_core.kernel.context import Context
 from talemill_core.kernel.feature import Feature, Summary
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import newest_first
-from talemill_core.text.reply import Line, Reply, line, prose
+from talemill_core.text.reply import Line, Reply, clipped, line, plain, prose
 
+_RECAP_ROWS, _RECAP_COLUMNS = 18, 59  # a screen of 60 by 20, less the prompt and the toolbar
 _RECAP_REACH = 3_000  # entries; it keeps a recap quick in a campaign of any age
 
 
@@ -44,7 +45,7 @@ def recap_command(features: Sequence[Feature]) -> Command:
     @Command(
         "recap",
         (),
-        "Tell the story so far in a screenful",
+        "Tell the story so far, and where you stand, in a screenful",
         ("recap",),
         detail="It ends with the threads that have gone longest untouched. A thread is touched "
         "when a command acts on it, or an entry mentions the names in it.",
@@ -55,12 +56,24 @@ def recap_command(features: Sequence[Feature]) -> Command:
             return Reply([prose("Nothing has happened yet. Start with `scene: SETUP`.")])
         recent = islice(newest_first(context.archive), _RECAP_REACH)
         pages = [page for page in recent if page.stands and not page.entry.event.housekeeping]
-        lines: list[Line] = []
-        for feature in sorted(features, key=lambda feature: feature.recap_order):
-            if feature.recap:
-                lines += feature.recap(context.game, pages)
-            else:
-                lines += feature.summary(context.game, context.now).lines
-        return Reply(lines)
+        game, now = context.game, context.now
+        sections = [
+            list(feature.recap(game, pages) if feature.recap else feature.summary(game, now).lines)
+            for feature in sorted(features, key=lambda feature: feature.recap_order)
+        ]
+        return Reply(_fitted(sections))
 
     return recap
+
+
+def _fitted(sections: list[list[Line]]) -> list[Line]:
+    """The longest sections lose their last lines first, and any rows to spare let lines wrap."""
+    while sum(map(len, sections)) > _RECAP_ROWS:
+        max(sections[1:] if len(sections[0]) <= 5 else sections, key=len).pop()
+    spare, fitted = _RECAP_ROWS - sum(map(len, sections)), []
+    for told in (told for section in sections for told in section):
+        wraps = spare > 0 and len(plain(told)) > _RECAP_COLUMNS
+        spare -= wraps
+        # Breaking between words wastes the end of a row.
+        fitted.append(clipped(told, 2 * _RECAP_COLUMNS - 18 if wraps else _RECAP_COLUMNS))
+    return fitted

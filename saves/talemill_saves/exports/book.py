@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from talemill_core.kernel.event import Event, EventKind, SceneTitle
 from talemill_core.kernel.game import Game
-from talemill_core.kernel.pages import Archive, Page, oldest_first
+from talemill_core.kernel.pages import Archive, Page, of_scenes, oldest_first
 from talemill_core.text.reply import DICE_ROLES, Line, Role, Span, line, plain
 from talemill_core.text.strings import shorten, tidy
 
@@ -21,10 +21,12 @@ class Book(NamedTuple):
     archive: Archive
     story: bool  # the prose without the dice
     secrets: bool
+    scenes: tuple[int, int] | None = None  # the first and the last; None for all
 
     def pages(self) -> Iterator[Page]:
         """The only way in to the entries, since it seals the secrets."""
-        return oldest_first(self.archive, secrets=self.secrets)
+        pages = oldest_first(self.archive, secrets=self.secrets)
+        return of_scenes(pages, *self.scenes) if self.scenes else pages
 
 
 class Passage(NamedTuple):
@@ -38,6 +40,8 @@ class Passage(NamedTuple):
     maker: str = ""  # whom to name beside it
     speaker: str = ""  # the maker, as the story knows them
     undone: str = ""  # "undone", and by whom
+    time: int = 0
+    is_from_chat: bool = True  # then none of its words may be taken for markup
 
     @property
     def paragraphs(self) -> list[list[Line]]:
@@ -48,6 +52,7 @@ class Passage(NamedTuple):
 class Chapter(NamedTuple):
     scene: SceneTitle | None  # None for what came before the first
     passages: Iterator[Passage]  # to be read before the next chapter is asked for
+    time: int
 
 
 def title_of(scene: SceneTitle) -> str:

@@ -1,11 +1,12 @@
 """Cutting the journal into scenes and passages."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from talemill_core.kernel.event import Actor, Event, EventKind, SceneTitle
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.pages import Page
+from talemill_core.text.reply import Line
 from talemill_core.text.strings import fold
 from talemill_saves.exports.book import Book, Chapter, Passage, overflow
 
@@ -18,7 +19,9 @@ class _Speakers:
         self._cast = {fold(name) for name in names}
         self._bearers: dict[str, str] = {}
 
-    def name(self, actor: Actor) -> str:
+    def of(self, event: Event, actor: Actor) -> str:
+        if event.speaker() or event.kind is not EventKind.POST:
+            return event.speaker()
         name = actor.character or actor.name
         if not actor.character and fold(name) in self._cast:
             name += f" ({actor.id})"
@@ -38,7 +41,10 @@ def chapters(book: Book) -> Iterator[Chapter]:
         return scene
 
     for opened, within in groupby(passages, key=scene_of):
-        yield Chapter(opened, (passage for passage in within if passage.lines))
+        if opened or not book.scenes:  # or it is only the end of the scene before those asked for
+            first = next(within)
+            every = chain([first], within)  # noqa: B031
+            yield Chapter(opened, (passage for passage in every if passage.lines), first.time)
 
 
 def _story(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
@@ -50,8 +56,8 @@ def _story(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
                 lines = overflow(scene) + lines
             elif not lines:
                 continue
-            who = speakers.name(page.entry.actor) if event.table_talk else ""
-            passage = Passage(event.export_kind(), (event,), lines, maker=who, speaker=who)
+            who = speakers.of(event, page.entry.actor)
+            passage = _passage(page, (event,), lines)._replace(maker=who, speaker=who)
             if event.awaits_answer:
                 unanswered = [passage]
                 continue
@@ -64,23 +70,29 @@ def _story(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
 def _in_full(pages: Iterable[Page], speakers: _Speakers) -> Iterator[Passage]:
     for page in pages:
         entry, event = page.entry, page.entry.event
-        maker = entry.actor.label if entry.actor.id else ""
+        maker = entry.actor.label if entry.actor.is_named else ""
         if not page.stands:
-            yield Passage(
-                EventKind.VOID, entry.events, entry.tell(), (), entry.id, maker, undone=page.undone
-            )
+            void = _passage(page, entry.events, entry.tell())
+            yield void._replace(kind=EventKind.VOID, id=entry.id, maker=maker, undone=page.undone)
             continue
-        events = tuple(one for one in entry.events if not one.is_aftermath)
-        if scene := event.opens_scene():
-            yield from map(_alone, entry.events[:-1])  # the end of the scene before
-            events = (event,)
+        scene = event.opens_scene()
+        end = next(at for at, one in enumerate(entry.events) if one is event) + 1
+        start = end - 1 if scene else 0  # what goes before a scene's start ends the scene before
+        before, events, after = entry.events[:start], entry.events[start:end], entry.events[end:]
+        yield from (_passage(page, (one,), one.export_lines()) for one in before)
         lines = overflow(scene) if scene else []
         lines += (told for one in events for told in one.export_lines())
-        speaker = speakers.name(entry.actor) if event.table_talk else ""
-        workings = tuple(event.workings())
-        yield Passage(event.export_kind(), events, lines, workings, entry.id, maker, speaker)
-        yield from (_alone(one) for one in entry.events if one.is_aftermath and not scene)
+        yield _passage(page, events, lines)._replace(
+            workings=tuple(event.workings()),
+            id=entry.id,
+            maker=f"{event.speaker()} ({maker})"
+            if event.speaker() and maker
+            else event.speaker() or maker,
+            speaker=speakers.of(event, entry.actor),
+        )
+        yield from (_passage(page, (one,), one.export_lines()) for one in after)
 
 
-def _alone(event: Event) -> Passage:
-    return Passage(event.export_kind(), (event,), event.export_lines())
+def _passage(page: Page, events: tuple[Event, ...], lines: list[Line]) -> Passage:
+    kind = events[-1].export_kind()
+    return Passage(kind, events, lines, time=page.entry.time, is_from_chat=page.is_from_chat)

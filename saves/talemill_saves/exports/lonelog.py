@@ -1,6 +1,7 @@
 """The book in Lonelog: notation in fences, and prose between them."""
 
 import re
+import time
 from collections.abc import Iterator
 from itertools import chain, groupby
 
@@ -14,6 +15,7 @@ from talemill_saves.exports.markup import escape, guarded, wrapped
 
 # Outside a fence, what a reader of the source would take for a scene, a question or a speech.
 _POSING = re.compile(r"\\?([-=@?])|([ST](?=[0-9])|P(?=C ?[:(])|N(?= ?[:(]))")
+_BETWEEN_SESSIONS = 8 * 3_600  # seconds from the start of one scene to the next
 _IN_A_SPEAKER = str.maketrans("()", "（）")
 _UNFIT_FOR_YAML = re.compile(r"[^\w ,'-]|_")  # or for Markdown that knows no front matter
 
@@ -21,13 +23,19 @@ _UNFIT_FOR_YAML = re.compile(r"[^\w ,'-]|_")  # or for Markdown that knows no fr
 def write(book: Book) -> Iterator[str]:
     quoted = _UNFIT_FOR_YAML.sub(lambda odd: f"\\U{ord(odd[0]):08x}", printable(book.title))
     yield f'---\ntitle: "{quoted}"\ntools: talemill\n---\n\n# {_prose(book.title)}\n'
-    for scene, passages in chapters(book):
+    session, last_played = 0, None
+    for scene, passages, began in chapters(book):
+        if last_played is None or began - last_played > _BETWEEN_SESSIONS:
+            session += 1
+            day = time.strftime("%Y-%m-%d", time.localtime(min(began, 2**35)))
+            yield f"\n## Session {session}\n*Date: {day}*\n"
+        last_played = began
         if scene:
             heading = f"### S{scene.number} {wrapped('*', escape(defused(scene.setup)))}"
             yield f"\n{heading.rstrip()}\n"
         pieces = (piece for passage in passages for piece in _pieces(passage, book.story))
         for fenced, run in groupby(pieces, key=lambda piece: piece[0]):
-            yield "\n```\n" * fenced
+            yield "\n```lonelog\n" * fenced
             for index, (_, text) in enumerate(run):
                 yield f"\n{text}" if index and text.startswith("? ") else text
             yield "```\n" * fenced
@@ -57,12 +65,13 @@ def _notation(passage: Passage, story: bool) -> list[Notation]:
 def _words(passage: Passage) -> list[Notation]:
     """A player's own words, where they belong in a fence."""
     lines = [told for run in passage.paragraphs for told in run]
+    who = passage.speaker.translate(_IN_A_SPEAKER)
     match passage.kind:
         case EventKind.POST:
-            who = passage.speaker.translate(_IN_A_SPEAKER)
-            return [notation('PC ({}): "{}"', who, told) for told in lines]
+            who_is = "N" if passage.events[-1].speaker() else "PC"
+            return [notation(f'{who_is} ({{}}): "{{}}"', who, told) for told in lines]
         case EventKind.ACTION:
-            return [notation("@ {}", f"{passage.speaker} {plain(told)}") for told in lines]
+            return [notation("@({}) {}", who, told) for told in lines]
         case EventKind.INTERPRETATION:
             return consequences(lines)
         case _:

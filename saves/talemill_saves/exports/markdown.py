@@ -1,10 +1,10 @@
 """The book as Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from talemill_core.kernel.appendix import Atlas, Chains, Register
 from talemill_core.kernel.event import EventKind
-from talemill_core.text.reply import Role, line, plain
+from talemill_core.text.reply import Line, Role, line, plain
 from talemill_saves.exports.book import Book, Passage, title_of
 from talemill_saves.exports.chapters import chapters
 from talemill_saves.exports.journal_index import indexed
@@ -16,14 +16,12 @@ _ASIDES = {EventKind.OPENING, EventKind.QUESTION, EventKind.RUMOR, EventKind.MOV
 
 def write(book: Book) -> Iterator[str]:
     yield f"# {escape(book.title)}\n"
-    for scene, passages in chapters(book):
+    for scene, passages, _ in chapters(book):
         if scene:
             title = ": ".join(filter(None, [f"Scene {scene.number}", escape(title_of(scene))]))
             yield f"\n## {title}\n"
         for passage in passages:
-            quote = "> " if book.story and passage.kind in _ASIDES else ""
-            for lines in _paragraphs(passage, book.story):
-                yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
+            yield from passage_text(passage, book.story)
     with indexed(book) as index:
         for section in index.appendices():
             if isinstance(section, Atlas):  # a picture, whose facts the other sections hold too
@@ -32,7 +30,15 @@ def write(book: Book) -> Iterator[str]:
             yield from _register(section) if isinstance(section, Register) else _chains(section)
 
 
-def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
+def passage_text(
+    passage: Passage, story: bool, words: Callable[[Line], str] = inline
+) -> Iterator[str]:
+    quote = "> " if story and passage.kind in _ASIDES else ""
+    for lines in _paragraphs(passage, story, words):
+        yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
+
+
+def _paragraphs(passage: Passage, story: bool, words: Callable[[Line], str]) -> list[list[str]]:
     if passage.undone:
         struck = [wrapped("~~", inline(told)) for told in passage.lines]
         paragraphs = [[told for told in struck if told] or [""]]
@@ -41,7 +47,7 @@ def _paragraphs(passage: Passage, story: bool) -> list[list[str]]:
         lines = passage.paragraphs
         paragraphs = [[wrapped("*", escape(plain(told))) for told in run] for run in lines]
     else:
-        paragraphs = [list(map(inline, run)) for run in passage.paragraphs]
+        paragraphs = [list(map(words, run)) for run in passage.paragraphs]
     paragraphs = paragraphs or [[""]]
     paragraphs[0][0] = _lead(passage, story) + paragraphs[0][0].lstrip()
     paragraphs[-1] += map(inline, passage.workings)

@@ -9,6 +9,11 @@ from talemill_saves.exports.book import around_dice
 # Beside CommonMark's own: GitHub's tables, strikes, maths and bare links; Obsidian's highlights
 # and comments; Pandoc's superscripts and attributes.
 _INLINE = re.compile(r"[\\`*_\[\]<>&~|#$^{@]|=(?==)|%(?=%)|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_ALIVE = re.compile(
+    r"((?<!!)\[\[[^\[\]<>`\\\n]{1,200}\]\](?!\()|(?<!\S)#[^\W\d][\w/-]*"
+    r"|\*+(?! )|(?<=\S)\*+|_+|==|(?<!~)~~(?!~))"
+)
+_ESCAPED = re.compile(r"\\(.)")
 _BLOCK_START = re.compile(r"^(?=[-+=:])|^[0-9]+(?=[.)])")
 _WORD_END = re.compile(r"[\s.,:;]")
 _BOLD = {Role.ANSWER, Role.YES, Role.NO, Role.ALERT, Role.NAME, Role.HEADING}
@@ -38,6 +43,17 @@ def inline(spans: Line) -> str:
         _marked(text, span.role, before, after)
         for span, before, text, after in zip(spans, texts, texts[1:], texts[2:], strict=False)
     )
+
+
+def alive(spans: Line) -> str:
+    """For the terminal's own notes in Obsidian: emphasis, links and tags stay what they are."""
+    pieces = _ALIVE.split(plain(spans))
+    return "".join(piece if at % 2 else escape(piece) for at, piece in enumerate(pieces))
+
+
+def inert(markdown: str) -> str:
+    """Plugins such as Templater and Dataview read the raw file, and heed no backslash."""
+    return _ESCAPED.sub(lambda odd: f"&#{ord(odd[1])};" if odd[1] in "<`" else odd[0], markdown)
 
 
 def _marked(text: str, role: Role, before: str, after: str) -> str:

@@ -9,7 +9,9 @@ from talemill_core.features.cast.events import (
     CharacterMoved,
     CharacterNoted,
     CharacterPicked,
+    CharacterPromoted,
     CharacterRenamed,
+    CharacterWeighted,
     Hooked,
     QualitiesSet,
     portrait,
@@ -21,16 +23,20 @@ from talemill_core.features.cast.names import (
     cast_by_name,
     changed_list,
     character_to_change,
+    require_player,
 )
 from talemill_core.features.oracle.meanings import draw_meaning
+from talemill_core.features.weights import REASON, WEIGHT
 from talemill_core.kernel.arguments import PROSE, Argument
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.game import Character, Game, Side, next_key
+from talemill_core.kernel.event import Event
+from talemill_core.kernel.game import Character, Game, Side, by_weight, next_key
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import (
     fold_name,
     name_and_new_name,
+    name_and_reason,
     name_and_text,
 )
 from talemill_core.text.reply import Line, Reply, Role, line, prose, roster
@@ -41,7 +47,8 @@ _EXAMPLE_NAMES = {Side.PC: ("Wren", "strold", "brenna"), Side.NPC: ("Dykhor", "h
 
 def describe(character: Character) -> Line:
     note = Role.FAINT(f"  {shorten(character.note, 120)}") if character.note else ""
-    return line(*portrait(character.name, character.qualities), note)
+    weight = Role.FAINT(f"  ×{character.weight}" * (character.weight > 1))
+    return line(*portrait(character.name, character.qualities), weight, note)
 
 
 def _unused(game: Game, name: str, except_for: Character | None = None) -> str:
@@ -53,11 +60,14 @@ def _unused(game: Game, name: str, except_for: Character | None = None) -> str:
     return name
 
 
-def _add(
-    side: Side, context: Context, name: str, qualities: tuple[str, ...] | None
-) -> CharacterAdded:
+def _add(side: Side, context: Context, name: str, qualities: tuple[str, ...] | None) -> list[Event]:
     game = context.game
-    return CharacterAdded(next_key(game.cast), _unused(game, name), side, qualities or ())
+    npc = next((one for one in game.cast.values() if fold_name(one.name) == fold(name)), None)
+    if not (side is Side.PC and npc and npc.side is Side.NPC):
+        return [CharacterAdded(next_key(game.cast), _unused(game, name), side, qualities or ())]
+    require_player(context, npc, "change them")
+    more = [QualitiesSet(npc.key, npc.name, npc.qualities + qualities)] if qualities else []
+    return [*more, CharacterPromoted(npc.key, npc.name)]
 
 
 def _rename(context: Context, character: Character, name: str) -> CharacterRenamed:
@@ -72,14 +82,18 @@ def _set_qualities(context: Context, character: Character, text: str) -> Qualiti
     return QualitiesSet(character.key, character.name, changed_list(character.qualities, text))
 
 
-def _move(context: Context, character: Character) -> CharacterMoved:
-    return CharacterMoved(character.key, character.name, not character.active)
+def _move(context: Context, character: Character, reason: str) -> CharacterMoved:
+    return CharacterMoved(character.key, character.name, not character.active, reason)
+
+
+def _weigh(context: Context, character: Character, weight: int) -> CharacterWeighted:
+    return CharacterWeighted(character.key, character.name, weight)
 
 
 def _pick(side: Side, context: Context) -> CharacterPicked:
     if not (characters := context.game.active(side)):
         raise Refusal(f"There is no {KINDS[side]} to pick. Add one: `{side.word} add NAME`.")
-    character = context.dice.choice(characters)
+    character = context.dice.choice(by_weight(characters))
     return CharacterPicked(character.key, character.name)
 
 
@@ -123,9 +137,15 @@ def commands_for(side: Side) -> Iterator[Command]:
         f"Replace the qualities of {one}, or add to them",
         f"{known}: Proud, Swordsman [+4]",
     )(_set_qualities)
-    active, inactive = (character_to_change(side, active=state) for state in (True, False))
-    yield row("retire", (active,), f"Take {one} out of play", known, f"{word} remove")(_move)
-    yield row("return", (inactive,), f"Bring back a retired {kind}", retired)(_move)
+    active, inactive = (
+        character_to_change(side, active=state).but(
+            split=lambda game, rest: name_and_reason(rest, cast_by_name(game))
+        )
+        for state in (True, False)
+    )
+    yield row("retire", (active, REASON), f"Take {one} out of play", known, f"{word} remove")(_move)
+    yield row("return", (inactive, REASON), f"Bring back a retired {kind}", retired)(_move)
+    yield row("weight", (who, WEIGHT), f"Have {one} come up more often", f"{known} 3")(_weigh)
     yield row("pick", (), f"Pick {one} at random", "")(partial(_pick, side))
     yield Command(
         f"{word}s",

@@ -1,6 +1,7 @@
 """What can happen to a character."""
 
 from talemill_core.features.oracle.meanings import Meaning, show_meaning
+from talemill_core.features.weights import MAX_WEIGHT, show_weight, with_reason
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref
 from talemill_core.kernel.game import Character, Game, Side, amended, require
 from talemill_core.text.lonelog import Notation, tag
@@ -72,6 +73,7 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
 
 
 class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
+    in_story = False
     wording_field = "text"
     typed_fields = ("text",)
 
@@ -100,15 +102,41 @@ class QualitiesSet(CharacterEvent, frozen=True, tag="cast.qualities"):
 
 
 class CharacterMoved(CharacterEvent, frozen=True, tag="cast.active"):
+    wording_field = "reason"
+    typed_fields = ("reason",)
+
     active: bool
+    reason: str = ""
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(cast=amended(game.cast, self.key, active=self.active))
 
     def tell(self) -> list[Line]:
-        return [
-            line(Role.NAME(self.name), f" {'returns to' if self.active else 'leaves'} the story.")
-        ]
+        verb = "returns to" if self.active else "leaves"
+        return [line(Role.NAME(self.name), f" {verb} the story", *with_reason(self.reason, "."))]
+
+
+class CharacterPromoted(CharacterEvent, frozen=True, tag="cast.pc"):
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(cast=amended(game.cast, self.key, side=Side.PC, active=True))
+
+    def tell(self) -> list[Line]:
+        return [line(Role.NAME(self.name), " is now a player character.")]
+
+
+class CharacterWeighted(CharacterEvent, frozen=True, tag="cast.weight"):
+    in_story = False
+
+    weight: int
+
+    def is_possible(self) -> bool:
+        return super().is_possible() and 1 <= self.weight <= MAX_WEIGHT
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(cast=amended(game.cast, self.key, weight=self.weight))
+
+    def tell(self) -> list[Line]:
+        return [show_weight(self.name, self.weight)]
 
 
 class CharacterPicked(CharacterEvent, frozen=True, tag="cast.pick"):

@@ -10,9 +10,10 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.game import Character, Game, Side
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, comma_list, matches, pick
-from talemill_core.text.strings import MAX_NAME, fold, quote, within
+from talemill_core.text.strings import MAX_NAME, ascii_punctuation, fold, quote, within
 
-_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \(([^,\[]*[,\[].*)\)")
+_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \(([a-z][^,\[]*|[^,\[]*[,\[].*)\)")
+_BEFORE_QUALITIES = re.compile(r" -+ |, (?=[a-z])")
 
 
 def cast_by_name(
@@ -37,7 +38,7 @@ def require_player(context: Context, character: Character, deed: str) -> None:
     """A character that someone plays is theirs, and the organisers'."""
     players = [who for who, key in context.game.group.characters.items() if key == character.key]
     if players and context.caller.actor.id not in players and not context.caller.organiser:
-        player = context.ledger.people[players[0]].actor.name
+        player = context.ledger.people[players[0]].actor.name or "the terminal"
         raise Refusal(
             f"{quote(character.name)} is played by {quote(player)}. "
             f"Only they or an organiser can {deed}."
@@ -81,7 +82,9 @@ def _split_newcomer(game: Game, rest: str) -> tuple[str, str]:
     name, qualities = around_colon(after_colon(rest))
     if not qualities and (bracketed := _QUALITIES_IN_BRACKETS.fullmatch(name)):
         name, qualities = bracketed.groups()
-    if name.count(",") > 1:
+    elif not qualities and (divider := _BEFORE_QUALITIES.search(ascii_punctuation(name))):
+        name, qualities = name[: divider.start()], name[divider.end() :]
+    if name.count(",") > 1 or re.fullmatch(r"[A-Z]\w+, [A-Z]\w+", name):
         raise Refusal(
             "Give one name at a time, with any qualities after a colon: “Strold: Bold, Sly”."
         )

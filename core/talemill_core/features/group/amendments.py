@@ -10,7 +10,7 @@ from talemill_core.features.journal.notes import Noted
 from talemill_core.features.journal.purge import has_words
 from talemill_core.kernel.command import Access, Command, Outcome, Request
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Entry, Event
+from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.journal_events import Purged
 from talemill_core.kernel.pages import page_of
 from talemill_core.text.errors import Refusal
@@ -55,6 +55,8 @@ def revision(source: bytes, text: str, command: Request | None) -> Request:
 
 def _wording(context: Context, entry: Entry, command: Request | None) -> str:
     """The words that the new line would have had. Its dice are thrown away."""
+    if entry.event.kind is EventKind.POST and entry.event.workings():
+        command = None  # its words hold the totals of dice that are not rolled again
     if command and command.command.run and command.command.takes_prose:
         outcome = command.decide(replace(context, dice=Random()))
         event = outcome[-1] if isinstance(outcome, list) else outcome

@@ -1,16 +1,25 @@
 """Who plays which character."""
 
+from talemill_core.dice.rolling import Roller
 from talemill_core.features.cast.events import CharacterAdded, CharacterEvent
-from talemill_core.features.cast.names import ANY_CHARACTER, NEWCOMER, cast_by_name, require_player
+from talemill_core.features.cast.names import (
+    ANY_CHARACTER,
+    NEW_NAME,
+    NEWCOMER,
+    cast_by_name,
+    require_player,
+)
+from talemill_core.features.journal.notes import Noted
 from talemill_core.features.people import PEOPLE, find_people, show_people
+from talemill_core.kernel.arguments import LINES
 from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref
 from talemill_core.kernel.game import Character, Game, Person, Side, next_key, require
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import matches, name_and_text, near_name, pick
-from talemill_core.text.reply import Line, Role, line
-from talemill_core.text.strings import fold, quote
+from talemill_core.text.reply import Line, Role, line, paragraphs
+from talemill_core.text.strings import fold, quote, within
 
 
 class CharacterTaken(Event, frozen=True, tag="iam"):
@@ -52,7 +61,6 @@ class CharacterShared(CharacterEvent, frozen=True, tag="iam.share"):
     ("iam Strold",),
     detail="A name that is new to the cast joins it as a player character. A character that "
     "someone plays is theirs to change. To play it from a second network too, use `pc share`.",
-    only_in=Venue.CHAT,
 )
 def iam(context: Context, name: str, qualities: tuple[str, ...] | None) -> list[Event]:
     if fold(name) in ("nobody", "none", "off"):
@@ -90,3 +98,69 @@ def share(context: Context, character: Character, names: str) -> CharacterShared
     others = [one for one in others if one.id != context.caller.actor.id]
     people = find_people(context, names, others, strangers=True)
     return CharacterShared(character.key, character.name, tuple(people))
+
+
+class TerminalNamed(Event, frozen=True, tag="callme"):
+    kind = EventKind.HOUSEKEEPING
+    typed_fields = ("name",)
+
+    name: str
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(group=game.group.but(terminal_name=self.name))
+
+    def tell(self) -> list[Line]:
+        return [line("The terminal's player is ", Role.NAME(self.name), ".")]
+
+
+@Command(
+    "callme",
+    (NEW_NAME,),
+    "Give the terminal's player a name, which a group then sees and can pass the turn to",
+    ("callme Dana",),
+    aliases=("call me",),
+    only_in=Venue.TERMINAL,
+)
+def call_me(context: Context, name: str) -> TerminalNamed:
+    return TerminalNamed(within(name, 60, "A player's name"))
+
+
+class Spoke(Noted, frozen=True, tag="as"):
+    kind = EventKind.POST
+
+    key: int = 0
+    name: str = ""
+
+    def needs(self) -> list[Ref]:
+        return [Ref("character", self.key)]
+
+    def speaker(self) -> str:
+        return self.name
+
+    def tell(self) -> list[Line]:
+        return (
+            paragraphs(line(Role.FAINT("as "), Role.NAME(self.name), ": "), self.text)
+            + self.workings()
+        )
+
+    def answer(self, game: Game) -> list[Line]:
+        return (
+            self.tell()
+            if self.throws
+            else [line("Noted, in the voice of ", Role.NAME(self.name), ".")]
+        )
+
+
+@Command(
+    "as",
+    (
+        ANY_CHARACTER.but(split=lambda game, rest: name_and_text(rest, cast_by_name(game))),
+        LINES.but(after_colon=True),
+    ),
+    "Speak or act for an NPC",
+    ("as Hagar: Open the gate, or I will.",),
+    needs_colon=True,
+)
+def speak(context: Context, character: Character, text: str) -> Spoke:
+    require_player(context, character, "speak for them")
+    return Spoke(*Roller(context.dice).expand(text), character.key, character.name)

@@ -2,13 +2,17 @@
 
 import re
 
+from talemill_core.dice.notation import inline_rolls
+from talemill_core.dice.rolling import Roller
 from talemill_core.features.journal.notes import Noted
+from talemill_core.features.rolls import Rolled
 from talemill_core.kernel.arguments import switch
 from talemill_core.kernel.command import Access, Command, Outcome, Request
 from talemill_core.kernel.context import Caller, Context
 from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.journal_events import Edited
+from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Reply, Role, line, paragraphs
 from talemill_core.text.strings import MAX_LINE, tidy_lines, within
 
@@ -25,7 +29,19 @@ class Posted(Noted, frozen=True, tag="post"):
         return EventKind.ACTION if self.is_action else self.kind
 
     def tell(self) -> list[Line]:
-        return paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+        return (
+            paragraphs(line(Role.FAINT("* ")) if self.is_action else (), self.text)
+            + self.workings()
+        )
+
+
+class PostedWithDice(Posted, frozen=True, tag="post.dice"):
+    """A move, unlike any other post: it gets an answer, and can't be undone out of turn."""
+
+    table_talk = False
+
+    def answer(self, game: Game) -> list[Line]:
+        return self.workings()
 
 
 class PostEdited(Edited, frozen=True, tag="post.edit"):
@@ -74,14 +90,25 @@ def story_in(text: str) -> str:
     return "\n".join(one for one in lines if not is_out_of_character(one)).strip()
 
 
+def has_dice(text: str) -> bool:
+    try:
+        return "[[" in text and next(inline_rolls(story_in(text)[:MAX_LINE]), None) is not None
+    except Refusal:
+        return True  # and it will be refused, with the reason
+
+
 def post(text: str, *, is_action: bool) -> Request | None:
-    """The request that would record a post, less its lines that are out of character."""
+    """The request that would record a post, less its lines that are out of character.
+
+    Its `[[dice]]` are rolled even if posts are not recorded, and then only the rolls are kept.
+    """
     if not (story := story_in(text)):
         return None
 
     def keep(context: Context) -> Outcome:
+        told, throws = Roller(context.dice).expand(within(story, MAX_LINE, "A recorded post"))
         if not is_recorded(context.game, context.caller):
-            return Reply([])
-        return Posted(within(story, MAX_LINE, "A recorded post"), is_action=is_action)
+            return [Rolled(throw) for throw in throws] or Reply([])
+        return (PostedWithDice if throws else Posted)(told, throws, is_action)
 
     return Request(Command("post", (), "Record a post", run=keep), "")

@@ -1,36 +1,65 @@
-"""Secret rolls. Only a roll that changes nothing can be secret, so the game can't leak one."""
+"""Secret rolls, notes and clocks. None touches the game that others see until it is revealed."""
+
+from contextlib import suppress
+from itertools import islice
 
 from msgspec.structs import replace
 
+from talemill_core.features.cast.events import CharacterNoted
+from talemill_core.features.cast.feature import CAST
+from talemill_core.features.clocks.commands import describe as describe_clock
+from talemill_core.features.clocks.events import ClockAdded, ClockEvent, ClockRemoved, ClockTicked
+from talemill_core.features.clocks.feature import CLOCKS
+from talemill_core.features.inventing.feature import INVENTING, NameDrawn, Picked
+from talemill_core.features.journal.feature import JOURNAL
+from talemill_core.features.journal.notes import Noted
 from talemill_core.features.oracle.feature import ORACLE
 from talemill_core.features.oracle.questions import Asked, Opened
+from talemill_core.features.places.commands import PLACES
+from talemill_core.features.places.events import PlaceNoted
 from talemill_core.features.rolls import ROLLS, Rolled
 from talemill_core.features.table_rolls import TABLE_ROLLS, Drawn
-from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, entry_id
+from talemill_core.kernel.arguments import LINES, Argument, ArgumentKind, entry_id
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref, RollContext
-from talemill_core.kernel.game import Game
+from talemill_core.kernel.game import Author, Game
 from talemill_core.kernel.grammar import BARE_DICE, Grammar
-from talemill_core.text.errors import Refusal
+from talemill_core.kernel.pages import newest_first
+from talemill_core.text.errors import Orphaned, Refusal
 from talemill_core.text.lonelog import Notation, meta_notes, notation
 from talemill_core.text.parsing import after_colon
-from talemill_core.text.reply import Line, Role, line, prose
+from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.strings import tidy
 
-Hidden = Asked | Opened | Rolled | Drawn
-_ROLLING = Grammar([ORACLE, ROLLS, TABLE_ROLLS])
-_CAN_BE_SECRET = ("roll", "ask", "open", "table")
+_Roll = Asked | Opened | Rolled | Drawn | Picked | NameDrawn
+_ClockChange = ClockAdded | ClockTicked | ClockRemoved
+Hidden = _Roll | Noted | CharacterNoted | PlaceNoted | _ClockChange
+_COMMANDS = Grammar([ORACLE, ROLLS, TABLE_ROLLS, INVENTING, JOURNAL, CAST, PLACES, CLOCKS])
+_CAN_BE_SECRET = {"roll", "ask", "open", "table", "pick", "name", "note", "npc note", "pc note"}
+_CAN_BE_SECRET |= {"place note", "clock add", "tick", "clock remove"}
+_WORDS = ("question", "label", "text", "options", "result", "outcome", "name")
+_MOST_LISTED = 100
 
 
 class Secret(Event, frozen=True, tag="secret"):
     kind = EventKind.MOVE
     is_roll = True
     in_story = False
-    typed_fields = ("question", "label")
+    typed_fields = _WORDS
 
     hidden: Hidden | None  # None on a page that must not show it, and in an export without secrets
     password: str = ""  # what shows a bare nick to be the roller
     shown: bool = False  # only ever set on a page
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        """A secret clock runs in a game of its own, which holds only its keeper's."""
+        if not isinstance(self.hidden, ClockEvent):
+            return game
+        with suppress(Orphaned):  # to refuse an undo for its sake would give it away
+            clocks = self.hidden.apply(_with_secret_clocks(game, entry.author), entry).clocks
+            return game.but(secret_clocks=game.secret_clocks | {_keeper(entry.author): clocks})
+        return game
 
     def as_seen(self, *, revealed: bool) -> "Secret":
         return replace(self, shown=True, password="") if revealed else Secret(None)
@@ -69,7 +98,7 @@ class Revealed(Event, frozen=True, tag="reveal"):
     kind = EventKind.MOVE
     in_story = False
     undoable = False  # what has been seen can't be unseen
-    typed_fields = ("question", "label")
+    typed_fields = _WORDS
 
     target: int
     roller: str
@@ -82,7 +111,16 @@ class Revealed(Event, frozen=True, tag="reveal"):
         return self.target
 
     def tell(self) -> list[Line]:
-        return _headed(f"Secret #{self.target}, as {self.roller} rolled it: ", self.hidden)
+        verb = "rolled" if isinstance(self.hidden, _Roll) else "kept"
+        return _headed(f"Secret #{self.target}, as {self.roller} {verb} it: ", self.hidden)
+
+
+def _keeper(author: Author) -> str:
+    return f"{author.id} {author.visit}"
+
+
+def _with_secret_clocks(game: Game, author: Author) -> Game:
+    return game.but(clocks=game.secret_clocks.get(_keeper(author), {}))
 
 
 def _headed(heading: str, hidden: Hidden) -> list[Line]:
@@ -98,21 +136,66 @@ def _password(nick_token: str, number: int) -> str:
 
 @Command(
     "secret",
-    (PROSE.but(label="ROLL"),),
-    "Roll or ask so that only you see the result",
-    ("secret roll d20", "secret ask likely: is the priest lying?"),
+    (LINES.but(label="LINE"),),
+    "Roll, ask, write a note or run a clock so that only you see it",
+    (
+        "secret roll d20",
+        "secret ask likely: is the priest lying?",
+        "secret note: the priest did it",
+        "secret clock add Doom 6",
+    ),
     detail="The table sees that a secret roll was made, and its id. To hide the question too, send "
-    "the line to me privately, with the room after the word secret if you are in several.",
-    only_in=Venue.CHAT,
+    "the line to me privately, with the room after the word secret if you are in several. "
+    "It takes roll, ask, open, table, pick, name, note, npc note, place note, clock add and tick.",
 )
 def secret(context: Context, rest: str) -> Secret:
-    request = _ROLLING.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
+    request = _COMMANDS.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
     if request is None or request.command.words not in _CAN_BE_SECRET:
-        raise Refusal("A secret is a roll, ask, open or table, as in `secret roll d20`.")
-    hidden = request.decide(context)
+        raise Refusal(
+            "A secret is a roll, ask, open, table, note or clock, as in `secret roll d20`, "
+            "`secret npc note hagar: TEXT` or `secret tick doom`."
+        )
+    if not request.command.takes(ArgumentKind.LINES):
+        request = request._replace(rest=tidy(request.rest))
+    hidden = request.decide(
+        replace(context, pending=_with_secret_clocks(context.game, context.caller.author))
+    )
     assert isinstance(hidden, Hidden)
     nick_token = context.caller.nick_token
     return Secret(hidden, _password(nick_token, context.ledger.last_id + 1) if nick_token else "")
+
+
+@Command(
+    "secrets",
+    (),
+    "Reread your own secrets that are not revealed, in private",
+    ("secrets",),
+    access=Access.LOOK,
+    is_private=True,
+)
+def own_secrets(context: Context) -> Reply:
+    caller = context.caller
+    is_trusted = caller.organiser and not caller.provisional
+    sealed = (
+        page.entry
+        for page in newest_first(context.archive)
+        if page.stands and page.entry.event.is_sealed
+    )
+    mine = (
+        one
+        for one in sealed
+        if caller.is_author(one.author) or (is_trusted and one.actor.id == caller.actor.id)
+    )
+    lines = [
+        describe_clock(one)
+        for one in _with_secret_clocks(context.game, caller.author).clocks.values()
+    ]
+    for entry in reversed(list(islice(mine, _MOST_LISTED))):
+        secret = next(context.archive.forward(entry.id)).event
+        if isinstance(secret, Secret) and secret.hidden:
+            lines += _headed(f"#{entry.id} ", secret.hidden)
+    heading = prose("Your secrets. To show the table one: `reveal ID`", Role.HEADING)
+    return Reply([heading, *lines] if lines else [line("You have no secrets here.")])
 
 
 def _split_first_word(game: Game, rest: str) -> tuple[str, str]:

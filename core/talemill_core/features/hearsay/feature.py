@@ -94,7 +94,9 @@ def _profile(game: Game, key: int) -> Profile:
     ]:
         lines.append(roster("Met here", met))
     names = set(map(fold, (place.name, *place.former_names)))
-    return Profile(Ref("place", key), lines + show_talk(game, place, 4), names, is_place=True)
+    return Profile(
+        Ref("place", key), place.name, lines + show_talk(game, place, 4), names, is_place=True
+    )
 
 
 def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
@@ -147,5 +149,5 @@ HEARSAY = Feature(
     ),
     names_in_prose=complete_places(),
     appendix=_appendix,
-    at_scene_end=travel.at_scene_end,
+    aftermath=travel.at_scene_end,
 )

@@ -78,7 +78,9 @@ class WordTravelled(HopsEvent, frozen=True, tag="word"):
         return {"travelled": self._reached()}
 
 
-def at_scene_end(context: Context) -> Iterator[Event]:
+def at_scene_end(context: Context, event: Event) -> Iterator[Event]:
+    if event.kind is not EventKind.ENDING:
+        return
     game = context.game
     places = list(places_by_name(game).values())
     offer, scene = game.visitor, game.scene.number

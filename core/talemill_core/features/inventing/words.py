@@ -1,5 +1,6 @@
 """The word lists from which names, people and places are invented, by genre."""
 
+from collections.abc import Container
 from functools import cache
 
 from talemill_core.features.genre import genre_of
@@ -24,16 +25,26 @@ def options(genre: str, name: str, tone: str = "wry") -> tuple[str, ...]:
     return tuple(item.lstrip("~!") for item in items if item and not item.startswith(unwanted))
 
 
-def draw_words(context: RollContext, genre: str, name: str) -> str:
-    return context.dice.choice(options(genre, name, context.game.rules.tone))
+def draw_words(context: RollContext, genre: str, name: str, used: Container[str] = ()) -> str:
+    """One that is not used, while there is any."""
+    items = options(genre, name, context.game.rules.tone)
+    return context.dice.choice([item for item in items if item not in used] or items)
+
+
+def invent_place_name(context: RollContext) -> str:
+    genre = genre_of(context)
+    names = [place.name for place in context.game.places.values()]
+    used = {
+        start for start in options(genre, "place_start") for name in names if name.startswith(start)
+    }
+    start = draw_words(context, genre, "place_start", used)
+    return start + draw_words(context, genre, "place_end", {start.lower(), f"_{start}"}).replace(
+        "_", " "
+    )
 
 
 def invent_name(context: RollContext) -> str:
     """One that shares no word with anyone in the cast, while there is such a name."""
     genre = genre_of(context)
     used = {word for one in context.game.cast.values() for word in one.name.split()}
-    parts = []
-    for part in ("given", "family"):
-        names = options(genre, part)
-        parts.append(context.dice.choice([name for name in names if name not in used] or names))
-    return " ".join(parts)
+    return " ".join(draw_words(context, genre, part, used) for part in ("given", "family"))

@@ -19,14 +19,13 @@ from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import brief
 
-_RECAP_NOTES = 3
+_RECAP_NOTES = 1
 
 
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
     texts = (page.entry.event.wording for page in pages if page.entry.event.kind.is_prose)
     if latest := list(islice(texts, _RECAP_NOTES)):
-        yield line(Role.HEADING("Lately"))
-        yield from (line("• ", Role.TEXT(brief(text))) for text in reversed(latest))
+        yield from (line("Lately: ", Role.TEXT(brief(text))) for text in reversed(latest))
 
 
 JOURNAL = Feature(

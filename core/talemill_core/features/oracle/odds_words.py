@@ -11,31 +11,50 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, whole_number
 from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, quote
 
-_SPELLINGS = {name: odds for odds, name in ODDS.items()} | {
-    "likely": 1,
-    "unlikely": -1,
-    "even": 0,
-    "even odds": 0,
-    "fifty fifty": 0,
-    "fifty/fifty": 0,
-    "50 50": 0,
+# Beside Epic's own words, those of Mythic and of Ironsworn, and those of ordinary speech.
+_OTHER_WORDS = {
+    3: "certain, certainly, nearly certain, almost certain, almost certainly, a sure thing, "
+    "near sure thing, has to be, extremely likely, definitely",
+    2: "highly likely, very probable, very probably, most likely",
+    1: "likely, probable, probably, quite likely, pretty likely, fairly likely",
+    0: "even, even odds, evens, fifty fifty, fifty/fifty, 50 50, maybe, unsure, toss up",
+    -1: "unlikely, not likely, probably not, improbable, doubtful, pretty unlikely, "
+    "quite unlikely, fairly unlikely",
+    -2: "highly unlikely, very improbable, not very likely",
+    -3: "impossible, nearly impossible, almost impossible, small chance, slim chance, no chance, "
+    "extremely unlikely",
 }
-_OPENS_QUESTION = re.compile(
+_SPELLINGS = {name: odds for odds, name in ODDS.items()} | {
+    name: odds for odds, names in _OTHER_WORDS.items() for name in names.split(", ")
+}
+_EPICS_WORDS = (*ODDS.values(), "likely", "unlikely", "even odds", "fifty fifty", "probably")
+OPENS_QUESTION = re.compile(
     r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may|might|must"
     r"|cannot|won't|can't|shan't|ain't)(n't)?(?![\w'-])"
 )
-_CLOSING_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]](?:(\?)|\.)?$")
+_OPENS_CLAUSE = re.compile(
+    r"(i|we|you|he|she|it|they|there|that|this|the|an?|my|our|his|her|their|some\w*|any\w*|every\w*"
+    r"|nobody)('\w+)?$"
+)
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 _SOUNDS_LIKE_ODDS = re.compile(
     r"\b((un)?likely|(im)?(probabl|possibl)[ey]|maybe|perhaps|doubtful|certain(ly)?$)|%"
 )
+_LABEL = re.compile(r"^(?:with |at )?(?:odds(?: of| are)?:? ?)|^(?:at|with) |^@| odds$")
 _LONGEST = 3  # words
+_UNCLEAR = "Put odds before a colon, as in `ask {}: …`. For 50/50, start `ask:`"
 
 
 def known_odds(words: str) -> int | None:
-    number = whole_number(words)
-    if number is not None:
+    if len(words) > 40:
+        return None
+    bare = fold(words).strip(" ,.!")
+    spelt = re.sub(r" ?/ ?", "/", re.sub(r"[-_ ]+", " ", bare)).strip()
+    if spelt in _SPELLINGS:
+        return _SPELLINGS[spelt]
+    if (number := whole_number(bare)) is not None:
         return number if number in ODDS else None
-    return _SPELLINGS.get(re.sub(r" ?/ ?", "/", re.sub(r"[-_ ]+", " ", fold(words))).strip(" ,"))
+    return known_odds(unlabelled) if (unlabelled := _LABEL.sub("", bare)) != bare else None
 
 
 def read_odds(words: str) -> int:
@@ -51,7 +70,8 @@ def read_odds(words: str) -> int:
 
 def odds_and_question(rest: str) -> tuple[int, str]:
     before, question = _leading_odds(rest)
-    question, after = _closing_odds(question)
+    is_settled = before is not None or after_colon(rest) != rest
+    question, after = _closing_odds(question, is_settled=is_settled)
     if before is not None and after is not None and before != after:
         raise Refusal(f"That gives two odds, {ODDS[before]} and {ODDS[after]}. Keep one.")
     return before or after or 0, question
@@ -64,45 +84,111 @@ def _complete_odds(context: CompletionContext) -> Iterator[Choice]:
 
 def _leading_odds(rest: str) -> tuple[int | None, str]:
     text = after_colon(rest)
+    after_bare_colon = text != rest
+    if (bracketed := _BRACKETS.match(text)) and _is_meant_as_odds(bracketed[1]):
+        return read_odds(bracketed[1]), after_colon(text[bracketed.end() :].strip())
     head, tail = around_colon(text)
-    if head != text and "?" not in head and _could_be_odds(head):
+    if fold(head) == "odds":
+        return _leading_odds(tail)
+    if head != text and "?" not in head and (_could_be_odds(head) or known_odds(head) is not None):
         # After `ask:` the odds have been passed over, unless they plainly follow.
-        is_question = text != rest and known_odds(head) is None and not _resembles_odds(head)
+        is_question = after_bare_colon and not _is_meant_as_odds(head)
         return (None, text) if is_question else (read_odds(head), tail)
-    words = text.split()
-    for length in range(1, min(_LONGEST + 1, len(words))):
-        head = " ".join(words[:length])
-        if _OPENS_QUESTION.match(fold(words[length])) and _could_be_odds(head):
-            guessing = text == rest and _SOUNDS_LIKE_ODDS.search(fold(head))
-            if known_odds(head) is not None or _resembles_odds(head) or guessing:
-                return read_odds(head), " ".join(words[length:])
-            break
-    return (known_odds(text), "") if known_odds(text) is not None else (None, text)
+    if known_odds(text) is not None:
+        return known_odds(text), ""
+    return _odds_without_colon(text.split(), is_settled=after_bare_colon) or (None, text)
 
 
-def _closing_odds(question: str) -> tuple[str, int | None]:
-    match = _CLOSING_BRACKETS.search(question)
-    if not match:
-        asked, mark, words = question.rpartition("?")
-        words = re.sub(r"(?i)^[ ,]*(odds:?)? *|\.$", "", words)
-        if mark and (known_odds(words) is not None or _resembles_odds(words)):
-            return asked + mark, read_odds(words)
-        return question, None
-    words, before = match[1].strip(), question[: match.start()].rstrip()
-    follows_question = ascii_punctuation(before).endswith("?") and _could_be_odds(words)
-    if follows_question or known_odds(words) is not None or _resembles_odds(words):
-        return before + (match[2] or ""), read_odds(words)
+def _odds_without_colon(words: list[str], *, is_settled: bool) -> tuple[int, str] | None:
+    """They count if a question or a clause starts after them: `no way out of here?` has none."""
+    doubtful = ""
+    for length in range(min(_LONGEST + 1, len(words) - 1), 0, -1):
+        head, later = " ".join(words[:length]), words[length:]
+        is_set_apart = head.endswith((",", ";", ".")) or ascii_punctuation(later[0]) == "-"
+        question = " ".join(later).lstrip("-–— ")
+        if OPENS_QUESTION.match(fold(later[0])) and _could_be_odds(head):
+            is_guess = not is_settled and _SOUNDS_LIKE_ODDS.search(fold(head))
+            if _is_meant_as_odds(head) or is_guess:
+                return read_odds(head), question
+        elif known_odds(head) is not None:
+            # `even the king` and `2 guards` are no odds.
+            is_plain = fold(head) != "even" and not head.isdigit()
+            starts_clause = _OPENS_CLAUSE.match(fold(later[0])) or later[0][0].isupper()
+            if is_set_apart or (is_plain and starts_clause) or _is_signed(head):
+                return read_odds(head.rstrip(";")), question
+            doubtful = doubtful or (head if "likely" in fold(head) else "")
+    if doubtful and not is_settled:
+        raise Refusal(f"Is {quote(doubtful)} the odds? {_UNCLEAR.format(fold(doubtful))}")
+    return None
+
+
+def _closing_odds(question: str, *, is_settled: bool) -> tuple[str, int | None]:
+    plain = ascii_punctuation(question)
+    for found in reversed(list(_BRACKETS.finditer(question))[-1:]):
+        before, after = question[: found.start()].rstrip(), question[found.end() :]
+        ends_line = after in ("", "?", ".")
+        follows_question = (
+            ends_line and plain[: len(before)].endswith("?") and _could_be_odds(found[1])
+        )
+        is_odds = _is_meant_as_odds(found[1]) and (ends_line or not found[1].isdigit())
+        if follows_question or (is_odds and (ends_line or not is_settled)):
+            return before + after.removeprefix("."), read_odds(found[1].strip())
+    if (mark := plain.rfind("?") + 1) and (after := question[mark:].strip(" ,;-–—")):
+        words, _, remark = after.partition(", ")
+        if _is_meant_as_odds(words) or _is_unknown_odds(words):
+            return f"{question[:mark]} {remark}".strip(), read_odds(words.rstrip("."))
+    return _odds_before_the_mark(question, is_settled=is_settled)
+
+
+def _odds_before_the_mark(question: str, *, is_settled: bool) -> tuple[str, int | None]:
+    body = question.rstrip("?？. ")
+    mark, words = "?" * ("?" in ascii_punctuation(question[len(body) :])), body.split(" ")
+    for length in range(min(_LONGEST + 2, len(words) - 1), 0, -1):
+        start, end = " ".join(words[:-length]), " ".join(words[-length:])
+        is_set_apart = ascii_punctuation(start).endswith((",", ";", " -", ":"))
+        is_marked = _is_signed(end) or bool(_LABEL.match(fold(end)) and "odds" in fold(end))
+        if known_odds(end) is None or end.isdigit() or ascii_punctuation(end).startswith("- "):
+            if is_set_apart and not is_settled and (_resembles_odds(end) or end.endswith("%")):
+                read_odds(end)  # which refuses, with advice
+        elif is_set_apart or (is_marked and not mark):
+            return start.rstrip(",;:-–— ") + mark, known_odds(end)
+        elif not is_settled and re.search("likely|50", fold(end)) and len(words) - length > 2:
+            raise Refusal(f"Is {quote(end)} the odds? {_UNCLEAR.format(fold(end))}")
     return question, None
 
 
+def has_closing_odds(text: str) -> bool:
+    try:
+        return _closing_odds(text, is_settled=False)[1] is not None
+    except Refusal:
+        return True
+
+
+def starts_with_odds(text: str) -> bool:
+    head, question = around_colon(text)
+    return bool(question) and known_odds(head) is not None and not head.isdigit()
+
+
 def _could_be_odds(words: str) -> bool:
-    return 0 < len(words.split()) <= _LONGEST and not _OPENS_QUESTION.match(fold(words))
+    return 0 < len(words.split()) <= _LONGEST and not OPENS_QUESTION.match(fold(words))
+
+
+def _is_meant_as_odds(words: str) -> bool:
+    return known_odds(words) is not None or _resembles_odds(words)
+
+
+def _is_unknown_odds(words: str) -> bool:
+    return _could_be_odds(words) and _SOUNDS_LIKE_ODDS.search(fold(words)) is not None
+
+
+def _is_signed(words: str) -> bool:
+    return ascii_punctuation(words[:1]) in ("+", "-") and whole_number(words) is not None
 
 
 def _resembles_odds(words: str) -> bool:
-    signed = ascii_punctuation(words[:1]) in ("+", "-") and whole_number(words) is not None
     # `Sven is here?` is one letter from `even`, and `Lily is here?` two from `likely`.
-    return signed or (len(words) > 4 and nearest(words, _SPELLINGS, cutoff=0.8) is not None)
+    is_near = 4 < len(words) <= 40 and nearest(words, _EPICS_WORDS, cutoff=0.8) is not None
+    return _is_signed(words) or is_near
 
 
 def _split(game: Game, rest: str) -> tuple[str, str]:

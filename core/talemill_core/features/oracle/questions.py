@@ -1,6 +1,8 @@
 """Asking the oracle: yes-or-no questions, open ones, and the odds."""
 
-from talemill_core.features.oracle import fate
+import re
+
+from talemill_core.features.oracle import fate, tips
 from talemill_core.features.oracle.fate_roll import FateRoll, roll_fate
 from talemill_core.features.oracle.meanings import Meaning, draw_meaning, show_meaning
 from talemill_core.features.oracle.odds_words import (
@@ -10,7 +12,7 @@ from talemill_core.features.oracle.odds_words import (
 from talemill_core.kernel.arguments import PROSE, REAL_DICE, Argument, ArgumentKind
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Event, EventKind, Importance, RollContext
+from talemill_core.kernel.event import Event, EventKind, Importance, RollContext, Tip
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.lonelog import Notation, notation
@@ -20,6 +22,8 @@ from talemill_core.text.parsing import (
 )
 from talemill_core.text.reply import Line, Reply, Role, Span, bar, line, prose
 from talemill_core.text.strings import fold
+
+_EITHER_OR = re.compile(r" or (?!(not|no|so|more|less|two|something|anything|what)\b)")
 
 
 class Asked(Event, frozen=True, tag="ask"):
@@ -46,7 +50,13 @@ class Asked(Event, frozen=True, tag="ask"):
         told = line(self.verdict, "  ", *self.roll.show_dice())
         if fold(self.question).startswith(("who ", "what ", "why ", "how ", "which ", "where ")):
             told = line(*told, *prose("  (not yes or no? Use `open`)", Role.FAINT))
+        elif _EITHER_OR.search(fold(self.question)):
+            told = line(*told, *prose("  (to choose between them: `pick THIS, THAT`)", Role.FAINT))
         return [told, self.roll.twist.advise()] if self.roll.twist else [told]
+
+    def tips(self, game: Game) -> list[Tip]:
+        qualified = [tips.QUALIFIED] if "," in self.roll.answer.words else []
+        return [tips.DICE, *qualified, *([tips.TWIST] if self.roll.twist else [])]
 
     def asked(self) -> str:
         return self.question
@@ -94,7 +104,12 @@ class Opened(Event, frozen=True, tag="open"):
         return [line(Role.TEXT(self.question or "A spark"), " → ", *show_meaning(self.meaning))]
 
     def answer(self, game: Game) -> list[Line]:
-        return [show_meaning(self.meaning)]
+        is_for_name = re.search(r"\b(name|called)\b", fold(self.question))
+        pointer = prose("  (for a name: `name`)", Role.FAINT) if is_for_name else ()
+        return [line(*show_meaning(self.meaning), *pointer)]
+
+    def tips(self, game: Game) -> list[Tip]:
+        return [tips.PICTURES]
 
     def asked(self) -> str:
         return self.question
@@ -103,13 +118,15 @@ class Opened(Event, frozen=True, tag="open"):
         return {"meaning": self.meaning}
 
     def story(self) -> list[Line]:
-        return [line(Role.TEXT(self.question))] if self.question else []
+        pictures = Role.FAINT(f" ({' + '.join(self.meaning)})")
+        return [line(Role.TEXT(self.question), pictures)] if self.question else []
 
     def lonelog(self) -> list[Notation]:
-        return [*self.lonelog_story(), notation("gen: Meaning -> {}", show_meaning(self.meaning))]
+        asked = [notation("? {}", self.question)] if self.question else []
+        return [*asked, notation("gen: Meaning -> {}", show_meaning(self.meaning))]
 
     def lonelog_story(self) -> list[Notation]:
-        return [notation("? {}", self.question)] if self.question else []
+        return self.lonelog()
 
     def repeat(self, context: RollContext) -> "Opened":
         return Opened(self.question, draw_meaning(context, len(self.meaning)))

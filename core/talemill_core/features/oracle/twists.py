@@ -2,11 +2,12 @@
 
 from enum import IntEnum
 
+from talemill_core.features.oracle import tips
 from talemill_core.features.oracle.meanings import Meaning, draw_meaning, show_meaning
 from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Event, EventKind, RollContext
-from talemill_core.kernel.game import Game, Side
+from talemill_core.kernel.event import Event, EventKind, RollContext, Tip
+from talemill_core.kernel.game import Game, Side, by_weight
 from talemill_core.kernel.record import Record
 from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Role, line
@@ -84,6 +85,13 @@ class Twist(Record, frozen=True):
             Role.ALERT("Twist: " if self.focus and self.attitude else "Twist! "), *self._body()
         )
 
+    def gist(self) -> str:
+        """For the story: what happens, without how it was drawn."""
+        pictures = " + ".join(self.meaning)
+        if self.focus is None or self.attitude is None:
+            return f"something else happens ({pictures})"
+        return f"{_READINGS[self.focus][self.attitude].format(self.subject)} ({pictures})"
+
     def lonelog(self) -> Notation:
         return notation("gen: Twist -> {}", self._body())
 
@@ -131,6 +139,9 @@ class Twisted(Event, frozen=True, tag="twist"):
     def answer(self, game: Game) -> list[Line]:
         return [self.twist.advise()]
 
+    def tips(self, game: Game) -> list[Tip]:
+        return [tips.TWIST]
+
     def fields(self) -> dict[str, object]:
         return {"twist": self.twist.fields()}
 
@@ -162,11 +173,11 @@ def draw_twist(context: RollContext) -> Twist:
 def _subjects(focus: Focus, game: Game) -> list[str]:
     match focus:
         case Focus.PROTAGONIST:
-            return [character.name for character in game.active(Side.PC)]
+            return [character.name for character in by_weight(game.active(Side.PC))]
         case Focus.NPC_ACTION:
-            return [character.name for character in game.active(Side.NPC)]
+            return [character.name for character in by_weight(game.active(Side.NPC))]
         case Focus.THREAD:
-            return [thread.name for thread in game.open_threads]
+            return [thread.name for thread in by_weight(game.open_threads)]
         case _:
             return []
 

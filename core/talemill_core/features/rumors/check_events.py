@@ -169,13 +169,7 @@ class RumorChecked(Event, frozen=True, tag="check"):
             heard = line(*where, Role.YES("They have heard of you: "), quoted(self.known_for.told))
         if self.distortion is Distortion.CONTROL:
             return [heard, line("For once, the story is yours to tell.")]
-        if not self.distorted:
-            return [heard]
-        lead = (
-            "But they heard it wrong" if self.known_for else "But the story goes round, and wrong"
-        )
-        gossiper = self.distorted.gossiper
-        return [heard, line(f"{lead}: {gossiper.who} changed it, {gossiper.why}.")]
+        return [heard]  # a distortion is told once it has been put into words
 
     def lonelog(self) -> list[Notation]:
         check = notation("d: Reputation {} -> {}", self.show_dice(), self.verdict)

@@ -22,10 +22,10 @@ from talemill_core.kernel.event import Ref
 from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
 from talemill_core.kernel.game import Game, OpenRumor
 from talemill_core.kernel.pages import Page
-from talemill_core.text.reply import Line, Role, line, prose
-from talemill_core.text.strings import brief, counted, fold, listed
+from talemill_core.text.reply import Line, Role, line, prose, roster
+from talemill_core.text.strings import brief, counted, fold, listed, shorten
 
-_RECAP_EXPLOITS = 3
+_RECAP_EXPLOITS = 2
 
 
 def _summary(game: Game, now: int) -> Summary:
@@ -62,9 +62,16 @@ def _show_open(game: Game, rumor: OpenRumor) -> Line:
 
 
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
-    if game.charter:
-        yield line(Role.HEADING("They say of you"))
-        yield from (line("• ", quoted(brief(one.told))) for one in game.charter[-_RECAP_EXPLOITS:])
+    return (line("They say: ", quoted(brief(one.told))) for one in game.charter[-_RECAP_EXPLOITS:])
+
+
+def _dossier(game: Game, ref: Ref) -> Iterator[Line]:
+    for number, one in enumerate(game.charter, 1):
+        if ref.kind == "character" and ref.key in (one.giver, *one.involved):
+            yield line(f"In exploit {number}: ", quoted(shorten(one.truth, 80)))
+    if ref.kind == "exploit":
+        told_in = [place.name for place in game.places.values() if ref.key in place.stories]
+        yield from [roster("Told in", told_in)] * bool(told_in)
 
 
 def _keys_by_wording(game: Game) -> dict[str, int]:
@@ -74,7 +81,7 @@ def _keys_by_wording(game: Game) -> dict[str, int]:
 def _profile(game: Game, key: int) -> Profile:
     exploit = game.exploits[key]
     mentions = {fold(exploit.truth), fold(exploit.told)}
-    return Profile(Ref("exploit", key), charter.describe(game, exploit), mentions)
+    return Profile(Ref("exploit", key), exploit.truth, charter.describe(game, exploit), mentions)
 
 
 RUMORS = Feature(
@@ -123,7 +130,7 @@ RUMORS = Feature(
     ),
     summary=_summary,
     recap=_recap,
-    recap_order=2,
+    recap_order=7,
     subjects=Subjects(
         ("exploit",),
         _keys_by_wording,
@@ -131,5 +138,6 @@ RUMORS = Feature(
         complete_exploits,
         lambda game, number: find_exploit(game, number).key,
     ),
+    dossier=_dossier,
     appendix=lineage.appendix,
 )

@@ -17,9 +17,8 @@ from talemill_core.kernel.event import Entry, Ref, Tip
 from talemill_core.kernel.game import Exploit, Game, Patronage, Side, Story, next_key, require
 from talemill_core.text.errors import Refusal
 from talemill_core.text.lonelog import Notation, consequences
-from talemill_core.text.parsing import fold_name
+from talemill_core.text.parsing import distinct
 from talemill_core.text.reply import Line, Role, line
-from talemill_core.text.strings import fold
 
 if TYPE_CHECKING:
     from talemill_core.retelling.patrons import Patron
@@ -184,10 +183,3 @@ def patron_for(
     # The library took a retelling for the deed, so it does not know what is true.
     catch = f"None of it happened so. The truth is only this: “{exploit.truth}”"
     return replace(patron, catch=catch, lie=patron.lie or lies_in(story, exploit)[0])
-
-
-def distinct(name: str, taken: Collection[str]) -> str:
-    """Retired characters and closed threads keep their names, so a newcomer may need a number."""
-    folded = set(map(fold_name, taken))
-    numbered = (name if count == 1 else f"{name} ({count})" for count in range(1, len(taken) + 2))
-    return next(candidate for candidate in numbered if fold(candidate) not in folded)

@@ -89,7 +89,7 @@ class Retold(ExploitEvent, frozen=True, tag="retell"):
 
     def story(self) -> list[Line]:
         if self.cause is Cause.PASSING:
-            lead = "Here they tell it so: "
+            lead = "But here they tell it so: "
         else:
             lead = "Now it is told as it happened: " if self.is_truth else "Now the story goes: "
         credit = "; ".join(filter(None, [self.teller if self.gossiper else "", self.place]))

@@ -8,7 +8,7 @@ from talemill_core.features.cast.events import CharacterAdded
 from talemill_core.features.cast.names import cast_by_name
 from talemill_core.features.genre import genre_of
 from talemill_core.features.inventing.words import invent_name
-from talemill_core.features.rumors.patrons import distinct, patron_for
+from talemill_core.features.rumors.patrons import patron_for
 from talemill_core.features.rumors.visitor_events import (
     VisitorDropped,
     VisitorRedrawn,
@@ -20,7 +20,7 @@ from talemill_core.kernel.context import Context
 from talemill_core.kernel.game import Exploit, Game, Place, Side, Visitor, next_key
 from talemill_core.text import wordlists
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import fold_name
+from talemill_core.text.parsing import distinct, fold_name
 from talemill_core.text.reply import Reply
 from talemill_core.text.strings import fold
 

@@ -1,28 +1,34 @@
 """Starting and ending scenes, and setting chaos."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from random import Random
 
+from talemill_core.features.inventing.words import options
 from talemill_core.features.oracle.fate_roll import roll_fate
 from talemill_core.features.scenes.events import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
 from talemill_core.kernel.arguments import PROSE, REAL_DICE, Argument, ArgumentKind, choices
-from talemill_core.kernel.command import Access, Command
-from talemill_core.kernel.context import Context
+from talemill_core.kernel.command import Access, Command, Request
+from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Event
 from talemill_core.kernel.game import MAX_CHAOS, Game
+from talemill_core.kernel.pages import oldest_first
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import (
     after_colon,
     around_colon,
     needed,
+    scene_span,
     whole_number,
 )
-from talemill_core.text.reply import Reply, prose
-from talemill_core.text.strings import ascii_punctuation, fold, quote
+from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.strings import ascii_punctuation, brief, fold, nearest, quote, shorten
 
 _SHIFTS = {"": 0, "same": 0, "chaotic": 1, "up": 1, "controlled": -1, "down": -1}
 _SHIFTS |= {"in control": -1, "out of control": 1}
 _NOT_A_SETUP = re.compile(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
-_SUMMARY_AND_SHIFT = re.compile(r"(.*[^ ,])[ ,]+([+-]1)")
+_SUMMARY_AND_SHIFT = re.compile(r"(.*[^ ,])[ ,]{1,3}\(?(?:chaos )?([+-]1)\)?\.?")
 _MISTYPED_END = re.compile(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
 
 
@@ -30,10 +36,14 @@ def _split_setup(game: Game, rest: str) -> tuple[str, str]:
     if _MISTYPED_END.fullmatch(fold(rest)):
         raise Refusal(f"Did you mean `scene end`? To start a scene, say `scene: {rest}`.")
     if _NOT_A_SETUP.fullmatch(fold(rest)):
+        raise Refusal("`scenes` lists them, and `edit` rewords one. To start one: `scene: SETUP`")
+    numbered = re.fullmatch(r"#?([0-9]{1,9}) ?(?::(?![0-9])| -|\.) ?(.*)", ascii_punctuation(rest))
+    if numbered and int(numbered[1]) != game.scene.number + 1:
         raise Refusal(
-            "`recap` lists the scenes, and `edit` rewords one. To start one: `scene: SETUP`"
+            f"The next scene is number {game.scene.number + 1}. Start it with `scene: SETUP`, or "
+            f"read an old one: `log scene {numbered[1]}`"
         )
-    return after_colon(re.sub(rf"^{game.scene.number + 1} ?: ?", "", rest)), ""
+    return rest[numbered.start(2) :] if numbered else after_colon(rest), ""
 
 
 @Command(
@@ -53,9 +63,11 @@ def start_scene(context: Context, setup: str, real_dice: str | None) -> list[Eve
     needed(setup or real_dice or "", "scene: Strold returns to Ravenhall")
     roll = roll_fate(context, 0, real_dice)
     imagined = SceneOutcome.EXPECTED if roll.answer.is_yes else SceneOutcome.ALTERED
-    started = SceneStarted(
-        scene.number + 1, setup, SceneOutcome.INTERRUPT if roll.twist else imagined, roll
-    )
+    outcome = SceneOutcome.INTERRUPT if roll.twist else imagined
+    alteration = ""
+    if outcome is SceneOutcome.ALTERED:  # by the dice that fell, so that Epic rolls no others
+        alteration = Random(f"{scene.number} {roll.dice}").choice(options("any", "alteration"))
+    started = SceneStarted(scene.number + 1, setup, outcome, roll, alteration)
     if scene.running:
         return [SceneEnded(scene.number, "", _step(context.game, 0), implied=True), started]
     return [started]
@@ -66,7 +78,10 @@ def _split_shift(game: Game, rest: str) -> tuple[str, str]:
     word, summary = around_colon(rest)
     if _shift(word) is None:
         word, _, summary = rest.partition(" ")
-    elif not word and _shift(summary) is not None:
+        is_slip = whole_number(word) is not None or nearest(word, _SHIFTS, 0.75) or ":" in rest
+        if _shift(word) is None and summary and not is_slip:
+            word, summary = "", rest
+    if not word and _shift(summary) is not None:
         word, summary = summary, ""
     elif not word and (late := _SUMMARY_AND_SHIFT.fullmatch(ascii_punctuation(summary))):
         word, summary = late[2], summary[: late.end(1)]
@@ -139,3 +154,44 @@ def _shift(word: str) -> int | None:
 def _step(game: Game, shift: int) -> ChaosSet:
     after = min(max(game.chaos + shift, 0), MAX_CHAOS)
     return ChaosSet(game.chaos, after, stopped=after != game.chaos + shift)
+
+
+@Command("scenes", (), "List the scenes", ("scenes",), aliases=("scene list",), access=Access.LOOK)
+def list_scenes(context: Context) -> Reply:
+    if not context.game.scene.number:
+        return Reply([prose("No scene yet. Start one: `scene: SETUP`.")], {"scenes": []})
+
+    def scenes() -> Iterator[tuple[SceneStarted, str]]:
+        standing = (page for page in oldest_first(context.archive) if page.stands)
+        yield from with_summaries(event for page in standing for event in page.entry.events)
+
+    heading = prose("The scenes. To read one: `log scene NUMBER`", Role.HEADING)
+    fields = ({"number": one.number, "setup": one.setup, "summary": end} for one, end in scenes())
+    return Reply(chain([heading], (show_scene(*pair) for pair in scenes())), {"scenes": fields})
+
+
+def with_summaries(events: Iterable[Event]) -> Iterator[tuple[SceneStarted, str]]:
+    started, summary = None, ""
+    for event in events:
+        if isinstance(event, SceneEnded):
+            summary = event.summary
+        elif isinstance(event, SceneStarted):
+            if started:
+                yield started, summary
+            started, summary = event, ""
+    if started:
+        yield started, summary
+
+
+def show_scene(started: SceneStarted, summary: str) -> Line:
+    return line(
+        f"{started.number}. ",
+        Role.TEXT(shorten(started.setup, 80)),
+        Role.FAINT(f" ({started.verdict.text})") if started.outcome else "",
+        Role.TEXT(f" → {brief(summary)}") if summary else "",
+    )
+
+
+def in_full(text: str, request: Request | None, venue: Venue) -> str | None:
+    """`scene 12` reads that scene, and must not start one called 12."""
+    return f"log {text}" if scene_span(text) else None

@@ -2,8 +2,9 @@
 
 from enum import IntEnum
 
+from talemill_core.features.oracle import tips
 from talemill_core.features.oracle.fate_roll import FateRoll
-from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, SceneTitle
+from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, SceneTitle, Tip
 from talemill_core.kernel.game import MAX_CHAOS, Game, Scene, Side
 from talemill_core.text.lonelog import Notation, meta_notes, notation
 from talemill_core.text.reply import Line, Role, Span, line, roster
@@ -23,11 +24,14 @@ _OUTCOMES = {
         "Play a wholly new scene, framed by the twist.",
     ),
 }
-# Without these, a story's heading would pass for what happened.
-_DEPARTURES = {
-    SceneOutcome.ALTERED: "But it did not go quite as planned.",
-    SceneOutcome.INTERRUPT: "But something else happened first.",
-}
+_SCENE_TIP = Tip(
+    "scene",
+    "Now ask what you don't know, as in `ask likely: is anyone here?`, and then `scene end`.",
+)
+_CHAOS_TIP = Tip(
+    "chaos",
+    "Chaos leans answers toward Yes and brings twists. `scene end +1` raises it, `-1` lowers it.",
+)
 
 
 class SceneStarted(Event, frozen=True, tag="scene"):
@@ -40,13 +44,15 @@ class SceneStarted(Event, frozen=True, tag="scene"):
     setup: str
     outcome: SceneOutcome
     roll: FateRoll
+    alteration: str = ""  # one way in which an altered scene may differ
 
     @property
     def verdict(self) -> Span:
         return _OUTCOMES[self.outcome][0]
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        return game.but(scene=Scene(self.number, self.setup, running=True, entry=entry.id))
+        scene = Scene(self.number, self.setup, running=True, entry=entry.id)
+        return game.but(scene=scene, premise=game.premise if game.premise.number else scene)
 
     def is_possible(self) -> bool:
         return self.number >= 1
@@ -66,24 +72,37 @@ class SceneStarted(Event, frozen=True, tag="scene"):
         title = Role.HEADING(f"Scene {self.number}, ")
         twist = [self.roll.twist.advise()] if self.roll.twist else []
         told = line(title, self.verdict, "  ", *self.roll.show_dice())
-        return [told, *twist, line(_OUTCOMES[self.outcome][1])]
+        advice = _OUTCOMES[self.outcome][1]
+        if self.alteration:
+            advice = f"It is not quite as you imagined. Perhaps {self.alteration}."
+        return [told, *twist, line(advice)]
+
+    def tips(self, game: Game) -> list[Tip]:
+        return [tips.TWIST] * bool(self.roll.twist) + [_SCENE_TIP]
 
     def asked(self) -> str:
         return self.setup
 
     def fields(self) -> dict[str, object]:
-        return self.roll.fields() | {"outcome": self.outcome.name.lower()}
+        return self.roll.fields() | {
+            "outcome": self.outcome.name.lower(),
+            "alteration": self.alteration or None,
+        }
 
     def opens_scene(self) -> SceneTitle:
         return SceneTitle(self.number, self.setup, self.roll.chaos)
 
     def export_lines(self) -> list[Line]:
         """What the chapter's heading leaves to be said."""
-        check = line("The scene is ", self.verdict, ".  ", *self.roll.show_dice())
+        how = f": perhaps {self.alteration}" if self.alteration else ""
+        check = line("The scene is ", self.verdict, f"{how}.  ", *self.roll.show_dice())
         return [check, self.roll.twist.tell()] if self.roll.twist else [check]
 
     def story(self) -> list[Line]:
-        return [line(_DEPARTURES[self.outcome])] if self.outcome in _DEPARTURES else []
+        """Without this, the heading would pass for what happened."""
+        if self.roll.twist:
+            return [line(f"But first, {self.roll.twist.gist()}.")]
+        return [line(f"But {self.alteration}.")] if self.alteration else []
 
     def lonelog(self) -> list[Notation]:
         verdict = self.verdict.text.capitalize()
@@ -116,7 +135,6 @@ class ChaosSet(Event, frozen=True, tag="chaos"):
 
 class SceneEnded(Event, frozen=True, tag="end"):
     kind = EventKind.ENDING
-    ends_scene = True
     importance = Importance.LANDMARK
     wording_field = "summary"
     typed_fields = ("summary",)
@@ -148,6 +166,9 @@ class SceneEnded(Event, frozen=True, tag="end"):
             roster("Open threads", [thread.name for thread in game.open_threads]),
             roster("Closed in this scene", closed),
         ]
+
+    def tips(self, game: Game) -> list[Tip]:
+        return [] if self.implied else [_CHAOS_TIP]
 
     def fields(self) -> dict[str, object]:
         return {"travelled": [], "visitor": None}  # unless its aftermath says otherwise

@@ -1,7 +1,7 @@
 """How scenes and chaos are shown."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from talemill_core.features.scenes import commands
 from talemill_core.features.scenes.events import ChaosSet, SceneEnded, SceneStarted
@@ -11,7 +11,7 @@ from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import brief, counted, shorten
 
-_RECAP_SCENES = 6
+_RECAP_SCENES = 3
 
 
 def _headline(game: Game) -> Line:
@@ -35,30 +35,25 @@ def _summary(game: Game, now: int) -> Summary:
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
     scenes = counted(game.scene.number, "scene")
     yield line(Role.HEADING("The story so far"), Role.FAINT(f"  {scenes}, chaos {game.chaos}"))
-    yield from reversed(list(islice(_scenes(pages), _RECAP_SCENES)))
-
-
-def _scenes(pages: Sequence[Page]) -> Iterator[Line]:
-    """Newest first."""
-    summary = ""
-    for event in (event for page in pages for event in reversed(page.entry.events)):
-        if isinstance(event, SceneEnded):
-            summary = event.summary
-        elif isinstance(event, SceneStarted):
-            yield line(
-                f"{event.number}. ",
-                Role.TEXT(shorten(event.setup, 80)),
-                Role.FAINT(f" ({event.verdict.text})") if event.outcome else "",
-                Role.TEXT(f" → {brief(summary)}") if summary else "",
-            )
-            summary = ""
+    events = (event for page in reversed(pages) for event in page.entry.events)
+    latest = deque(commands.with_summaries(events), maxlen=_RECAP_SCENES)
+    if game.premise.number and not (latest and latest[0][0].number == game.premise.number):
+        yield line("It began: ", Role.TEXT(brief(game.premise.setup)))
+    yield from (commands.show_scene(*pair) for pair in latest)
 
 
 SCENES = Feature(
     area="Scenes",
-    commands=(commands.start_scene, commands.end_scene, commands.show_chaos, commands.set_chaos),
+    commands=(
+        commands.start_scene,
+        commands.end_scene,
+        commands.list_scenes,
+        commands.show_chaos,
+        commands.set_chaos,
+    ),
     events=(SceneStarted, SceneEnded, ChaosSet),
     summary=_summary,
+    shorthand=commands.in_full,
     recap=_recap,
     recap_order=0,
 )

@@ -7,13 +7,15 @@ from talemill_core.features.threads.events import (
     ThreadMoved,
     ThreadPicked,
     ThreadRenamed,
+    ThreadWeighted,
 )
+from talemill_core.features.weights import REASON, WEIGHT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice, Choices, short_text
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import CompletionContext, Context
-from talemill_core.kernel.game import Game, Thread, next_key
+from talemill_core.kernel.game import Game, Thread, by_weight, next_key
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import fold_name, matches, name_and_new_name, pick
+from talemill_core.text.parsing import fold_name, matches, name_and_new_name, name_and_reason, pick
 from talemill_core.text.reply import Reply, Role, line, prose, roster
 from talemill_core.text.strings import fold, quote
 
@@ -52,7 +54,13 @@ def _thread(*, is_open: bool) -> Argument:
         return pick(wanted, among, "open thread" if is_open else "closed thread")
 
     offer = complete_threads(is_open=is_open)
-    return Argument("THREAD", ArgumentKind.NAME, read=read, choices=offer)
+    return Argument(
+        "THREAD",
+        ArgumentKind.NAME,
+        lambda game, rest: name_and_reason(rest, by_name(game)),
+        read=read,
+        choices=offer,
+    )
 
 
 _WORDING = short_text("TEXT", "A thread", ArgumentKind.PROSE)
@@ -75,23 +83,23 @@ def add(context: Context, name: str) -> ThreadAdded:
 
 @Command(
     "thread close",
-    (_thread(is_open=True),),
+    (_thread(is_open=True), REASON),
     "Close a thread",
-    ("thread close eohric",),
+    ("thread close eohric", "thread close eohric: found alive in the fen"),
     aliases=("close thread", "thread done", "thread end", "thread resolve", "thread remove"),
 )
-def close(context: Context, thread: Thread) -> ThreadMoved:
-    return ThreadMoved(thread.key, thread.name, is_open=False)
+def close(context: Context, thread: Thread, reason: str) -> ThreadMoved:
+    return ThreadMoved(thread.key, thread.name, is_open=False, reason=reason)
 
 
 @Command(
     "thread reopen",
-    (_thread(is_open=False),),
+    (_thread(is_open=False), REASON),
     "Open a closed thread again",
     ("thread reopen escape",),
 )
-def reopen(context: Context, thread: Thread) -> ThreadMoved:
-    return ThreadMoved(thread.key, thread.name, is_open=True)
+def reopen(context: Context, thread: Thread, reason: str) -> ThreadMoved:
+    return ThreadMoved(thread.key, thread.name, is_open=True, reason=reason)
 
 
 @Command(
@@ -104,11 +112,21 @@ def rename(context: Context, thread: Thread, name: str) -> ThreadRenamed:
     return ThreadRenamed(thread.key, _unused(context.game, name, thread), thread.name)
 
 
+@Command(
+    "thread weight",
+    (_thread(is_open=True), WEIGHT),
+    "Have a thread come up more often in twists and picks",
+    ("thread weight eohric 3",),
+)
+def weigh(context: Context, thread: Thread, weight: int) -> ThreadWeighted:
+    return ThreadWeighted(thread.key, thread.name, weight)
+
+
 @Command("thread pick", (), "Pick an open thread at random", ("thread pick",))
 def pick_one(context: Context) -> ThreadPicked:
     if not context.game.open_threads:
         raise Refusal("There is no open thread to pick. Add one: `thread add TEXT`.")
-    thread = context.dice.choice(context.game.open_threads)
+    thread = context.dice.choice(by_weight(context.game.open_threads))
     return ThreadPicked(thread.key, thread.name)
 
 
@@ -122,7 +140,15 @@ def pick_one(context: Context) -> ThreadPicked:
 )
 def list_threads(context: Context) -> Reply:
     names = list(by_name(context.game, is_open=True))
-    lines = [line(Role.HEADING("Open threads")), *(line("• ", Role.NAME(name)) for name in names)]
+    lines = [line(Role.HEADING("Open threads"))]
+    for thread in context.game.open_threads:
+        lines.append(
+            line(
+                "• ",
+                Role.NAME(thread.name),
+                Role.FAINT(f"  ×{thread.weight}" * (thread.weight > 1)),
+            )
+        )
     if not names:
         lines = [prose("No thread is open. Add one: `thread add TEXT`.")]
     if closed := list(by_name(context.game, is_open=False)):

@@ -1,8 +1,9 @@
 """What can happen to a thread."""
 
+from talemill_core.features.weights import MAX_WEIGHT, show_weight, with_reason
 from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref
 from talemill_core.kernel.game import Game, Thread, amended, require
-from talemill_core.text.lonelog import Notation, tag
+from talemill_core.text.lonelog import Notation, consequences, tag
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import fold
 
@@ -44,17 +45,30 @@ class ThreadAdded(ThreadEvent, frozen=True, tag="thread"):
 
 
 class ThreadMoved(ThreadEvent, frozen=True, tag="thread.open"):
+    wording_field = "reason"
+    typed_fields = ("reason",)
+
     is_open: bool
+    reason: str = ""
 
     def apply(self, game: Game, entry: Entry) -> Game:
         closed_in = None if self.is_open else game.scene.number
         return game.but(threads=amended(game.threads, self.key, closed_in=closed_in))
 
     def tell(self) -> list[Line]:
-        return [line(f"Thread {'reopened' if self.is_open else 'closed'}: ", Role.NAME(self.name))]
+        return [
+            line(
+                f"Thread {'reopened' if self.is_open else 'closed'}: ",
+                Role.NAME(self.name),
+                *with_reason(self.reason),
+            )
+        ]
 
     def lonelog(self) -> list[Notation]:
-        return [tag("Thread", self.name, "Open" if self.is_open else "Closed")]
+        return [
+            tag("Thread", self.name, "Open" if self.is_open else "Closed"),
+            *consequences([line(self.reason)]),
+        ]
 
     def lonelog_story(self) -> list[Notation]:
         return self.lonelog()
@@ -80,6 +94,21 @@ class ThreadRenamed(ThreadEvent, frozen=True, tag="thread.name"):
 
     def tell(self) -> list[Line]:
         return [line("The thread ", Role.NAME(self.former), " is now ", Role.NAME(self.name))]
+
+
+class ThreadWeighted(ThreadEvent, frozen=True, tag="thread.weight"):
+    in_story = False
+
+    weight: int
+
+    def is_possible(self) -> bool:
+        return super().is_possible() and 1 <= self.weight <= MAX_WEIGHT
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        return game.but(threads=amended(game.threads, self.key, weight=self.weight))
+
+    def tell(self) -> list[Line]:
+        return [show_weight(self.name, self.weight)]
 
 
 class ThreadPicked(ThreadEvent, frozen=True, tag="thread.pick"):

@@ -1,6 +1,7 @@
 """How threads are shown."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -11,6 +12,7 @@ from talemill_core.features.threads.events import (
     ThreadMoved,
     ThreadPicked,
     ThreadRenamed,
+    ThreadWeighted,
 )
 from talemill_core.kernel.appendix import (
     Listing,
@@ -28,7 +30,7 @@ from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line, roster
 from talemill_core.text.strings import counted, fold
 
-_RECAP_THREADS = 5
+_RECAP_THREADS = 3
 _WORD = re.compile(r"\w{4,}")
 
 
@@ -50,15 +52,28 @@ def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
 
 def _neglected(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
     untouched = {thread.key: (thread, _key_words(thread.name)) for thread in game.open_threads}
+    # A page that has over half of a thread's words has one of its rarer half.
+    counts = Counter(word for _, own in untouched.values() for word in own)
+    by_word: defaultdict[str, list[int]] = defaultdict(list)
+    for key, (_, own) in untouched.items():
+        for word in sorted(own, key=counts.__getitem__)[: (len(own) + 1) // 2]:
+            by_word[word].append(key)
     touched: list[tuple[Thread, str]] = []
     scene = game.scene.number
     for page in pages:
-        event, words = page.entry.event, _words(page.text)
-        acted_on = event.key if isinstance(event, ThreadEvent) else None
-        for key, (thread, own) in list(untouched.items()):
-            if key == acted_on or (acted_on is None and 2 * len(own & words) > len(own)):
-                touched.append((thread, f"scene {scene}" if scene else "before the first scene"))
-                del untouched[key]
+        event = page.entry.event
+        if isinstance(event, ThreadEvent):
+            found = {event.key} & untouched.keys()
+        else:
+            words = _words(page.text)
+            likely = {
+                key for word in words & by_word.keys() for key in by_word[word] if key in untouched
+            }
+            found = {
+                key for key in likely if 2 * len(untouched[key][1] & words) > len(untouched[key][1])
+            }
+        when = f"scene {scene}" if scene else "before the first scene"
+        touched += ((untouched.pop(key)[0], when) for key in sorted(found))
         if not untouched:
             break
         if title := event.opens_scene():
@@ -82,7 +97,12 @@ def _profile(game: Game, key: int) -> Profile:
     facts = ["open thread" if thread.closed_in is None else "closed thread"]
     facts += [f"once {name}" for name in thread.former_names]
     title = line(Role.NAME(thread.name), Role.FAINT(f"  {'; '.join(facts)}"))
-    return Profile(Ref("thread", key), [title], set(map(fold, (thread.name, *thread.former_names))))
+    return Profile(
+        Ref("thread", key),
+        thread.name,
+        [title],
+        set(map(fold, (thread.name, *thread.former_names))),
+    )
 
 
 def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
@@ -102,10 +122,11 @@ THREADS = Feature(
         commands.close,
         commands.reopen,
         commands.rename,
+        commands.weigh,
         commands.pick_one,
         commands.list_threads,
     ),
-    events=(ThreadAdded, ThreadMoved, ThreadRenamed, ThreadPicked),
+    events=(ThreadAdded, ThreadMoved, ThreadRenamed, ThreadWeighted, ThreadPicked),
     summary=_summary,
     recap=_recap,
     recap_order=10,  # last, as what to play next

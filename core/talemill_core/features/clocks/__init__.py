@@ -1,0 +1,1 @@
+"""Clocks: something that draws nearer segment by segment, and happens when they are full."""

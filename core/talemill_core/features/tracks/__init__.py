@@ -1,0 +1,1 @@
+"""Tracks: named numbers, such as hit points or supply, for a character or the party."""

@@ -1,0 +1,40 @@
+"""At the prompt, a line of story is kept as a note. A pipe or a one-shot never guesses so."""
+
+from talemill_core.catalogue import GRAMMAR
+from talemill_core.features.places.names import places_by_name
+from talemill_core.kernel.context import Venue
+from talemill_core.kernel.game import Game
+from talemill_core.kernel.grammar import BARE_DICE, Unknown
+from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import matches
+from talemill_core.text.strings import ascii_punctuation, tidy
+
+_ALWAYS_COMMANDS = ("note", "=>", "ask", "scene", "boast", "roll", "secret", "edit", "pick")
+_SENTENCE_END = (".", "!", "…", '"')
+
+
+def is_prose(typed: str, game: Game) -> bool:
+    text = ascii_punctuation(tidy(typed))
+    words = text.split()
+    if text.startswith('"') or (text.startswith(("'", "*", "«")) and len(words) > 1):
+        return True
+    is_sentence = (
+        text[:1].isupper() and text.endswith(_SENTENCE_END) and ":" not in "".join(words[:3])
+    )
+    try:
+        command, rest = GRAMMAR.parse(typed, Venue.TERMINAL)
+    except Unknown as unknown:
+        is_long = len(words) >= 4 and ":" not in "".join(words[:2]) and not BARE_DICE.search(text)
+        starts_as_prose = text[:1].isupper() and not unknown.near_miss
+        return (is_sentence and len(words) > 1 + unknown.near_miss) or (
+            is_long and (starts_as_prose or not unknown.has_guess)
+        )
+    except Refusal:
+        return is_sentence and len(words) > 2  # it only starts like a command: `Listen to me.`
+    if command.words == "track step":
+        return is_sentence
+    is_one_word = " " not in command.words and command.words not in _ALWAYS_COMMANDS
+    is_journey = command.words == "go" and matches(
+        rest.rstrip(".!").removeprefix("to "), places_by_name(game)
+    )
+    return is_sentence and is_one_word and len(words) > 3 and not is_journey
