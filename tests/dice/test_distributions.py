@@ -55,11 +55,16 @@ FINITE = {
     "2d6=6+2d4<2": 2 @ d(6).map(lambda face: face == 6) + 2 @ (d(4) < 2),
     "2d6+1>=8": 2 @ d(6) + 1 >= 8,
     "(2d6)>=7": 2 @ d(6) >= 7,
+    "2d6>=7": 2 @ d(6) >= 7,
+    "3d8mi3": 3 @ d(8).clip(3, None),
+    "3d6max4kh2": d(6).clip(None, 4).highest(3, 2),
     "d20+d4>=15": d(20) + d(4) >= 15,
 }
 UNBOUNDED = {
     "d6!": d(6).explode(depth=30),
     "2d6!>=5": 2 @ d(6).explode([5, 6], depth=30),
+    "2d6!!kh1": d(6).explode(depth=30).highest(2),
+    "2d6!!6>=8": 2 @ (d(6).explode(depth=30) >= 8),
     "2d6r1": 2 @ d(6).reroll([1], depth="inf"),
     "3d4r1k2": d(4).reroll([1], depth="inf").highest(3, 2),
     "d6r1!": d(6).reroll([1], depth="inf").explode(depth=30),

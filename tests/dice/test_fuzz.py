@@ -13,6 +13,7 @@ seeded = settings(derandomize=True, max_examples=300, deadline=None, database=No
 
 POOLS = ["d20", "2d6", "4dF", "d66", "d066", "3d%", "d2", "7", "0", "999999999"]
 MODIFIERS = ["kh", "kl2", "d1", "!", "!>=5", "r1", "ro<3", "r", ">=4", "=-1", "cs>3", " adv", "[x]"]
+MODIFIERS += ["!!", "mi2", "max5"]
 SIGNS = ["+", "-", "*", "/", ">", "<=", " = ", " ", "#", "(", ")", "x", "d", "3#", "[[", "]]", "é"]
 
 soup = st.lists(st.sampled_from(POOLS + MODIFIERS + SIGNS), max_size=8).map("".join)

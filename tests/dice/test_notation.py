@@ -1,20 +1,23 @@
 import json
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 import pytest
 
 from talemill_core.dice.rolling import Roller
 from talemill_core.text.errors import Refusal
 
-CASES = json.loads((Path(__file__).parents[1] / "cases/dice.json").read_text("utf-8"))["cases"]
+
+def cases(file):
+    return json.loads((Path(__file__).parents[1] / "cases" / file).read_text("utf-8"))["cases"]
 
 
 def roll(text, seed=0):
     return Roller(Random(seed)).roll(text)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["line"])
+@pytest.mark.parametrize("case", cases("dice.json"), ids=lambda case: case["line"])
 def test_rolls_that_have_broken_other_bots(case):
     text = case["line"].removeprefix("roll ")
     if case.get("refused"):
@@ -26,6 +29,22 @@ def test_rolls_that_have_broken_other_bots(case):
         assert len(throw.totals) == case.get("repeats", 1)
         assert all(case["min"] <= total <= case["max"] for total in throw.totals)
         assert throw.label == case.get("label")
+
+
+@pytest.mark.parametrize("case", cases("dice-dialects.json"), ids=lambda case: case["line"])
+def test_rolls_as_players_of_other_dialects_type_them(case):
+    text, dice = case["line"].removeprefix("roll "), Random(0)
+    try:
+        throws = [Roller(dice).roll(text) for _ in range(1_000)]
+    except Refusal:
+        assert case.get("or_refused")
+        return
+    totals = [total for throw in throws for total in throw.totals]
+    assert len(throws[0].totals) == case.get("repeats", 1)
+    if "mean" in case:
+        assert mean(totals) == pytest.approx(case["mean"], rel=0.06)
+    else:
+        assert case["min"] <= min(totals) <= max(totals) <= case["max"]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +81,24 @@ def test_rolls_that_have_broken_other_bots(case):
         ("d20 disarm", "1d20", "disarm"),
         ("d20 kick", "1d20", "kick"),
         ("d20 3 goblins", "1d20", "3 goblins"),
-        ("d20 attack +5", "1d20", "attack +5"),
+        ("d20 # sword +1", "1d20", "sword +1"),
+        ("d20 room 3-4", "1d20", "room 3-4"),
+        ("d20 floor trap", "1d20", "floor trap"),
+        ("d20 drop the rope", "1d20", "drop the rope"),
+        ("d20 half-orc", "1d20", "half-orc"),
+        ("d20+2 (adv)", "2d20kh1+2", None),
+        ("d20[dis]", "2d20kl1", None),
+        ("d20 stealth (advantage)", "2d20kh1", "stealth"),
+        ("d20 stealth, dis", "2d20kl1", "stealth"),
+        ("4d6 dl", "4d6dl1", None),
+        ("3d8mi3ma7", "3d8min3max7", None),
+        ("5d6!!6>=8", "5d6!!6>=8", None),
+        ("[[d20+5 attack]]", "1d20+5", "attack"),
+        ("[[d20]]+5 attack", "(1d20)+5", "attack"),
+        ("6x 4d6kh3", "6#4d6kh3", None),
+        ("2d6>=7", "2d6 >= 7", None),
+        ("3d6<=10", "3d6 <= 10", None),
+        ("2d6>=6", "2d6>=6", None),
         ("d20 DC15", "1d20", "DC15"),
         ("d20: Éowyn’s blow", "1d20", "Éowyn’s blow"),
         ("d20#2d6 adv", "1d20", "2d6 adv"),
@@ -73,6 +109,43 @@ def test_rolls_that_have_broken_other_bots(case):
 def test_what_is_understood(typed, notation, label):
     throw = roll(typed)
     assert (throw.notation, throw.label) == (notation, label)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    [
+        ("d20 attack +5", "d20+5 attack"),
+        ("d20: attack-2", "d20+5 attack"),
+        ("d20 to hit (+5)", "d20+5 attack"),
+        ("d6 plus 2", "d20+5 attack"),
+        ("d6 and d8", "d8+2d6"),
+        ("d20 attack d6 damage", "d8+2d6"),
+        ("d20 attack >= 15", "d20+5>=15"),
+        ("d20 stealth advantage", "d20+5 adv"),
+        ("2d6 fire x2", "2d6*3"),
+        ("8d6 half", "8d6/2"),
+        ("6 x 4d6", "6#4d6"),
+        ("6 4d6", "6#4d6"),
+        ("4d6-L", "4d6dl1"),
+        ("4d6 stats kh3", "4d6kh3"),
+        ("2d20 take highest", "4d6kh3"),
+        ("d20+5 d6", "4d6dl1+2"),
+        ("4d6 r2", "2d6r1"),
+        ("4d6 e6", "3d6!"),
+        ("3d6!p", "3d6!!"),
+        ("6d10 t7", "6d10>=7"),
+        ("6d10>7f1", "6d10>=7"),
+        ("2d8!=4", "2d8=4"),
+        ("{4d6,3d8}kh1", "2d20kh1"),
+        ("floor(d8/2)", "d8/2"),
+    ],
+)
+def test_stray_notation_is_refused_with_our_spelling_and_never_made_a_label(typed, spelling):
+    with pytest.raises(Refusal) as refusal:
+        roll(typed)
+    advice = str(refusal.value).partition("”: ")[2]
+    assert spelling in advice
+    assert "put #" not in advice
 
 
 @pytest.mark.parametrize(
@@ -92,7 +165,12 @@ def test_arithmetic(typed, total):
         ("2d6 d8", "2d6 ▸d8"),
         ("d20 5", "d20 ▸5"),
         ("d8 slashing + 2d6 fire", "slashing ▸+ 2d6"),
-        ("d6!!", "d6!▸!"),
+        ("d6!!!", "d6!!▸!"),
+        ("4dF!!", "can't compound"),
+        ("3d6!>=8", "no face fits"),
+        ("2d6min7", "for each die"),
+        ("2d6min5max2", "above the maximum"),
+        ("4d10>=7+2d6>=7", "count alike"),
         ("3d6x10", "3d6▸x10"),
         ("2d6+", "2d6+▸"),
         ("(2d6", "closing parenthesis"),

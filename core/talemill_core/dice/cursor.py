@@ -3,6 +3,7 @@
 import re
 
 from talemill_core.dice.expression import MAX_TOTAL
+from talemill_core.dice.stray_notation import advice_at
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import ascii_punctuation, shorten, tidy
 
@@ -31,6 +32,11 @@ class Cursor:
         if len(digits) > len(str(MAX_TOTAL)) or abs(int(digits)) > MAX_TOTAL:
             raise self.refusal("that number is too large", found.start(group))
         return int(digits)
+
+    def stray(self, otherwise: str) -> Refusal:
+        """For what can't be read here: our spelling of it, if it is notation that we know of."""
+        self.take(" ")
+        return self.refusal(advice_at(self.text, self.at) or otherwise)
 
     def refusal(self, cause: str, at: int | None = None) -> Refusal:
         """A pointer stands inside the line, since one below it would drift in chat."""

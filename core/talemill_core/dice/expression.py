@@ -68,6 +68,9 @@ class Pool(Struct):
     rerolls: list[Condition] = []
     rerolls_once: list[Condition] = []
     explosion: Condition | None = None
+    compounds: bool = False  # an explosion adds to its die, and is no die of its own
+    minimum: int | None = None
+    maximum: int | None = None
     selections: list[Selection] = []
     success: Condition | None = None
 
@@ -87,12 +90,25 @@ class Pool(Struct):
     def endless(self) -> bool:
         """Whether every face calls for another die."""
         again = [*self.rerolls, *filter(None, [self.explosion])]
+        return all(any(each.holds(face) for each in again) for face in self.faces_near(*again))
+
+    def faces_near(self, *conditions: Condition) -> Sequence[int]:
+        """Enough faces to show every way in which the conditions can hold or fail."""
         faces = self.faces
-        if again and isinstance(faces, range):
-            # A run of faces that stand starts at the first face or beside a target.
-            edges = {faces[0], *(each.target + step for each in again for step in (0, 1))}
-            faces = [face for face in edges if face in faces]
-        return all(any(each.holds(face) for each in again) for face in faces)
+        if not isinstance(faces, range):
+            return faces
+        edges = {faces[0], *(each.target + step for each in conditions for step in (0, 1))}
+        return [face for face in edges if face in faces]
+
+    def divides_faces(self, condition: Condition) -> bool:
+        """Whether one die can both meet the condition and miss it."""
+        if self.compounds and condition.target > self.faces[0]:
+            return True
+        return len({condition.holds(face) for face in self.faces_near(condition)}) == 2
+
+    def bounded(self, face: int) -> int:
+        face = face if self.minimum is None else max(face, self.minimum)
+        return face if self.maximum is None else min(face, self.maximum)
 
     def __str__(self) -> str:
         parts = [f"{self.count}d{self.die}"]
@@ -100,7 +116,9 @@ class Pool(Struct):
         parts += [f"ro{condition}" for condition in self.rerolls_once]
         if self.explosion:
             usual = self.explosion == Condition("=", self.faces[-1]) and not self.success
-            parts.append("!" if usual else f"!{self.explosion}")
+            parts += ["!!" if self.compounds else "!", "" if usual else str(self.explosion)]
+        bounds = {"min": self.minimum, "max": self.maximum}
+        parts += [f"{word}{bound}" for word, bound in bounds.items() if bound is not None]
         parts += map(str, self.selections)
         if self.success:
             parts.append(f"{self.success.comparison}{self.success.target}")

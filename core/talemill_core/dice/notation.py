@@ -1,10 +1,10 @@
 """From what a player types to a `Roll`. Nothing is rolled here.
 
-roll    = [number "#"] test ["adv" | "dis"] [label]
+roll    = [number ("#" | "x")] test ["adv" | "dis"] [label]
 test    = sum [comparison sum]
 sum     = product {("+" | "-") product}
 product = factor {("*" | "/") factor}
-factor  = ("+" | "-") factor | "(" test ")" | pool [comparison number] | number
+factor  = ("+" | "-") factor | "(" test ")" | "[[" test "]]" | pool [comparison number] | number
 """
 
 import re
@@ -23,25 +23,22 @@ from talemill_core.dice.expression import (
     pools,
 )
 from talemill_core.dice.pool_notation import ADVANTAGE, COMPARISON, give_edge, read_pool
+from talemill_core.dice.stray_notation import DIE, advice_at, advice_in_label
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import MAX_LINE, ascii_punctuation, within
 
 MAX_NESTING = 20
 MAX_TERMS = 100
 
-_DIE = r"(?:d[0-9%]|(?<=[0-9])df|df\b)"
-_OPENS_WITH_DICE = rf"[-+*/()#0-9 ]*{_DIE}"
-_TAG = rf" ?\[(?!{_DIE})([^\W\d][^\[\]]*)\]"
-# What a label would hide: a die or operator, a bare number, or a modifier that we lack.
-_STRAY_NOTATION = (
-    rf"{_OPENS_WITH_DICE}|[-+*/^%<>=!)\[\]{{}}&|,;]|[(.]*[0-9][^a-z\x80-\U0010ffff]*$"
-    r"|(?!ac|dc|tn|hp)[a-z]{1,3}[<>=]*[0-9]+(?!\w)|(?:keep|drop|reroll|explode) ?(?:[0-9]|high|low)"
-)
+_OPENS_WITH_DICE = rf"(?:[0-9]+ ?x)?[-+*/()#0-9 ]*{DIE}"
+_TAG = rf" ?\[(?!{DIE}|(?:dis)?adv(?:antage)?\]|dis\])([^\W\d][^\[\]]*)\]"
+_CLOSINGS = {"(": r" ?\)", "[[": r" ?\]\]"}
 _INLINE = r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]\]"
 
 
 def parse(text: str) -> Roll:
-    cursor = Cursor(within(text, MAX_LINE, "A roll"))
+    wrapped = re.fullmatch(_INLINE, within(text, MAX_LINE, "A roll").strip())
+    cursor = Cursor(wrapped[1] if wrapped else text)
     if not cursor.text:
         raise Refusal("Say which dice, as in `roll 2d6+1`.")
     return _Parser(cursor).roll()
@@ -66,17 +63,20 @@ class _Parser:
         self.tags: list[str] = []
         self.terms = 0
         self.depth = 0
+        self.counted = False
 
     def roll(self) -> Roll:
         cursor = self.cursor
         repeats = 1
-        if found := cursor.take(rf"([0-9]+) ?# ?(?=[-+(0-9]|{_DIE})"):
+        if cursor.peek(rf"[0-9]+ (?:x ?|(?=[0-9]))[(0-9]*{DIE}"):
+            raise cursor.refusal("to repeat, write 6#4d6; to multiply, write 6*4d6")
+        if found := cursor.take(rf"([0-9]+)(?: ?# ?(?=[-+(\[0-9]|{DIE})|x ?(?=[(0-9]*{DIE}))"):
             repeats = cursor.number(found, 1)
             if not 1 <= repeats <= MAX_DICE:
                 raise cursor.refusal(f"a roll can be repeated from 1 to {MAX_DICE:,} times", 0)
         edge_before = cursor.take(ADVANTAGE)
         expression = self.test()
-        edge_after = cursor.take(rf" ?{ADVANTAGE}")
+        edge_after = cursor.take(rf",? ?{ADVANTAGE}")
         label, edge_last = self.label(expression)
         for edge in filter(None, (edge_before, edge_after, edge_last)):
             give_edge(cursor, self.main_pool(expression, edge), edge)
@@ -108,18 +108,22 @@ class _Parser:
     def factor(self, counting: bool) -> Expression:
         cursor = self.cursor
         cursor.take(" ")
-        if opening := cursor.take(r"[-+(]"):
+        if opening := cursor.take(r"[-+(]|\[\["):
             return self.nested(opening)
         self.terms += 1
         if self.terms > MAX_TERMS:
             raise cursor.refusal(f"a roll can have at most {MAX_TERMS} parts")
+        if self.terms > 1 and cursor.peek(rf"[0-9]+ {DIE}"):
+            raise cursor.refusal("write 4d6 with no space, or put a modifier by its dice: 4d6dl1+2")
         factor: Expression
         if pool := read_pool(cursor):
             if counting or cursor.peek("cs"):
-                pool.success = self.success()
+                pool.success = self.success(pool)
             factor = pool
         elif found := cursor.take(r"[0-9]+"):
             factor = cursor.number(found, 0)
+        elif cursor.peek(r"(?<=-)[hl]\b|\{|[a-z]+\("):
+            raise cursor.stray("dice or a number belong here, as in 2d6+1")
         else:
             raise cursor.refusal("dice or a number belong here, as in 2d6+1")
         self.tag()
@@ -132,20 +136,31 @@ class _Parser:
                 f"a roll can nest {MAX_NESTING} deep at most", opening.start()
             )
         nested: Expression
-        if opening[0] == "(":
+        if opening[0] in _CLOSINGS:
             nested = Bracketed(self.test())
-            if not self.cursor.take(r" ?\)"):
-                raise self.cursor.refusal("a closing parenthesis belongs here")
+            if not self.cursor.take(_CLOSINGS[opening[0]]):
+                raise self.cursor.refusal("a closing parenthesis or bracket belongs here")
             self.tag()
         else:
             nested = Signed(opening[0], self.factor(counting=False))
         self.depth -= 1
         return nested
 
-    def success(self) -> Condition | None:
-        pattern = rf"(?:cs)?{self.gap}({COMPARISON}) ?([-+]?[0-9]++)(?! ?d ?[0-9%]|df)"
-        if found := self.cursor.take(pattern):
-            return Condition(found[1].replace("==", "="), self.cursor.number(found, 2))
+    def success(self, pool: Pool) -> Condition | None:
+        """A comparison that every die would answer alike, as in `2d6>=7`, is about the total."""
+        cursor = self.cursor
+        found = cursor.peek(rf"(cs)?{self.gap}({COMPARISON}) ?([-+]?[0-9]++)(?! ?d ?[0-9%]|df)")
+        if not found:
+            return None
+        if found[1] and pool.kept == 1:
+            raise cursor.refusal("criticals aren't marked, so leave cs out; d20>=19 tests a die")
+        condition = Condition(found[2].replace("==", "="), cursor.number(found, 3))
+        if pool.divides_faces(condition):
+            cursor.at = found.end()
+            self.counted = True
+            return condition
+        if found[1] or self.counted:
+            raise cursor.refusal("every die would count alike; to test a total, write (2d6)>=7")
         return None
 
     def tag(self) -> None:
@@ -156,19 +171,19 @@ class _Parser:
     def label(self, expression: Expression) -> tuple[str, re.Match[str] | None]:
         """The rest of the line, and the `adv` or `dis` that may end it."""
         cursor = self.cursor
-        if cursor.take(r" ?(?:[#:] ?|$)"):
+        if cursor.take(r" ?(?:# ?|$)"):
             return cursor.typed[cursor.at :], None
         if isinstance(expression, int):
             raise cursor.refusal("dice are written as in 2d6")
-        if not cursor.take(",? "):
-            raise cursor.refusal("that isn't dice notation; a label goes after a space or #")
-        if cursor.peek(_STRAY_NOTATION) or cursor.peek(ADVANTAGE):
-            raise cursor.refusal("that doesn't fit the roll; if it is a label, put # before it")
+        if not cursor.take(" ?: ?|,? ") or advice_at(cursor.text, cursor.at):
+            raise cursor.stray("that isn't notation here; `help roll` lists what is")
         start = cursor.at
-        if more := re.compile(rf"[-+] ?[0-9]*{_DIE}").search(cursor.text, start):
-            raise cursor.refusal("dice go before the label, or put # before it", more.start())
-        edge = re.compile(rf" (?=with |adv$|dis$){ADVANTAGE}$").search(cursor.text, start)
-        return cursor.typed[start : edge.start() if edge else None], edge
+        closing = re.compile(rf",? (?=[(\[]|with |w/|at |adv$|dis$|(?<=, )){ADVANTAGE}$")
+        edge = closing.search(cursor.text, start)
+        end = edge.start() if edge else len(cursor.text)
+        if stray := advice_in_label(cursor.text[:end].partition("#")[0], start):
+            raise cursor.refusal(*stray)
+        return cursor.typed[start:end], edge
 
     def main_pool(self, expression: Expression, edge: re.Match[str]) -> Pool:
         """The first d20, or else the first dice."""

@@ -15,10 +15,13 @@ from talemill_core.dice.expression import (
 
 POOL = r"(?:(?P<count>[0-9]+) ?)?d(?: ?(?P<sides>[0-9]+|%)|f)"
 COMPARISON = r"[<>]=?|==?"
-ADVANTAGE = r"(?:with )?(?P<edge>adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![\w'-]*[^\W\d])(?!\d)"
+ADVANTAGE = (
+    r"(?P<bracket>[(\[])?(?:with |w/ ?|at )?(?P<edge>adv(?:antage)?|dis(?:adv(?:antage)?)?)"
+    r"(?(bracket)[)\]]|(?![\w'-]*[^\W\d])(?!\d))"
+)
 
-# After a space, only what can't be the first word of a label.
-_SPACED_MODIFIER = r" (?=(?:k[hl]?|d[hl]|r[or]?|!)[<>=]*[0-9]|k[hl]\b|!)"
+# After a space, only what can't start a label and means the same in every dialect.
+_SPACED_MODIFIER = r" (?=(?:k[hl]?|d[hl]|r[or]|min?|max?)[<>=]*[0-9]+(?![a-z]{3})|[kd][hl]\b)"
 
 
 def read_pool(cursor: Cursor) -> Pool | None:
@@ -67,17 +70,24 @@ def _read_modifier(cursor: Cursor, pool: Pool) -> bool:
         give_edge(cursor, pool, edge)
         return True
     cursor.take(_SPACED_MODIFIER)
+    if cursor.peek(r"k[<>=]|d[hl][<>=]|!=(?!-)|ra[0-9]"):
+        raise cursor.stray("that means different things in different dialects")
     if found := cursor.take(r"(?P<verb>k|d(?=[hl0-9]))(?P<end>[hl])?(?P<count>[0-9]+)?"):
         _select(cursor, pool, found)
     elif found := cursor.take(r"r[or]?"):
         rerolls = pool.rerolls_once if found[0] == "ro" else pool.rerolls
         if len(rerolls) == 6:
             raise cursor.refusal("that is too many rerolls; give a range, as in r<8", found.start())
-        rerolls.append(_condition(cursor) or Condition("=", pool.faces[0]))
+        rerolls.append(_trigger(cursor, pool, usual=pool.faces[0]))
+    elif found := cursor.take(r"(?P<end>mi|ma)[nx]?(?P<bound>[0-9]+)"):
+        _bound(cursor, pool, found)
     elif cursor.peek(r"x[0-9]"):
         raise cursor.refusal("x differs from game to game; write * to multiply or ! to explode")
-    elif not pool.explosion and cursor.take(r"!|x(?! ?[0-9(])|e(?=[<>=0-9])"):
-        pool.explosion = _condition(cursor) or Condition("=", pool.faces[-1])
+    elif not pool.explosion and (found := cursor.take(r"!!?|x(?! ?[0-9(])|e(?=[<>=0-9])")):
+        pool.explosion = _trigger(cursor, pool, usual=pool.faces[-1])
+        pool.compounds = found[0] == "!!"
+        if pool.compounds and pool.die == FUDGE:
+            raise cursor.refusal("Fate dice can't compound; write 4dF!", found.start())
     else:
         return False
     return True
@@ -93,6 +103,29 @@ def _select(cursor: Cursor, pool: Pool, found: re.Match[str]) -> None:
     if len(pool.selections) == 2:
         raise cursor.refusal("a pool can keep or drop twice at most", found.start())
     pool.selections.append(Selection(keep, found["end"] == "h" if found["end"] else keep, count))
+
+
+def _bound(cursor: Cursor, pool: Pool, found: re.Match[str]) -> None:
+    bound = cursor.number(found, "bound")
+    if bound not in pool.faces and not (pool.compounds and bound > 0):
+        cause = f"min and max are for each die, as in 2d6min2, and no die shows {bound}"
+        raise cursor.refusal(cause, found.start())
+    if found["end"] == "mi":
+        pool.minimum = bound
+    else:
+        pool.maximum = bound
+    if pool.minimum is not None and pool.bounded(pool.minimum) < pool.minimum:
+        raise cursor.refusal("the minimum is above the maximum", found.start())
+
+
+def _trigger(cursor: Cursor, pool: Pool, usual: int) -> Condition:
+    """The faces on which a die is rerolled or explodes."""
+    start = cursor.at
+    condition = _condition(cursor) or Condition("=", usual)
+    if not any(map(condition.holds, pool.faces_near(condition))):
+        cause = "no face fits that; to explode and then compare, name the face, as in 3d6!6>=8"
+        raise cursor.refusal(cause, start)
+    return condition
 
 
 def _condition(cursor: Cursor) -> Condition | None:

@@ -1,5 +1,6 @@
 """Rolling what was understood, within one budget for the whole command."""
 
+from collections.abc import Iterator
 from random import Random
 
 from msgspec import Struct
@@ -84,7 +85,7 @@ class Roller:
             case Operation(left, symbol, right):
                 return _operate(self._total(left, handfuls), symbol, self._total(right, handfuls))
             case Pool():
-                dice = self._cast(expression)
+                dice = list(_settled(expression, self._cast(expression)))
                 total = _score(expression, dice)
                 fates = "".join(die.fate.upper() if die.exploded else die.fate for die in dice)
                 faces = tuple(die.face for die in dice)
@@ -108,6 +109,23 @@ class Roller:
             else:
                 owed -= 1
         return dice
+
+
+def _settled(pool: Pool, dice: list[_Die]) -> Iterator[_Die]:
+    """Compound the explosions, and bring each die within its bounds, keeping what it showed."""
+    carried: list[int] = []
+    for die in dice:
+        if die.fate == throw.REROLLED:
+            yield die
+        elif pool.compounds and die.exploded:
+            carried.append(die.face)
+        else:
+            face, exploded = die.face + sum(carried), die.exploded or bool(carried)
+            carried = []
+            if pool.bounded(face) == face:
+                yield _Die(face, exploded=exploded)
+            else:
+                yield from (_Die(face, throw.REROLLED, exploded), _Die(pool.bounded(face)))
 
 
 def _score(pool: Pool, dice: list[_Die]) -> int:

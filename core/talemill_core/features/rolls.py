@@ -1,7 +1,5 @@
 """The `roll` command."""
 
-import re
-
 from talemill_core.dice.rolling import Roller
 from talemill_core.dice.throw import Throw
 from talemill_core.kernel.arguments import REAL_DICE, Argument, ArgumentKind
@@ -12,8 +10,6 @@ from talemill_core.kernel.feature import Feature
 from talemill_core.text.errors import Refusal
 from talemill_core.text.lonelog import Notation
 from talemill_core.text.reply import Line
-
-_SUM_IN_WORDS = re.compile(r"(?i)^\S+ (and|plus|minus|times|&) ([0-9]|d[0-9%])")
 
 
 class Rolled(Event, frozen=True, tag="roll"):
@@ -48,8 +44,9 @@ class Rolled(Event, frozen=True, tag="roll"):
         "roll 6#4d6dl1",
         "roll 6d10>=7",
     ),
-    detail="It knows d%, d66, dF, keep and drop (kh, kl, dh, dl), exploding (!), rerolls (r, ro), "
-    "adv and dis, arithmetic, repeats (6#) and success counts (>=7).",
+    detail="It knows d%, d66, dF, keep and drop (kh, kl, dh, dl), exploding (!), compounding (!!), "
+    "rerolls (r, ro), min and max for each die, adv and dis, arithmetic, repeats (6# or 6x), "
+    "success counts (6d10>=7) and tests (d20+5>=15). After #, anything is a label.",
     aliases=("r",),
 )
 def roll(context: Context, text: str, real_dice: str | None) -> Rolled:
@@ -59,8 +56,6 @@ def roll(context: Context, text: str, real_dice: str | None) -> Rolled:
         )
     if text.isdigit():
         raise Refusal(f"That has no dice. Did you mean `roll d{text[:7]}`?")
-    if _SUM_IN_WORDS.search(text.partition("#")[0]):
-        raise Refusal("Join dice and numbers with + or -, as in `roll d6+d8+1`.")
     return Rolled(Roller(context.dice).roll(text))
 
 
