@@ -18,7 +18,7 @@ def play_line(session: Session, typed: str, output: Output) -> bool:
         output.reply(reply, session.take_notices(), ok=True)
     except Refusal as refusal:
         lines = map(prose, str(refusal).split("\n"))
-        output.reply(Reply(lines), session.take_notices(), ok=False)
+        output.reply(Reply(lines, refusal.data), session.take_notices(), ok=False)
         return False
     return True
 

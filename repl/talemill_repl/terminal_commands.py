@@ -8,7 +8,6 @@ from talemill_core.catalogue import FEATURES
 from talemill_core.features import file_commands
 from talemill_core.kernel.command import Command, Request
 from talemill_core.kernel.game import Game
-from talemill_core.tables.names import find
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import pick, unquoted
 from talemill_core.text.reply import Line, Reply, Role, line, prose
@@ -17,6 +16,7 @@ from talemill_core.views.status import headline
 from talemill_repl.exporting import export
 from talemill_repl.paths import new_file, typed_path
 from talemill_repl.session import Session
+from talemill_repl.table_commands import TABLE_HANDLERS
 from talemill_saves import repair, transfer
 from talemill_saves.campaign import Campaign
 from talemill_saves.errors import refusing
@@ -127,19 +127,6 @@ def _import(session: Session, text: str, as_name: str, force: str) -> Reply:
     return Reply([done, *_kept("replaced", replaced)], {"campaign": name})
 
 
-def _import_tables(session: Session, text: str, force: str) -> Reply:
-    tables = session.store.library.import_path(typed_path(text), bool(force))
-    found = (line("• ", Role.NAME(one.name), Role.FAINT(f"  {one.describe()}")) for one in tables)
-    heading = line(f"Imported {counted(len(tables), 'table')}.")
-    return Reply([heading, *found], {"tables": [table.name for table in tables]})
-
-
-def _remove_table(session: Session, name: str) -> Reply:
-    name = find(session.store.library, name)
-    session.store.library.remove(name)
-    return Reply([line("Removed the table ", Role.NAME(name), ".")])
-
-
 def _quit(session: Session) -> Reply:
     session.finished = True
     return Reply([line("Everything is saved.")])
@@ -151,6 +138,7 @@ def _kept(which: str, path: Path | None) -> list[Line]:
 
 # Each takes the session, and the text of each of its command's arguments.
 HANDLERS: dict[Command, Callable[..., Reply]] = {
+    **TABLE_HANDLERS,
     file_commands.CAMPAIGN_LIST: _list,
     file_commands.CAMPAIGN_NEW: _new,
     file_commands.CAMPAIGN_OPEN: _open,
@@ -160,8 +148,6 @@ HANDLERS: dict[Command, Callable[..., Reply]] = {
     file_commands.CAMPAIGN_BACKUP: _backup,
     file_commands.CAMPAIGN_IMPORT: _import,
     file_commands.EXPORT: export,
-    file_commands.TABLE_IMPORT: _import_tables,
-    file_commands.TABLE_REMOVE: _remove_table,
     file_commands.QUIT: _quit,
 }
 

@@ -1,7 +1,7 @@
 """The player's tables, shared by the terminal and the relay.
 
 They live in one file that is only ever replaced whole. So a reader needs no lock, and an import
-is all or nothing even if the power fails.
+lands whole or not at all, even if the power fails.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,10 +12,13 @@ import msgspec
 
 from talemill_core.kernel.table import Table
 from talemill_core.tables.names import name_key
+from talemill_core.tables.options import ImportOptions
+from talemill_core.tables.report import ImportReport
 from talemill_core.text.errors import Refusal
-from talemill_core.text.strings import listed, quote
+from talemill_core.text.strings import quote
 from talemill_saves import files
 from talemill_saves.errors import refusing
+from talemill_saves.progress import Progress, silent
 
 FORMAT = 1
 LOCK_TIMEOUT = 10.0
@@ -55,22 +58,20 @@ class TableLibrary:
                 snapshot.decoded[name] = msgspec.json.decode(snapshot.encoded[name], type=Table)
         return snapshot.decoded[name]
 
-    def import_path(self, path: Path, force: bool) -> list[Table]:
-        """Add every table of a file or folder, or none."""
-        from talemill_core.tables.calls import check_calls
+    def import_path(
+        self, path: Path, options: ImportOptions, progress: Progress = silent
+    ) -> ImportReport:
+        """Add what can be taken from a file or folder, in one write."""
+        from talemill_core.tables.importing import admit
         from talemill_saves.table_files import read_tables
 
-        found = read_tables(path, skip=self.path.parent)
+        read = read_tables(path, self.path.parent, options, progress)
+        if not read.tables:
+            return read
         with self._editing() as tables:
-            taken = [quote(table.name) for table in found if name_key(table.name) in tables]
-            if taken and not force:
-                raise Refusal(
-                    f"The library already has {listed(taken)}. "
-                    f"To replace {'it' if len(taken) == 1 else 'them'}, end the line with --force."
-                )
-            tables.update((name_key(table.name), table) for table in found)
-            check_calls(tables.values())
-        return found
+            report = admit(read, tables, force=options.force)
+            tables.update((name_key(each.table.name), each.table) for each in report.tables)
+        return report
 
     def remove(self, name: str) -> None:
         from talemill_core.tables.calls import check_uncalled
@@ -107,8 +108,10 @@ class TableLibrary:
                 with FileLock(folder / "library.lock", timeout=LOCK_TIMEOUT, mode=0o600):
                     self._snapshot = _Snapshot()  # a writer never trusts a time stamp
                     tables = {name_key(name): self.get(name) for name in self.names()}
+                    before = dict(tables)
                     yield tables
-                    self._write([tables[key] for key in sorted(tables)])
+                    if tables != before:
+                        self._write([tables[key] for key in sorted(tables)])
             except Timeout:
                 raise Refusal("Another talemill is changing the tables. Try again.") from None
 

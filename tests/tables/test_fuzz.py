@@ -3,7 +3,6 @@ from hypothesis import strategies as st
 
 from talemill_core.tables.names import usable_name
 from talemill_core.tables.readers.odds import understood
-from talemill_core.text.errors import Refusal
 from tests.tables.reading import read
 
 CELLS = [
@@ -23,6 +22,7 @@ CELLS = [
     "",
 ]
 CELLS += ["---", "# Sky", "- Fog", "1. Sun", '"', "[[d4]]", "sep=;"]
+CELLS += ["5,6", "{a|b}", "^id", "Roll twice", "**Sky**", "Sky:"]
 files = st.builds(
     lambda separator, lines: "\n".join(map(separator.join, lines)),
     st.sampled_from([",", "|", "\t", " ", "  "]),
@@ -33,11 +33,7 @@ files = st.builds(
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(files, st.sampled_from(["a.txt", "a.md", "a.csv"]))
 def test_any_file_is_refused_or_has_one_row_for_every_roll(text, file):
-    try:
-        tables = read(text, file)
-    except Refusal:
-        return
-    for table in tables:
+    for table in read(text, file):
         assert table.name == usable_name(table.name)
         for total in understood(table.dice)[1]:
             assert sum(row.low <= total <= row.high for row in table.rows) == 1

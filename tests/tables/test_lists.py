@@ -130,7 +130,7 @@ def test_each_table_has_its_right_dice(text, dice):
     ids=lambda value: value[:20],
 )
 def test_a_fault_names_the_table_and_the_row(text, told):
-    assert "table “weather”" in refusal(text)
+    assert refusal(text).startswith("weather")
     assert told in refusal(text)
 
 

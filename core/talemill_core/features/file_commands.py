@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS
-from talemill_core.features.table_rolls import TABLE
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import CompletionContext, Venue
@@ -104,15 +103,6 @@ EXPORT = _terminal(
     ),
     detail="With story, the dice are left out. Unrevealed secrets stay out unless you say secrets.",
 )
-TABLE_IMPORT = _terminal(
-    "table import",
-    (_PATH, _FORCE),
-    "Add the tables in a file or a folder to your library",
-    ("table import weather.txt --force",),
-)
-TABLE_REMOVE = _terminal(
-    "table remove", (TABLE,), "Take a table out of your library", ("table remove weather",)
-)
 QUIT = _terminal("quit", (), "Leave; everything is saved already", ("quit",), aliases=("exit", "q"))
 
 FILES = Feature(
@@ -127,8 +117,6 @@ FILES = Feature(
         CAMPAIGN_BACKUP,
         CAMPAIGN_IMPORT,
         EXPORT,
-        TABLE_IMPORT,
-        TABLE_REMOVE,
         QUIT,
     ),
 )

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from talemill_core.dice.rolling import Roller
+from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Access, Command
-from talemill_core.kernel.context import CompletionContext, Context
+from talemill_core.kernel.context import CompletionContext, Context, Venue
 from talemill_core.kernel.event import Event, EventKind, RollContext
 from talemill_core.kernel.feature import Feature
 from talemill_core.tables.drawing import Draw, draw
@@ -23,7 +24,8 @@ class Drawn(Event, frozen=True, tag="table"):
     draw: Draw
 
     def tell(self) -> list[Line]:
-        source = f"  {self.draw.table}, {self.draw.notation}: {self.draw.roll}"
+        rolled = "" if self.draw.notation == "d1" else f", {self.draw.notation}: {self.draw.roll}"
+        source = f"  {self.draw.table}{rolled}"
         return [line(Role.ANSWER(self.draw.result), Role.FAINT(source))]
 
     def fields(self) -> dict[str, object]:
@@ -70,4 +72,32 @@ def list_tables(context: Context) -> Reply:
     return Reply([heading, *(line("• ", Role.NAME(name)) for name in names)], {"tables": names})
 
 
-TABLE_ROLLS = Feature(area="Dice", commands=(roll_table, list_tables), events=(Drawn,))
+@Command(
+    "table show",
+    (TABLE,),
+    "Show a whole table, without rolling",
+    ("table show weather",),
+    access=Access.LOOK,
+)
+def show_table(context: Context, wanted: str) -> Reply:
+    table = context.library.get(find(context.library, wanted))
+    width = max(len(row.rolls) for row in table.rows)
+    heading = line(Role.HEADING(table.name), Role.FAINT(f"  {table.describe()}"))
+    lines = (line(Role.FAINT(f"{row.rolls:>{width}}  "), Role.TEXT(row.text)) for row in table.rows)
+    rows = [{"low": row.low, "high": row.high, "text": row.text} for row in table.rows]
+    return Reply([heading, *lines], {"table": table.name, "dice": table.dice, "rows": rows})
+
+
+TABLE_REMOVE = Command(
+    "table remove",
+    (TABLE,),
+    "Take a table out of your library",
+    ("table remove weather",),
+    only_in=Venue.TERMINAL,
+)
+
+TABLE_ROLLS = Feature(
+    area="Dice",
+    commands=(roll_table, list_tables, show_table, TABLE_IMPORT, TABLE_REMOVE),
+    events=(Drawn,),
+)

@@ -8,25 +8,29 @@ from msgspec import Struct
 
 from talemill_core.text.strings import counted
 
+# A call such as `{weather}` or, if no table has that name, a choice such as `{red|blue}`.
 CALL = re.compile(r"\{([^{}]*[^{}\s])\s*\}")
 
 
-class Row(Struct, frozen=True, array_like=True, gc=False):
+class Row(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     low: int
     high: int
     text: str
+    again: int = 0  # how many more rolls on this table it stands for: 2 for “Roll twice”
+    distinct: bool = False  # whether those must land on different rows
 
     @property
     def rolls(self) -> str:
         return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
 
 
-class Table(Struct, frozen=True):
-    """The rows are in order, and whatever the dice show, exactly one row has it."""
+class Table(Struct, frozen=True, omit_defaults=True):
+    """The rows are in order and never overlap. A total that no row has is rolled again."""
 
     name: str
     dice: str
     rows: tuple[Row, ...]
+    keys: tuple[str, ...] = ()  # the ids by which files of its own format link to it
 
     def describe(self) -> str:
         return f"{self.dice}, {counted(len(self.rows), 'row')}"

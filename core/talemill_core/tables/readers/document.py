@@ -2,135 +2,176 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from talemill_core.tables.readers.draft import Draft
+from talemill_core.tables.readers.captions import is_generic
+from talemill_core.tables.readers.draft import Draft, ReadingContext
 from talemill_core.tables.readers.grid import read_grid
 from talemill_core.tables.readers.lists import Item, read_list
 from talemill_core.tables.readers.markup import from_markdown
-from talemill_core.tables.readers.sheet import GridRow
+from talemill_core.tables.readers.obsidian import BLOCK_ID, give_block_id, with_our_rolls
+from talemill_core.tables.readers.prose import (
+    Candidate,
+    Shape,
+    is_sentence,
+    shape_of_grid,
+    shape_of_list,
+    tables_among,
+)
+from talemill_core.tables.readers.sections import Section, sections
+from talemill_core.tables.readers.sheet import GridRow, cells_between_pipes
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import listed, quote
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?---[ \t]*$", re.MULTILINE)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
-_HEADING = re.compile(r"#{1,6}\s+(.*)|\*\*([^*]+)\*\*:?")
-_RULE = re.compile(r"([-=*_~])(?: ?\1){2,}+")
-_FURNITURE = re.compile(r"(?:```|~~~)[\w-]*|\^[\w-]+|\[![\w-]+\].*")  # fences, Obsidian's marks
 _UNDER_HEADER = re.compile(r"(?=.*\|)(?=.*-)[-|:+\s]+")
-_PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]*\]\])")  # not escaped, nor that of [[Page|alias]]
+_BOLD = re.compile(r"\*\*[^*]+\*\*|__[^_]+__")
+_DICE_HEADER = re.compile(r"`dice: ?[^\[]")
+_LONGEST_CAPTION = 60
+_MOST_PROSE = 2_000
+
+Lines = list[tuple[int, str]]
 
 
-class _Section(Struct):
-    heading: str
-    lines: list[tuple[int, str]] = []
+def has_pipe_table(text: str) -> bool:
+    return any(_UNDER_HEADER.fullmatch(line) and "--" in line for line in text.split("\n", 50)[:50])
 
 
-class _Found(Struct):
-    draft: Draft
-    marked: bool = True
+def read_document(text: str, context: ReadingContext, *, markdown: bool) -> list[Draft]:
+    found = [
+        candidate
+        for section in sections(text, markdown)
+        for candidate in _SectionReader(section, context, markdown=markdown).candidates()
+    ]
+    drafts = tables_among(found, markdown=markdown, all_lists=context.options.all_lists)
+    remarks = [] if markdown else [each.draft for each in found if each.shape is Shape.PARAGRAPH]
+    if remarks and drafts and len(found) > 1:
+        passed = listed((quote(remark.entries[0].text) for remark in remarks), most=3)
+        drafts[0].notes.append(f"Passed over {passed} as prose.")
+    return drafts
 
 
-def read_document(name: str, text: str, markdown: bool) -> list[Draft]:
-    found = [each for part in _sections(text, markdown) for each in _read(part, name, markdown)]
-    found = [each for each in found if each.draft.entries]
-    if len(found) > 1:
-        # Beside tables, a lone line is a remark. Beside marked ones, so are sentences.
-        marked = any(each.marked for each in found)
-        found = [each for each in found if each.marked or not _is_prose(each.draft, marked)]
-    return [each.draft for each in found]
+class _SectionReader:
+    """The first table under a heading takes its name, unless it is one of several grids."""
+
+    def __init__(self, section: Section, context: ReadingContext, *, markdown: bool) -> None:
+        self.markdown = markdown
+        self.heading = section.heading
+        self.runs = list(_runs(section.lines))
+        self.grids = sum(piped for piped, _, _ in self.runs)
+        prose = " ".join(line for piped, lines, _ in self.runs if not piped for _, line in lines)
+        prose = f"{section.heading} {prose[:_MOST_PROSE]}" if self.grids else ""
+        heading = section.heading if self.grids < 2 else ""
+        self.context = replace(context, heading=heading, prose=prose)
+
+    def candidates(self) -> Iterator[Candidate]:
+        caption = ""
+        for piped, lines, block in self.runs:
+            found = list(self._grid(lines, caption, block) if piped else self._lists(lines))
+            if block and found:
+                give_block_id(found[-1].draft, self.context.stem, block)
+            last = "" if piped else self._plain(lines[-1][1]).strip()
+            is_caption = len(last) < _LONGEST_CAPTION and not is_sentence(last) and "{" not in last
+            caption = last if is_caption and not Item.of(0, last).bulleted else ""
+            yield from found
+
+    def _grid(self, lines: Lines, caption: str, block: str) -> Iterator[Candidate]:
+        written = [
+            GridRow(number, cells_between_pipes(line.strip().removeprefix("|")))
+            for number, line in lines
+            if not _UNDER_HEADER.fullmatch(line)
+        ]
+        ruled = len(lines) > 1 and _UNDER_HEADER.fullmatch(lines[1][1]) and written[:1]
+        first = next((row.filled for row in written if row.filled), [])
+        if ruled and ruled[0].filled and _DICE_HEADER.match(ruled[0].cells[0]):
+            ruled[0].cells[0] = ruled[0].cells[0].strip("`")  # it names the dice, and rolls none
+        headed = bool(ruled and ruled[0].filled) or all(map(_BOLD.fullmatch, first))
+        rows = [GridRow(row.line, [*map(self._cell, row.cells)]) for row in written]
+        context = replace(self.context, heading=self.context.heading or caption)
+        try:
+            drafts = read_grid(rows, context, headed=headed)
+        except Refusal as refusal:
+            drafts = [Draft(context.heading or self.heading, fault=str(refusal))]
+        for draft in drafts:
+            if not context.heading and is_generic(draft.title):
+                draft.title = block or self.heading or draft.title
+            yield Candidate(draft, shape_of_grid(draft))
+
+    def _lists(self, lines: Lines) -> Iterator[Candidate]:
+        items = [Item.of(number, self._plain(line)) for number, line in lines]
+        for title, part in _titled(items):
+            context = replace(self.context, heading=title or self.context.heading)
+            try:
+                draft, marked = read_list(part, context)
+            except Refusal as refusal:
+                yield Candidate(Draft(context.heading, fault=str(refusal)), Shape.TABLE)
+                continue
+            if not draft.entries:
+                continue
+            shape = shape_of_list(draft, marked=marked, markdown=self.markdown)
+            if self.grids and shape is not Shape.PARAGRAPH and not draft.entries[0].span:
+                shape = Shape.RULES if marked else Shape.PARAGRAPH  # the grid's own remarks
+            if self.markdown and any(map(is_sentence, draft.captions)):
+                yield Candidate(Draft(""), Shape.PARAGRAPH)  # the introduction to the list
+            yield Candidate(draft, shape)
+            if marked and not self.grids:
+                self.context = replace(self.context, heading="")
+            draft.title = draft.title or self.heading
+
+    def _cell(self, cell: str) -> str:
+        return self._plain(cell, markdown=True).strip()
+
+    def _plain(self, text: str, *, markdown: bool = False) -> str:
+        if not (markdown or self.markdown) or not re.search(r"[*_`\[<&\\]", text):
+            return text
+        return from_markdown(with_our_rolls(text, self.context.stem))
 
 
-def _is_prose(draft: Draft, beside_marked: bool) -> bool:
-    sentences = draft.entries[-1].text.endswith((".", "!", "?", ":"))
-    return len(draft.entries) == 1 or (beside_marked and sentences)
-
-
-def _sections(text: str, markdown: bool) -> Iterator[_Section]:
-    if markdown:
-        for hidden in (_FRONT_MATTER, _COMMENT):
-            text = hidden.sub(lambda found: "\n" * found[0].count("\n"), text)
-    section = _Section("")
-    for number, written in enumerate(text.split("\n"), 1):
-        line = re.sub(r"^(?:> ?)+(?!=)", "", written) if markdown else written
-        bare = line.strip()
-        if not bare or _FURNITURE.fullmatch(bare):
-            continue
-        if _RULE.fullmatch(bare):
-            if title := _underlined(section, number):
-                yield section
-                section = _Section(title)
-        elif (heading := _HEADING.fullmatch(bare)) and not _heads_a_column(bare):
-            yield section
-            section = _Section(from_markdown(heading[1] or heading[2]).rstrip("# "))
-        else:
-            section.lines.append((number, line))
-    yield section
-
-
-def _heads_a_column(line: str) -> bool:
-    return line.startswith("# |")
-
-
-def _underlined(section: _Section, number: int) -> str:
-    """Take back the line over a rule, if it stands alone and so is a heading."""
-    recent = [each for each, _ in section.lines[-2:]]
-    if number - 1 not in recent or number - 2 in recent:
-        return ""
-    item = Item.of(*section.lines[-1])
-    return "" if item.bulleted or item.numbered else section.lines.pop()[1].strip()
-
-
-def _read(section: _Section, name: str, markdown: bool) -> Iterator[_Found]:
-    heading = section.heading
-    runs = list(_runs(section.lines))
-    beside_grid = any(piped for piped, _ in runs)
-    caption = ""
-    for index, (piped, lines) in enumerate(runs):
-        if piped:
-            for draft in _pipe_table(lines, heading or caption, name):
-                yield _Found(draft)
-                heading = ""
-            continue
-        items = [Item.of(number, _plain(line) if markdown else line) for number, line in lines]
-        caption = items[-1].text if len(items[-1].text) < 60 and index + 1 < len(runs) else ""
-        for part in _lists(items):
-            draft, marked = read_list(part, heading, name)
-            if not beside_grid or any(entry.span for entry in draft.entries):
-                yield _Found(draft, marked)
-                heading = "" if marked else heading
-
-
-def _plain(line: str) -> str:
-    return from_markdown(line) if re.search(r"[*_`\[<&\\]", line) else line
-
-
-def _runs(lines: list[tuple[int, str]]) -> Iterator[tuple[bool, list[tuple[int, str]]]]:
-    """The lines in runs, each a pipe table or not."""
-    run: list[tuple[int, str]] = []
+def _runs(lines: Lines) -> Iterator[tuple[bool, Lines, str]]:
+    """The lines in runs: whether each is a pipe table, and the block id that follows it."""
+    run: Lines = []
     piped = False
     for index, (number, line) in enumerate(lines):
+        if block := BLOCK_ID.fullmatch(line.strip()):
+            if run:
+                yield piped, run, block[1]
+            run, piped = [], False
+            continue
         header = index + 1 < len(lines) and _UNDER_HEADER.fullmatch(lines[index + 1][1])
         opens = "|" in line and bool(header) and not _UNDER_HEADER.fullmatch(line)
-        now_piped = opens or line.lstrip().startswith("|") or (piped and bool(_PIPE.search(line)))
+        goes_on = piped and len(cells_between_pipes(line)) > 1
+        now_piped = opens or goes_on or line.lstrip().startswith("|")
         if run and (now_piped != piped or (opens and number > run[-1][0] + 1)):
-            yield piped, run
+            yield piped, run, ""
             run = []
         run.append((number, line))
         piped = now_piped
     if run:
-        yield piped, run
+        yield piped, run, ""
 
 
-def _pipe_table(lines: list[tuple[int, str]], heading: str, name: str) -> list[Draft]:
-    rows = [
-        GridRow(
-            number, [_plain(cell).strip() for cell in _PIPE.split(line.strip().removeprefix("|"))]
-        )
-        for number, line in lines
-        if not _UNDER_HEADER.fullmatch(line)
-    ]
-    headed = len(lines) > 1 and bool(_UNDER_HEADER.fullmatch(lines[1][1]))
-    return read_grid(rows, heading, name, headed and bool(rows and rows[0].filled))
+def _titled(items: list[Item]) -> Iterator[tuple[str, list[Item]]]:
+    """The lists in a run of lines, each with its title if several are set out under titles."""
+    margin = items[0].indent
+    outer = [index for index, item in enumerate(items) if item.indent <= margin]
+    with_colon = [index for index, item in enumerate(items) if item.text.endswith(":")]
+    for starts in (outer, with_colon):
+        blocks = [items[start:end] for start, end in pairwise([*starts, len(items)])]
+        if (
+            starts[:1] == [0]
+            and all(map(_is_titled, blocks))
+            and len(blocks) > (starts is with_colon)
+        ):
+            yield from ((title.text, rows) for title, *rows in blocks)
+            return
+    yield from (("", part) for part in _lists(items))
+
+
+def _is_titled(block: list[Item]) -> bool:
+    title = block[0]
+    plain = not (title.bulleted or title.numbered or is_sentence(title.text))
+    return plain and len(block) > 2 and len(title.text) < _LONGEST_CAPTION
 
 
 def _lists(items: list[Item]) -> Iterator[list[Item]]:

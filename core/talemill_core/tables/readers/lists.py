@@ -10,9 +10,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from talemill_core.tables.names import MAX_TEXT
-from talemill_core.tables.readers.captions import is_title, title_of
-from talemill_core.tables.readers.draft import Draft, DraftRow
-from talemill_core.tables.readers.odds import dice_in
+from talemill_core.tables.readers.captions import heads_list, is_title, title_of
+from talemill_core.tables.readers.draft import Draft, DraftRow, ReadingContext
+from talemill_core.tables.readers.odds import dice_in, without_dice
 from talemill_core.tables.readers.ranges import Numbered, RollRange, leading_span
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import quote
@@ -20,7 +20,8 @@ from talemill_core.text.strings import quote
 _BULLET = re.compile(r"(?:[-*+–—](?:\s+|$)|[•◦▪‣·●○■\uf0b7]\s*)(?:\[[ xX]\]\s+)?")
 _PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3})?) ?%[-–—:\s]+(.*)")
 _NEXT_COLUMN = re.compile(r"(?:\s\s|\t)(?=[0-9])")
-_ADVICE = " If the numbers belong to the results, number the rows 1., 2., 3."
+_ADVICE = " If the numbers are not rolls, add --numbers text or --numbers weights."
+_PLURAL = re.compile(r"(?i)[^\W\d][^\Wsu]s\b|men\b|\b(?:mice|geese|oxen|children|people)\b")
 
 
 class Item(Struct, gc=False):
@@ -41,24 +42,65 @@ class Item(Struct, gc=False):
         return cls(line, text, indent, bool(bullet), leading_span(text))
 
 
-def read_list(items: list[Item], heading: str, name: str) -> tuple[Draft, bool]:
-    """The list, and whether bullets or numbers marked it as one. `name` is the file's."""
+def read_list(items: list[Item], context: ReadingContext) -> tuple[Draft, bool]:
+    """The list, and whether bullets or numbers marked it as one."""
     items = [item for item in items if item.text]
-    titled = len(items) > 1 and any(is_title(items[0].text, each) for each in (name, heading))
-    if entries := _by_percent(items):
-        marked, advice = True, ""
-    elif _is_numbered(items) or (titled and _is_numbered(items[1:])):
-        entries, marked, advice = _side_by_side(_by_number(items)), True, _ADVICE
-    elif _is_bulleted(items):
-        entries, marked, advice = _by_bullet(items), True, ""
-    else:
-        entries = [DraftRow(item.line, item.text) for item in items[titled:]]
-        marked, advice = False, ""
+    header = context.options.header
+    body = items[1:] if header else items
+    entries, notes = _with_numbers(body, context)
+    marked = bool(entries) or _is_bulleted(body)
+    if not entries and marked:
+        entries = _by_bullet(body, from_the_top=header is False)
+    elif not entries:
+        first, *rows = [item.text for item in body] or [""]
+        names = (context.stem, context.heading) if rows and header is None else ()
+        titled = any(heads_list(first, rows, name) for name in names)
+        entries = [DraftRow(item.line, item.text) for item in body[titled:]]
     above = [item.text for item in items if entries and item.line < entries[0].place]
-    captions = [heading, *(text for text in above if len(text) < 80)]
-    dice = next(filter(None, map(dice_in, reversed(captions))), None)
-    title = next(filter(None, map(title_of, captions)), "")
-    return Draft(title, entries, dice, advice=advice), marked
+    titles = [context.heading, *filter(_may_be_title, above)]
+    dice = next(filter(None, map(dice_in, reversed(titles))), None)
+    title = next(filter(None, map(title_of, titles)), "")
+    draft = Draft(title, entries, dice, advice=_ADVICE, captions=above, notes=notes)
+    draft.likely_dice = dice_in(" ".join(above))
+    return draft, marked
+
+
+def _may_be_title(line: str) -> bool:
+    """A stat line, such as `5 HP, bite (d6)`, names dice that are not the table's."""
+    return len(line) < 80 and not re.search(r"[0-9].*,|,.*[0-9]", without_dice(line))
+
+
+def _with_numbers(items: list[Item], context: ReadingContext) -> tuple[list[DraftRow], list[str]]:
+    """The entries if the rows' numbers are rolls or weights, and what was guessed about them."""
+    said = context.options.numbers
+    numbers = [item.numbered for item in items if item.numbered]
+    if said in (None, "weights") and (entries := _by_percent(items)):
+        return entries, []
+    if not numbers or said == "text":
+        return [], []
+    if said == "weights":
+        numbered = ((one, one.span) for one in _by_number(items))
+        return [
+            DraftRow(one.place, one.text, weight=Fraction(abs(span.low) if span else 1))
+            for one, span in numbered
+        ], []
+    titled = any(is_title(items[0].text, name) for name in (context.stem, context.heading))
+    believed = _is_numbered(items) or (titled and _is_numbered(items[1:]))
+    example = quote(next(item.text for item in items if item.numbered))
+    if said == "rolls" or (believed and not _are_counts(numbers)):
+        unsure = not said and not any(number.marked for number in numbers)
+        note = f"Took numbers as in {example} as rolls (or --numbers text)."
+        return _side_by_side(_by_number(items)), [note] * unsure
+    note = f"Kept numbers as in {example} in the results (or --numbers rolls, or weights)."
+    return [], [note] * (2 * len(numbers) > len(items))
+
+
+def _are_counts(numbers: list[Numbered]) -> bool:
+    """`1 ogre`, `2 trolls`, `3 goblins`: every noun agrees with its number."""
+    return all(
+        not number.marked and bool(_PLURAL.search(number.text)) == (number.span.low > 1)
+        for number in numbers
+    ) and any(number.span.low == 1 for number in numbers)
 
 
 def _is_bulleted(items: list[Item]) -> bool:
@@ -116,13 +158,13 @@ def _by_number(items: list[Item]) -> list[DraftRow]:
     return entries
 
 
-def _by_bullet(items: list[Item]) -> list[DraftRow]:
+def _by_bullet(items: list[Item], *, from_the_top: bool) -> list[DraftRow]:
     entries: list[DraftRow] = []
     indent = 0
     for item in items:
         if entries and item.indent > indent + 1:
             _extend(entries[-1], f"{';' * item.bulleted} {item.text}")
-        elif entries or item.bulleted:
+        elif entries or item.bulleted or from_the_top:
             entries.append(DraftRow(item.line, item.text))
             indent = item.indent
     return entries

@@ -9,7 +9,7 @@ _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _BREAK = re.compile(r"</?(?:br|p|div|li|[uo]l|h[1-6r]|t[rdh]|blockquote)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
 _STYLE = re.compile(r"</?(?:b|i|u|em|strong|span|su[bp]|small)\b[^<>]*>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_ENTITY = re.compile(r"&#?\w{1,10};|&#[0-9]{1,7}")
 
 
 def from_markdown(text: str) -> str:
@@ -21,11 +21,6 @@ def from_markdown(text: str) -> str:
 
 def from_html(text: str) -> str:
     return _unescape(_TAG.sub("", _BREAK.sub(" ", text)))
-
-
-def without_calls(text: str) -> str:
-    """For formats in which braces don't call a table."""
-    return text.replace("{", "(").replace("}", ")")
 
 
 def _unescape(text: str) -> str:

@@ -49,7 +49,7 @@ def dice_for(spans: Sequence[RollRange], named: str | None) -> str:
     if named:
         return _as_meant(named, low, high, ends)
     if any(span.open_below or span.open_above for span in spans):
-        raise Refusal("an open range such as 10+ needs its dice named above it, as in 2d6.")
+        raise Refusal("an open range such as 10+ needs its dice named above it, or --dice 2d6.")
     if low in (11, 111) and ends <= set("123456") and len(str(high)) == len(str(low)):
         return "d66" if low == 11 else "d666"
     if low in (2, 3, 4) and high / low in (4, 6, 8, 10, 12):
@@ -59,6 +59,17 @@ def dice_for(spans: Sequence[RollRange], named: str | None) -> str:
     # Ranges that stop at 90 have lost their last row: nobody owns a d90.
     ranged = any(span.low != span.high for span in spans)
     return even_dice(100 if ranged and 30 < high < 100 else high)
+
+
+def fits(dice: str, spans: Sequence[RollRange]) -> bool:
+    """Whether the rows start and end where the dice do."""
+    try:
+        _, totals = understood(dice)
+    except Refusal:
+        return False
+    first, last = min(spans, key=lambda span: span.low), max(spans, key=lambda span: span.high)
+    starts = first.low == totals[0] or (first.open_below and first.low in totals)
+    return starts and (last.high == totals[-1] or (last.open_above and last.high in totals))
 
 
 def _as_meant(named: str, low: int, high: int, ends: set[str]) -> str:
@@ -82,6 +93,8 @@ def understood(dice: str) -> tuple[str, Sequence[int]]:
         raise Refusal(f"{quote(dice)} is not one roll of dice.")
     if any(pool.explosion or pool.rerolls or pool.success for pool in pools(roll.expression)):
         raise Refusal(f"a table's dice can't explode, reroll or count, as {quote(dice)} does.")
+    if any(pool.minimum or pool.maximum for pool in pools(roll.expression)):
+        raise Refusal(f"a table's dice can't have a minimum or maximum, as {quote(dice)} does.")
     return re.sub(r"\b1d", "d", roll.notation), _totals(roll.expression)
 
 

@@ -1,9 +1,12 @@
 """A grid with rolls in it: one column of them, or several side by side."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 
 from talemill_core.tables.readers.captions import heads_rolls, title_of
-from talemill_core.tables.readers.draft import Draft, DraftRow
+from talemill_core.tables.readers.columns import from_columns
+from talemill_core.tables.readers.draft import Draft, DraftRow, ReadingContext
 from talemill_core.tables.readers.odds import dice_in
 from talemill_core.tables.readers.ranges import RollRange, cell_span, is_date
 from talemill_core.tables.readers.sheet import BLANKS, GridRow, Sheet
@@ -11,7 +14,7 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import fold, quote
 
 _UPPER_END = re.compile(r"(?:\w+[ _])?(?:max|maximum|to|high|end|upper)(?:[ _]\w+)?")
-_ADVICE = " If the numbers are weights, head their column Weight."
+_ADVICE = " If the numbers are not rolls, add --numbers weights or --numbers text."
 
 
 def roll_columns(sheet: Sheet) -> list[int]:
@@ -60,8 +63,9 @@ def join_ends(sheet: Sheet) -> None:
 
 
 class RolledGrid:
-    def __init__(self, sheet: Sheet, columns: list[int]) -> None:
+    def __init__(self, sheet: Sheet, columns: list[int], context: ReadingContext) -> None:
         self.sheet = sheet
+        self.context = context
         self.columns = columns
 
     def drafts(self, title: str, dice: str | None) -> list[Draft]:
@@ -69,12 +73,16 @@ class RolledGrid:
         header = self.sheet.header
         if self._is_matrix():
             return [Draft(title, self._matrix(), "d66")]
+        if len(self.columns) == 1:
+            return [self._only_draft(title, dice)]
         drafts: list[Draft] = []
         labels: list[str] = []
         for column in self.columns:
             results = self._results(column)
             entries = self._entries(column, results)
             taken = {entry.span.low for entry in drafts[-1].entries if entry.span} if drafts else ()
+            if not entries:
+                continue
             if drafts and not (entries[0].span and entries[0].span.low in taken):
                 drafts[-1].entries += entries
                 continue
@@ -86,6 +94,16 @@ class RolledGrid:
             draft.title = label if len(drafts) > 1 else title or label
         return drafts
 
+    def _only_draft(self, title: str, dice: str | None) -> Draft:
+        (column,) = self.columns
+        results, header = self._results(column), self.sheet.header
+        entries = partial(self._entries, column)
+        draft = from_columns(self.sheet, results, entries, self.context, rolled=True)
+        draft.title = title or ("" if draft.columns else title_of(header[results[0]]))
+        draft.dice = dice_in(header[column]) or dice
+        draft.advice = "" if draft.dice else _ADVICE
+        return draft
+
     def _results(self, column: int) -> list[int]:
         """The columns that a column of rolls is for: those after it, or else those before."""
         others = [each for each in range(len(self.sheet.header)) if each not in self.columns]
@@ -94,7 +112,7 @@ class RolledGrid:
         end = next((each for each in self.columns if each > start), len(self.sheet.header))
         return [*before, *range(start, end)]
 
-    def _entries(self, column: int, results: list[int]) -> list[DraftRow]:
+    def _entries(self, column: int, results: Sequence[int]) -> list[DraftRow]:
         entries = []
         last = max((row.line for row in self.sheet.rows if len(row.filled) > 1), default=0)
         for row in self.sheet.rows:

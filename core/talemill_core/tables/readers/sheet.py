@@ -1,5 +1,6 @@
 """The body of a grid under its header, with no empty columns."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -11,6 +12,13 @@ from talemill_core.text.errors import Refusal
 MAX_COLUMNS = 200
 BLANKS = ("", "-", "–", "—")
 _SAMPLE = 200  # rows that are enough to tell what a column holds
+# A pipe that is escaped, or stands in a choice, a wiki link or code, divides no cells.
+_PIPE_OR_WHOLE = re.compile(r"\\.|\{[^{}]*\}|\[\[[^\[\]]*\]\]|`[^`]*`|(\|)")
+
+
+def cells_between_pipes(line: str) -> list[str]:
+    pipes = [found.start() for found in _PIPE_OR_WHOLE.finditer(line) if found[1]]
+    return [line[start + 1 : end].strip() for start, end in pairwise([-1, *pipes, len(line)])]
 
 
 class GridRow(Struct, gc=False):
@@ -43,6 +51,11 @@ class Sheet(Struct):
 
     def sample(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows[:_SAMPLE] if row.cells[column] not in BLANKS]
+
+    def is_run(self, column: int) -> bool:
+        """Whether the column is filled from the top, with no holes."""
+        count = len(self.sample(column))
+        return count > 1 and all(row.cells[column] not in BLANKS for row in self.rows[:count])
 
     def spans(self, column: int) -> list[RollRange]:
         return [span for cell in self.sample(column) if (span := cell_span(cell))]

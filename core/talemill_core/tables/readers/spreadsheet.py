@@ -5,20 +5,34 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from talemill_core.tables.readers.captions import header_score
-from talemill_core.tables.readers.draft import Draft
+from msgspec.structs import replace
+
+from talemill_core.tables.readers.captions import header_score, heads_column
+from talemill_core.tables.readers.draft import Draft, ReadingContext
 from talemill_core.tables.readers.grid import read_grid
 from talemill_core.tables.readers.lists import Item, read_list
 from talemill_core.tables.readers.ranges import cell_span
-from talemill_core.tables.readers.sheet import GridRow
+from talemill_core.tables.readers.sheet import GridRow, cells_between_pipes
 from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import quote
 
 _SEPARATORS = "\t,;|"
 _SAMPLE = 200
 _QUOTED = re.compile(r'"([^"]*)"')
+_BRACES = re.compile(r"\{[^{}]*\}")
 
 
-def read_spreadsheet(name: str, text: str) -> list[Draft]:
+def is_delimited(text: str) -> bool:
+    """Whether a text file is a spreadsheet, saved with tabs or pipes or pasted into an editor."""
+    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
+    if any(line.startswith("# ") for line in lines[1:]):
+        return False
+    tabbed = sum("\t" in line.lstrip("-*•").strip() for line in lines)
+    piped = sum(len(cells_between_pipes(line)) > 1 for line in lines if line[0] not in "|-*•")
+    return 2 * max(tabbed, piped) > len(lines)
+
+
+def read_spreadsheet(text: str, context: ReadingContext) -> list[Draft]:
     lines = ["" if line.startswith("```") else line for line in text.split("\n")]
     if declared := re.match(r'(?i)"?sep=([^\w"])"?[\t,;]*$', lines[0]):
         separator, lines[0] = declared[1], ""
@@ -26,12 +40,22 @@ def read_spreadsheet(name: str, text: str) -> list[Draft]:
         separator = max(_SEPARATORS, key=lambda each: _fit(lines, each))
     rows = [row for row in _rows(lines, separator) if any(cell.strip() for cell in row.cells)]
     cells = [GridRow(row.line, [cell.strip() for cell in row.cells]) for row in rows]
-    if _is_grid(cells, name):
-        return read_grid(cells, "", name)
+    header = context.options.header
+    if _is_grid(rows, context):
+        # With no numbers to tell by, the first row of a CSV is more often a header than not.
+        has_numbers = any(cell_span(cell) for row in cells[:_SAMPLE] for cell in row.cells)
+        unknown = not any(header_score(row.filled, context.stem) for row in cells[:12])
+        headed = unknown and not has_numbers and len(cells) > 2 and len(cells[0].filled) > 1
+        return read_grid(cells, context, headed=headed)
     # One column: a separator inside a line is the line's own.
     items = [Item.of(row.line, separator.join(row.cells).strip(f"{separator} ")) for row in rows]
-    start = _below_header(items, name)
-    return [read_list(items[start:], " ".join(item.text for item in items[:start]), name)[0]]
+    start = _below_header(items, context.stem) if header is None else 0
+    above = [item.text for item in items[:start]]
+    draft, marked = read_list(items[start:], replace(context, heading=" ".join(above)))
+    draft.captions[:0] = above
+    if draft.entries and header is None and not (draft.captions or marked):
+        draft.notes.append(f"Took {quote(draft.entries[0].text)} as a row (or --header).")
+    return [draft]
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[GridRow]:
@@ -46,7 +70,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[GridRow]:
                 and "".join(lines[start - 1 : reader.line_num]).count('"') % 2
             ):
                 raise csv.Error
-            yield GridRow(start, cells)
+            yield GridRow(start, _with_braces_whole(cells, separator))
             start = reader.line_num + 1
     except csv.Error:
         raise Refusal(
@@ -54,22 +78,47 @@ def _rows(lines: list[str], separator: str) -> Iterator[GridRow]:
         ) from None
 
 
+def _with_braces_whole(cells: list[str], separator: str) -> list[str]:
+    """People don't quote `{red, blue}`."""
+    if not _BRACES.search(separator.join(cells)):
+        return cells
+    whole = cells[:1]
+    for cell in cells[1:]:
+        is_open = whole[-1].rfind("{") > whole[-1].rfind("}")
+        whole += [whole.pop() + separator + cell] if is_open else [cell]
+    return whole
+
+
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """How well a separator explains the file: the rolls it sets apart, then the rows it splits."""
     sample = islice(filter(str.strip, lines), _SAMPLE)
     unquoted = (_QUOTED.sub(lambda cell: cell[1].replace(separator, ""), line) for line in sample)
-    rows = (line.split(separator) for line in unquoted)
+    rows = (_BRACES.sub("x", line).split(separator) for line in unquoted)
     split = [cells for cells in rows if len(cells) > 1]
     return sum(any(cell_span(cell.strip()) for cell in cells) for cells in split), len(split)
 
 
-def _is_grid(rows: list[GridRow], name: str) -> bool:
-    split = [row.filled for row in rows[:_SAMPLE] if len(row.filled) > 1]
+def _is_grid(rows: list[GridRow], context: ReadingContext) -> bool:
+    sample = rows[:_SAMPLE]
+    filled = ([cell.strip() for cell in row.cells if cell.strip()] for row in sample)
+    split = [cells for cells in filled if len(cells) > 1]
     if not split:
         return False
     numbered = sum(any(map(cell_span, cells)) for cells in split)
-    headed = header_score(split[0], name) and (len(split) > 1 or len(rows[0].filled) > 1)
-    return bool(headed) or numbered > 1 or len(split) == len(rows[:_SAMPLE])
+    opens_split = sum(map(bool, map(str.strip, sample[0].cells))) > 1
+    headed = header_score(split[0], context.stem) and (len(split) > 1 or opens_split)
+    # A program fills out every row, and puts no space after its separators as prose does.
+    regular = len({len(row.cells) for row in sample}) == 1 or len(split) == len(sample)
+    spaced = all(
+        row.cells[1].startswith(" ") and not row.cells[0].endswith(" ")
+        for row in sample
+        if row.cells[1:]
+    )
+    return (
+        bool(headed or context.options.columns)
+        or numbered > 1
+        or (regular and opens_split and not spaced)
+    )
 
 
 def _below_header(items: list[Item], name: str) -> int:
@@ -78,6 +127,7 @@ def _below_header(items: list[Item], name: str) -> int:
     for index, item in enumerate(items[:8]):
         set_apart = index in (start, 1) or item.line > items[index - 1].line + 1
         comment = index == start and item.text.startswith("# ")
-        if comment or (set_apart and header_score([item.text], name)):
+        rows = [other.text for other in items[index + 1 :][:_SAMPLE]]
+        if comment or (set_apart and rows and heads_column(item.text, rows, name)):
             start = index + 1
     return start
