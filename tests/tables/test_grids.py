@@ -120,8 +120,8 @@ def test_a_markdown_table(text):
 
 
 def test_a_pipe_inside_a_cell():
-    text = "| Sky |\n|-|\n| a \\| b |\n| [[Fog|mist]] on {sea_state} |"
-    assert rows(text, "weather.md")[1] == ["1 a | b", "2 [[Fog|mist]] on {sea_state}"]
+    text = "| Sky |\n|-|\n| a \\| b |\n| [[Fog|mist]] on {red|blue} |"
+    assert rows(text, "weather.md")[1] == ["1 a | b", "2 [[Fog|mist]] on {red|blue}"]
 
 
 def test_several_tables_in_one_markdown_file():
@@ -135,3 +135,35 @@ def test_several_tables_in_one_markdown_file():
         "Names": "Ada",
         "Loot 2": "Rope",
     }
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.csv", "1-40,41-99,100\nRain,Fog,Sun"),
+        ("a.csv", "Rain,Fog,Sun\n01-40,41-99,00"),
+        ("a.csv", "Skies\nd100,1-40,41-99,100\nSky,Rain,Fog,Sun"),
+        ("a.md", "|1-40|41-99|100|\n|-|-|-|\n|Rain|Fog|Sun|"),
+        ("a.txt", "d100|Sky\n1-40|Rain\n41-99|Fog\n100|Sun"),
+        ("a.psv", "Sky | Weight\nRain | 40\nFog | 59\nSun | 1"),
+        ("a.csv", "|d100|Sky|\n|---|---|\n|1-40|Rain|\n|41-99|Fog|\n|100|Sun|"),
+    ],
+)
+def test_sideways_and_pipe_separated_tables(file, text):
+    assert rows(text, file) == WEATHER
+
+
+@pytest.mark.parametrize(
+    ("file", "form"), [("a.md", "|{}|{}|"), ("a.csv", '"{}",{}'), ("a.txt", "{}: {}")]
+)
+def test_lists_of_rolls(file, form):
+    lines = [("1, 3", "Rain"), ("2", "Fog"), ("4-5,6", "Sun"), ("7 or 8", "Hail")]
+    found = rows("\n".join(form.format(*line) for line in lines), file)
+    assert found == ("d8", ["1 Rain", "2 Fog", "3 Rain", "4–6 Sun", "7–8 Hail"])
+
+
+@pytest.mark.parametrize(
+    "text", ["A {red|blue} door\nA {big|low} arch", "1,A {red, blue} door\n2,X"]
+)
+def test_a_separator_inside_a_choice(text):
+    assert rows(text, CSV)[1][0] == "1 A {red|blue} door"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.tables.reading import WEATHER, read, refusal, rows, summary
+from tests.tables.reading import WEATHER, notes, read, refusal, report, rows, summary
 
 RANGES = [(1, 40, "Rain"), (41, 99, "Fog"), (100, 100, "Sun")]
 
@@ -40,7 +40,7 @@ def test_datasworn(row):
 
 
 def test_datasworn_tables_of_one_name_are_told_apart_and_call_each_other():
-    again = [{"oracle": None, "auto": True}, {"oracle": "id/Sky", "auto": True}]
+    again = [{"oracle": "id/Sky", "auto": True}]
     text = package(
         Cave=[oracle("Peril", new_row(1, 100, "A {gap}", oracle_rolls=again))],
         Sea=[oracle("Peril", new_row(1, 100, "Reef")), oracle("Sky", new_row(1, 100, "Fog"))],
@@ -81,14 +81,57 @@ def test_foundry_inline_rolls():
     assert rows(foundry([result]), "sky.json")[1] == ["1–100 Bats — [[2d6]] or @level"]
 
 
+def test_a_datasworn_template_calls_its_tables_and_a_bad_row_costs_only_its_table():
+    named = new_row(1, 100, "[Sky] Keep", template={"text": "{{text>id/Sky}} Keep"})
+    tables = [oracle("Name", named), oracle("Sky", new_row(1, 100, "Fog")), oracle("Bad", 7)]
+    found = report(package(Land=tables), "own.json")
+    assert [each.table.rows[0].text for each in found.tables] == ["{Sky} Keep", "Fog"]
+    assert [each.name for each in found.skipped] == ["Bad"]
+
+
+def test_foundry_gives_every_result_that_has_the_roll():
+    results = [{"range": [1, 4], "text": "Rain"}, {"range": [3, 6], "text": "Wind"}]
+    text = foundry(results, "1d6")
+    assert rows(text, "sky.json")[1] == ["1–2 Rain", "3–4 Rain; Wind", "5–6 Wind"]
+    assert "overlap" in notes(text, "sky.json")
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"type": "document", "documentCollection": "RollTable", "documentId": "a1", "text": "X"},
+        {"type": "document", "documentUuid": "Compendium.own.loot.RollTable.a1", "name": "X"},
+        {"type": 1, "collection": "RollTable", "resultId": "lost", "text": "Gems"},
+        {"type": 2, "collection": "own.loot", "resultId": "a1", "text": "X"},
+        {"text": "@UUID[RollTable.a1]{X}"},
+        {"text": "@RollTable[Gems]"},
+    ],
+)
+def test_a_foundry_pack_with_links_and_a_history(link):
+    def line(id_, name, result):
+        return json.dumps({"_id": id_, "name": name, "results": [{"range": [1, 1], **result}]})
+
+    lines = [line("a1", "Old", {"text": "Glass"}), line("b2", "Chest", link), '{"_id": "d']
+    lines += [line("a1", "Gems", {"text": "Opal"}), line("c3", "Gone", {"text": "Dust"})]
+    found = report("\n".join([*lines, '{"$$deleted": true, "_id": "c3"}']), "loot.db")
+    texts = {each.table.name: each.table.rows[0].text for each in found.tables}
+    assert texts == {"Gems": "Opal", "Chest": "{Gems}"}
+    assert found.skipped[0].reason.startswith("line 3")
+
+
+def test_a_foundry_link_to_an_item_is_words_even_if_a_table_has_its_name():
+    item = {"range": [1, 100], "type": 2, "collection": "own.items", "resultId": "z", "text": "Sky"}
+    assert rows(foundry([item]), "sky.json")[1] == ["1–100 Sky"]
+    assert not notes(foundry([item]), "sky.json")
+
+
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        (foundry([{"range": [1, 40], "text": "Rain"}]), "after 1–40 of result 1 (“Rain”)"),
         (foundry([{"range": [1, 6], "text": "Rain"}], "1d6!"), "can't explode"),
         (foundry([{"range": "all"}]), "$.results[0].range"),
         ('{"name": "Sky"', "can't be read"),
-        ('{"name": "Sky"}', "neither Datasworn nor"),
+        ('{"name": "Sky"}', "not Datasworn"),
         ("[" * 100_000, "can't be read"),
     ],
     ids=lambda value: value[-20:],

@@ -16,6 +16,7 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import listed, nearest, quote
 
 LINK = "→"
+PERHAPS = "perhaps"  # as a link's last key: it may not be to a table, so none is missed
 _DICE = re.compile(r"[0-9]{0,3}d[0-9]{1,6}(?: ?[-+*] ?[0-9]{1,6})?", re.IGNORECASE)
 _MOST_SUGGESTIONS = 20  # each compares a name with all the others
 
@@ -63,9 +64,8 @@ class Linker:
             if inside.startswith(LINK):
                 keys, _, words = inside.partition("|")
                 name = self._find(read, (LINK + key for key in keys.split(LINK)[1:]))
-                unlinked.update(
-                    {} if name else {quote(words.strip("()").removeprefix("roll on ")): None}
-                )
+                if not name and not keys.endswith(LINK + PERHAPS):
+                    unlinked[quote(words.strip("()").removeprefix("roll on "))] = None
                 return f"{{{name}}}" if name else words
             if name := self._called(read, name_key(inside)):
                 return f"{{{name}}}"

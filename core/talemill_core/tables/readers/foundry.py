@@ -7,7 +7,7 @@ from msgspec import Struct, convert, field
 
 from talemill_core.dice.expression import MAX_SIDES
 from talemill_core.dice.notation import inline_rolls
-from talemill_core.tables.links import link, link_key, without_calls
+from talemill_core.tables.links import PERHAPS, link, link_key, without_calls
 from talemill_core.tables.readers.draft import Draft, DraftRow, Overlap
 from talemill_core.tables.readers.markup import from_html
 from talemill_core.tables.readers.odds import even_dice
@@ -70,9 +70,12 @@ def _text(result: _Result) -> str:
     parts = list(dict.fromkeys(filter(None, map(str.strip, parts))))
     collection = result.document_collection or result.collection or ""
     target = result.document_uuid or f"{collection}.{result.document_id or result.result_id}"
-    # Before version 13, only a compendium's name hints that it holds tables.
+    words = parts[0] if parts else target
     if "RollTable" in target or "table" in collection.lower():
-        parts[:1] = [_table_link(target, parts[0] if parts else target)]
+        parts[:1] = [_table_link(target, words)]
+    elif "." in collection:
+        # Before version 13, nothing says what a compendium holds, so only the id can tell.
+        parts[:1] = [link(words, link_key("foundry", _last_part(target)), PERHAPS)]
     return " — ".join(parts)
 
 

@@ -74,10 +74,11 @@ def _number_columns(
         return (
             rolls,
             None,
-            [f"Took {quote(header)} as rolls (or --numbers weights, or text)."] * bool(unsure),
+            [f"Took {quote(header)} as rolls (or --numbers weights or --numbers text)."]
+            * bool(unsure),
         )
     if weights is not None:
-        return [], weights, ["Took its numbers as weights (or --numbers rolls, or text)."]
+        return [], weights, ["Took its numbers as weights (or --numbers rolls or --numbers text)."]
     if 1 in numeric and not any(sheet.header):
         raise Refusal(
             f"the numbers beside {quote(sheet.rows[0].filled[0])} could be rolls, weights or "

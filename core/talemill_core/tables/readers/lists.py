@@ -91,7 +91,7 @@ def _with_numbers(items: list[Item], context: ReadingContext) -> tuple[list[Draf
         unsure = not said and not any(number.marked for number in numbers)
         note = f"Took numbers as in {example} as rolls (or --numbers text)."
         return _side_by_side(_by_number(items)), [note] * unsure
-    note = f"Kept numbers as in {example} in the results (or --numbers rolls, or weights)."
+    note = f"Kept numbers as in {example} in the results (or --numbers rolls or --numbers weights)."
     return [], [note] * (2 * len(numbers) > len(items))
 
 
