@@ -1,6 +1,7 @@
 """The files that `table import` reads. Loaded only for that."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from talemill_core.tables.options import ImportOptions
@@ -27,13 +28,13 @@ def read_tables(path: Path, skip: Path, options: ImportOptions, progress: Progre
     for index, file in enumerate(files):
         parts = file.relative_to(path).parts or (file.name,)
         name = tidy("/".join(parts))
-        progress(0, "Reading tables", index / len(files))
+        advance = partial(_advance, progress, index, len(files))
+        advance(0)
         try:
             text, encoding = _text_of(file, options)
             if encoding:
                 encodings.setdefault(encoding, []).append(quote(name))
-            for found in read_file(parts, text, options):
-                progress(0, "Reading tables", index / len(files))
+            for found in read_file(parts, text, options, advance):
                 if isinstance(found, ReadTable):
                     report.tables.append(found)
                 else:
@@ -50,6 +51,10 @@ def read_tables(path: Path, skip: Path, options: ImportOptions, progress: Progre
         for encoding, names in encodings.items()
     ]
     return report
+
+
+def _advance(progress: Progress, files_done: int, files: int, share: float) -> None:
+    progress(0, "Importing tables", (files_done + share) / files)
 
 
 def _text_of(file: Path, options: ImportOptions) -> tuple[str, str | None]:

@@ -10,7 +10,7 @@ WEATHER = ("d100", ["1–40 Rain", "41–99 Fog", "100 Sun"])
 def report(text, file="weather.txt", options=""):
     """What an import into an empty library makes of one file."""
     try:
-        found = list(read_file((file,), text, parse_options(options)))
+        found = list(read_file((file,), text, parse_options(options), lambda _: None))
     except Refusal as refusal:
         return ImportReport(skipped=[Skipped(file, str(refusal))])
     tables = [each for each in found if isinstance(each, ReadTable)]

@@ -48,6 +48,20 @@ def test_a_comma_inside_a_result(text):
     assert rows(text, CSV) == ("d2", ["1 Rain, heavy", "2 Fog"])
 
 
+@pytest.mark.parametrize("above", ["", "Field notes\n\n", "Field notes,\nBy me,\n"])
+def test_an_unfamiliar_header_is_no_row(above):
+    text = f"{above}Bird,Haunt\nOwl,Barn\nGull,Sea\nWren,Hedge"
+    assert rows(text, CSV)[1][0] == "1 Owl — Haunt: Barn"
+
+
+def test_rolls_that_nobody_quoted():
+    assert rows("Roll,Sound\n1-4,Drip\n5,6,Bell", CSV) == ("d6", ["1–4 Drip", "5–6 Bell"])
+
+
+def test_a_usual_header_that_is_also_the_file_name():
+    assert rows("Name\nAda\nBo", "names.csv") == ("d2", ["1 Ada", "2 Bo"])
+
+
 def test_a_first_row_that_begins_with_dice_is_no_header():
     assert rows("Foe,Weight\n2d6 wolves,3\nA bear,1", CSV)[1] == ["1–3 2d6 wolves", "4 A bear"]
 

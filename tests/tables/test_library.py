@@ -75,6 +75,7 @@ def test_a_choice_gives_one_of_its_options(library, add):
         ("Roll twice on the Loot table", "Roll twice on the Loot table"),
         ("Roll twice for damage", "Roll twice for damage"),
         ("Roll twice and take the higher", "Roll twice and take the higher"),
+        ("Roll twice, take the worse", "Roll twice, take the worse"),
         ("A troll twice your size", "A troll twice your size"),
     ],
 )
@@ -232,6 +233,9 @@ def test_a_long_import_reports_its_progress(library, tmp_path):
     shares = []
     library.import_path(tmp_path, PLAIN, lambda _, doing, done: shares.append(done))
     assert sorted(set(shares)) == [0, 0.25, 0.5, 0.75]
+    (tmp_path / "long.txt").write_text("Rain\n" * 5_000)
+    library.import_path(tmp_path / "long.txt", PLAIN, lambda _, doing, done: shares.append(done))
+    assert shares[-2:] == [0.4, 0.8]
 
 
 def test_a_folder_is_searched_for_table_files_only(library, tmp_path):

@@ -15,6 +15,7 @@ PLAIN = ("d3", ["1 Rain, heavy", "2 Fog", "3 Sun"])
         "Weather\nRain, heavy\nFog\nSun",
         "Random weather table (d3)\n\nRain, heavy\nFog\nSun",
         "Skies of the north:\nRain, heavy\nFog\nSun",
+        "What is the sky like?\nRain, heavy\nFog\nSun",
         "Skies\n=====\nRain, heavy\nFog\nSun",
         "# Skies\n\nRain, heavy\nFog\nSun",
         "- Rain, heavy\n- Fog\n-\n- Sun",
@@ -138,8 +139,16 @@ def test_a_row_that_lost_its_number_is_not_dropped():
     assert "line 3 (“Hail”) has no number" in refusal("1. Rain\n2. Fog\nHail\n3. Sun")
 
 
-def test_titled_lists_in_one_file():
-    tables = read("Sky\n1. Rain\n2. Sun\n\nLoot\n1. Gold\n2. Gems")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sky\n1. Rain\n2. Sun\n\nLoot\n1. Gold\n2. Gems",
+        "Sky:\nRain\nSun\n\nLoot:\nGold\nGems",
+        "Sky\n\tRain\nLoot\n\tGold\n\tGems",
+    ],
+)
+def test_titled_lists_in_one_file(text):
+    tables = read(text)
     assert [(table.name, table.rows[0].text) for table in tables] == [
         ("Sky", "Rain"),
         ("Loot", "Gold"),

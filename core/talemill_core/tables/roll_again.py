@@ -19,12 +19,15 @@ _INSTRUCTION = re.compile(
     r"(?=$|[.,;:!)\]]| \(| and (?:combin|ignor|apply|(?:use|take|keep) (?:both|all))| ignor)",
     re.IGNORECASE,
 )
+_ANOTHER_PURPOSE = re.compile(
+    r"\b(?:take|keep|use) the (?:high|low|be[st]|wors)|\bon the (?!same)\w+ table", re.IGNORECASE
+)
 _NOTHING_ELSE = re.compile(rf"(?:{_ROLL}|re-?roll){_ASIDE}[.!]?", re.IGNORECASE)
 
 
 def rolls_asked(text: str) -> int:
     """2 for “Roll twice” or “Hybrid (roll twice)”, and 0 for “Roll twice on Loot”."""
-    if "roll" not in text.lower():
+    if "roll" not in text.lower() or _ANOTHER_PURPOSE.search(text):
         return 0
     found = _NOTHING_ELSE.fullmatch(text) or _INSTRUCTION.search(text)
     if found and found["times"]:

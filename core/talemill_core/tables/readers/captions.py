@@ -47,6 +47,9 @@ def heads_list(first: str, rows: list[str], name: str) -> bool:
         counts_the_rows = dice.removeprefix("1") == f"d{len(rows)}"
         if counts_the_rows or first.endswith(_SENTENCE_OPENING) or f"({dice})" in first.lower():
             return True
+    asks = first.endswith("?") and not any(row.endswith("?") for row in rows[:200])
+    if asks or first.lower().startswith("table:"):
+        return True
     if not is_title(first, name):
         return False
     words = _words(first) - _FILLER
@@ -59,11 +62,9 @@ def heads_list(first: str, rows: list[str], name: str) -> bool:
 
 def heads_column(first: str, rows: list[str], name: str) -> bool:
     """The same for a spreadsheet of one column, where `Name` or `Value` is a header too."""
-    return (
-        heads_list(first, rows, name)
-        if is_title(first, name)
-        else bool(header_score([first], name))
-    )
+    if _words(first) & _RESULT:
+        return bool(header_score([first], name))
+    return heads_list(first, rows, name)
 
 
 def is_generic(title: str) -> bool:

@@ -8,9 +8,8 @@ from talemill_core.dice.notation import inline_rolls
 from talemill_core.kernel.table import CALL, Row, Table
 from talemill_core.tables.links import LINK
 from talemill_core.tables.names import MAX_TEXT
-from talemill_core.tables.options import ImportOptions
 from talemill_core.tables.readers.coverage import cite, placed_rows
-from talemill_core.tables.readers.draft import Draft, DraftRow
+from talemill_core.tables.readers.draft import Draft, DraftRow, ReadingContext
 from talemill_core.tables.readers.odds import even_dice, understood
 from talemill_core.tables.roll_again import rolls_asked
 from talemill_core.text.errors import Refusal
@@ -19,12 +18,13 @@ from talemill_core.text.strings import counted, quote, tidy
 _DOUBLE_BRACES = re.compile(r"\{(\{[^{}]*\})\}")
 
 
-def checked(draft: Draft, name: str, options: ImportOptions) -> Table:
+def checked(draft: Draft, name: str, context: ReadingContext) -> Table:
     """Adds to the draft's notes whatever had to be guessed."""
     if draft.fault or not draft.entries:
         raise Refusal(draft.fault or "it has no rows.")
+    options = context.options
     draft.dice = options.dice or draft.dice
-    for entry in draft.entries:
+    for entry in context.reporting(draft.entries):
         entry.text = _cleaned(draft, entry, literal=options.literal)
     _find_rolls_again(draft, literal=options.literal)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from talemill_core.tables.readers.captions import is_generic
 from talemill_core.tables.readers.draft import Draft, ReadingContext
-from talemill_core.tables.readers.grid import read_grid
+from talemill_core.tables.readers.grid import Header, read_grid
 from talemill_core.tables.readers.lists import Item, read_list
 from talemill_core.tables.readers.markup import from_markdown
 from talemill_core.tables.readers.obsidian import BLOCK_ID, give_block_id, with_our_rolls
@@ -87,10 +87,13 @@ class _SectionReader:
         if ruled and ruled[0].filled and _DICE_HEADER.match(ruled[0].cells[0]):
             ruled[0].cells[0] = ruled[0].cells[0].strip("`")  # it names the dice, and rolls none
         headed = bool(ruled and ruled[0].filled) or all(map(_BOLD.fullmatch, first))
-        rows = [GridRow(row.line, [*map(self._cell, row.cells)]) for row in written]
+        rows = [
+            GridRow(row.line, [*map(self._cell, row.cells)])
+            for row in self.context.reporting(written)
+        ]
         context = replace(self.context, heading=self.context.heading or caption)
         try:
-            drafts = read_grid(rows, context, headed=headed)
+            drafts = read_grid(rows, context, Header.MARKED if headed else Header.UNMARKED)
         except Refusal as refusal:
             drafts = [Draft(context.heading or self.heading, fault=str(refusal))]
         for draft in drafts:
@@ -99,7 +102,9 @@ class _SectionReader:
             yield Candidate(draft, shape_of_grid(draft))
 
     def _lists(self, lines: Lines) -> Iterator[Candidate]:
-        items = [Item.of(number, self._plain(line)) for number, line in lines]
+        items = [
+            Item.of(number, self._plain(line)) for number, line in self.context.reporting(lines)
+        ]
         for title, part in _titled(items):
             context = replace(self.context, heading=title or self.context.heading)
             try:
@@ -109,7 +114,7 @@ class _SectionReader:
                 continue
             if not draft.entries:
                 continue
-            shape = shape_of_list(draft, marked=marked, markdown=self.markdown)
+            shape = shape_of_list(draft, marked=marked or bool(title), markdown=self.markdown)
             if self.grids and shape is not Shape.PARAGRAPH and not draft.entries[0].span:
                 shape = Shape.RULES if marked else Shape.PARAGRAPH  # the grid's own remarks
             if self.markdown and any(map(is_sentence, draft.captions)):
@@ -156,13 +161,10 @@ def _titled(items: list[Item]) -> Iterator[tuple[str, list[Item]]]:
     margin = items[0].indent
     outer = [index for index, item in enumerate(items) if item.indent <= margin]
     with_colon = [index for index, item in enumerate(items) if item.text.endswith(":")]
-    for starts in (outer, with_colon):
+    for starts, fewest in ((outer, 1), (with_colon, 2)):
         blocks = [items[start:end] for start, end in pairwise([*starts, len(items)])]
-        if (
-            starts[:1] == [0]
-            and all(map(_is_titled, blocks))
-            and len(blocks) > (starts is with_colon)
-        ):
+        titled = starts[:1] == [0] and all(map(_is_titled, blocks))
+        if titled and fewest <= len(blocks) < len(items) / 2:
             yield from ((title.text, rows) for title, *rows in blocks)
             return
     yield from (("", part) for part in _lists(items))
@@ -171,7 +173,7 @@ def _titled(items: list[Item]) -> Iterator[tuple[str, list[Item]]]:
 def _is_titled(block: list[Item]) -> bool:
     title = block[0]
     plain = not (title.bulleted or title.numbered or is_sentence(title.text))
-    return plain and len(block) > 2 and len(title.text) < _LONGEST_CAPTION
+    return plain and len(block) > 1 and len(title.text) < _LONGEST_CAPTION
 
 
 def _lists(items: list[Item]) -> Iterator[list[Item]]:

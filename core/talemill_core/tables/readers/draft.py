@@ -1,12 +1,18 @@
 """A table as some reader found it, before it is checked."""
 
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from fractions import Fraction
+from typing import TypeVar
 
 from msgspec import Struct
 
 from talemill_core.tables.options import ImportOptions
 from talemill_core.tables.readers.ranges import RollRange
+
+Each = TypeVar("Each")
+
+_ROWS_BETWEEN_REPORTS = 2_000
 
 
 class ReadingContext(Struct, frozen=True):
@@ -14,8 +20,16 @@ class ReadingContext(Struct, frozen=True):
 
     stem: str  # the file's name
     options: ImportOptions
+    progress: Callable[[float], None]  # takes the share that is done of the step in hand
     heading: str = ""
     prose: str = ""  # what is written round the table, which may say how to roll it
+
+    def reporting(self, rows: Sequence[Each]) -> Iterator[Each]:
+        """The rows, with a report of progress now and then."""
+        for index, row in enumerate(rows, 1):
+            if index % _ROWS_BETWEEN_REPORTS == 0:
+                self.progress(index / len(rows))
+            yield row
 
 
 class Overlap(Enum):

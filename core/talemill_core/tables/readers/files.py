@@ -1,7 +1,7 @@
 """The way in: a file's name and text become checked tables, and the reasons for any skipped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from talemill_core.kernel.table import Row, Table
 from talemill_core.tables.names import QUALIFIER, distinct_names
@@ -28,21 +28,23 @@ _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
 def read_file(
-    file: tuple[str, ...], text: str, options: ImportOptions
+    file: tuple[str, ...], text: str, options: ImportOptions, progress: Callable[[float], None]
 ) -> Iterator[ReadTable | Skipped]:
     """`file` is the path from the imported folder. Refuses if nothing in it is like a table."""
     stem, dot, suffix = file[-1].rpartition(".")
     stem, suffix = (stem, suffix.lower()) if dot and stem else (file[-1], "")
     text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))
-    drafts = _drafts(text, suffix, ReadingContext(stem, options))
+    context = ReadingContext(stem, options, progress)
+    drafts = _drafts(text, suffix, context)
     if not drafts:
         raise Refusal("there is no table in it." if text.strip() else "it is empty.")
 
     sound = [draft for draft in drafts if not draft.fault]
     names = distinct_names(draft.title or stem for draft in sound)
-    for draft, name in zip(sound, names, strict=True):
+    for index, (draft, name) in enumerate(zip(sound, names, strict=True)):
+        progress(index / len(sound))
         try:
-            yield from _finished(draft, name, file, options)
+            yield from _finished(draft, name, file, context)
         except Refusal as refusal:
             yield Skipped(name, str(refusal))
     faults = (Skipped(tidy(one.title or "/".join(file)), one.fault) for one in drafts if one.fault)
@@ -83,18 +85,18 @@ def _name_for_file(draft: Draft) -> None:
 
 
 def _finished(
-    draft: Draft, name: str, file: tuple[str, ...], options: ImportOptions
+    draft: Draft, name: str, file: tuple[str, ...], context: ReadingContext
 ) -> list[ReadTable]:
     """The table and then, if its columns are rolled apart, a table for each."""
     names = distinct_names(f"{name[:60]}{QUALIFIER}{column.title}" for column in draft.columns)
     columns = []
     for column, column_name in zip(draft.columns, names, strict=True):
         column.dice, column.likely_dice = column.dice or draft.dice, draft.likely_dice
-        columns += _finished(column, column_name, file, options)
+        columns += _finished(column, column_name, file, context)
     if columns:
         table = Table(name, "d1", (Row(1, 1, whole_row(draft.columns, names)),), tuple(draft.keys))
     else:
-        table = checked(draft, name, options)
+        table = checked(draft, name, context)
     if draft.captions:
         captions = listed(map(quote, draft.captions), most=4)
         draft.notes.insert(0, f"Took {captions} as a title or header (or --no-header).")

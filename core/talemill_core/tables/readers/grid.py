@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from fractions import Fraction
 
 from talemill_core.tables.readers import captions
@@ -20,20 +21,27 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _MOST_CAPTIONS = 12
 
 
-def read_grid(rows: list[GridRow], context: ReadingContext, *, headed: bool) -> list[Draft]:
-    """`headed` if the format itself says that the first row is a header."""
+class Header(Enum):
+    """What the format says of a grid's first row."""
+
+    MARKED = auto()
+    LIKELY = auto()  # a spreadsheet has one more often than not
+    UNMARKED = auto()
+
+
+def read_grid(rows: list[GridRow], context: ReadingContext, header: Header) -> list[Draft]:
     rows = [row for row in rows if any(row.cells)]
     if context.options.numbers in (None, "rolls") and (turned := upright(rows)):
-        rows, headed = turned, False
-    header = context.options.header
-    start = _first_result(rows, context.stem, headed) if rows and header is not False else 0
-    start = max(start, int(bool(header)))
+        rows, header = turned, Header.UNMARKED
+    said = context.options.header
+    start = _first_result(rows, context.stem, header) if rows and said is not False else 0
+    start = max(start, int(bool(said)))
     above, body = rows[:start], rows[start:]
     if not body:
         return []
     sheet = Sheet.of(above[-1].cells if above else [], body)
     titles = [context.heading, *(" ".join(row.filled) for row in above[:-1])]
-    if above and len(above[-1].filled) == 1 < len(sheet.header) and not headed:
+    if above and len(above[-1].filled) == 1 < len(sheet.header) and header is not Header.MARKED:
         titles.append(above[-1].filled[0])
     title = next(filter(None, map(captions.title_of, titles)), "")
     dice = next(filter(None, map(dice_in, [*sheet.header[:1], *reversed(titles)])), None)
@@ -104,9 +112,9 @@ def _unrolled(sheet: Sheet, weights: int | None, context: ReadingContext) -> Dra
     return draft
 
 
-def _first_result(rows: list[GridRow], name: str, headed: bool) -> int:
+def _first_result(rows: list[GridRow], name: str, header: Header) -> int:
     """How many rows of titles and headers come first."""
-    if headed and not cell_span(rows[0].cells[0]):
+    if header is Header.MARKED and not cell_span(rows[0].cells[0]):
         return 1
     wide = [(index, row.filled) for index, row in enumerate(rows[:_MOST_CAPTIONS])]
     wide = [(index, cells) for index, cells in wide if len(cells) > 1]
@@ -122,6 +130,8 @@ def _first_result(rows: list[GridRow], name: str, headed: bool) -> int:
     if numbered is not None:
         corner = rows[numbered].filled[0]  # `d66` may stand beside the numbers over a matrix
         return numbered + (not without_dice(corner))
+    if header is Header.LIKELY and len(wide) > 2:
+        return 1 + wide[0][0]
     return int(len(rows) > 1 and captions.is_title(" ".join(rows[0].filled), name))
 
 

@@ -21,6 +21,7 @@ _BULLET = re.compile(r"(?:[-*+–—](?:\s+|$)|[•◦▪‣·●○■\uf0b7]\s
 _PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3})?) ?%[-–—:\s]+(.*)")
 _NEXT_COLUMN = re.compile(r"(?:\s\s|\t)(?=[0-9])")
 _ADVICE = " If the numbers are not rolls, add --numbers text or --numbers weights."
+_ARTICLE = re.compile(r"(?i)(?:an?|the|some|no|two|three)\b")
 _PLURAL = re.compile(r"(?i)[^\W\d][^\Wsu]s\b|men\b|\b(?:mice|geese|oxen|children|people)\b")
 
 
@@ -56,6 +57,7 @@ def read_list(items: list[Item], context: ReadingContext) -> tuple[Draft, bool]:
         names = (context.stem, context.heading) if rows and header is None else ()
         titled = any(heads_list(first, rows, name) for name in names)
         entries = [DraftRow(item.line, item.text) for item in body[titled:]]
+        notes += _about_groups(entries)
     above = [item.text for item in items if entries and item.line < entries[0].place]
     titles = [context.heading, *filter(_may_be_title, above)]
     dice = next(filter(None, map(dice_in, reversed(titles))), None)
@@ -63,6 +65,13 @@ def read_list(items: list[Item], context: ReadingContext) -> tuple[Draft, bool]:
     draft = Draft(title, entries, dice, advice=_ADVICE, captions=above, notes=notes)
     draft.likely_dice = dice_in(" ".join(above))
     return draft, marked
+
+
+def _about_groups(entries: list[DraftRow]) -> list[str]:
+    """A few blank lines in a plain list may set off a title, or another list."""
+    gaps = sum(later.place > earlier.place + 1 for earlier, later in pairwise(entries))
+    note = "Took every line as a row, across the blank ones. To make one a title, end it with “:”."
+    return [note] if 0 < 2 * gaps < len(entries) else []
 
 
 def _may_be_title(line: str) -> bool:
@@ -98,7 +107,8 @@ def _with_numbers(items: list[Item], context: ReadingContext) -> tuple[list[Draf
 def _are_counts(numbers: list[Numbered]) -> bool:
     """`1 ogre`, `2 trolls`, `3 goblins`: every noun agrees with its number."""
     return all(
-        not number.marked and bool(_PLURAL.search(number.text)) == (number.span.low > 1)
+        not (number.marked or _ARTICLE.match(number.text))
+        and bool(_PLURAL.search(number.text)) == (number.span.low > 1)
         for number in numbers
     ) and any(number.span.low == 1 for number in numbers)
 

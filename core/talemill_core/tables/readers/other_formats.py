@@ -18,7 +18,11 @@ FOREIGN_SUFFIXES = {
 }
 # A format is recognised when every one of its patterns is found.
 _SIGNS = (
-    (_PAD, r"^table: *\S", r"\[[@#!][\w ]|^(?:set|define|prompt|maxreps|endtable|use):|^[0-9]+:\S"),
+    (
+        _PAD,
+        r"^table: *\S",
+        r"\[[@#!][\w ]|^(?:set|define|prompt|maxreps|endtable|use|roll):|^[0-9]+:\S",
+    ),
     (_PAD, r"^table: *\S", r"^type: *(?:lookup|weighted|dictionary)"),
     (_PAD, r"^table: *\S[^\n]*\n(?!\n)(?:(?!table:)[^\n]*\n)*+table: *\S"),
     ("Perchance", r"^\$?output *(?:=|$)|\{import:", r"^[ \t]+\S|\["),

@@ -17,7 +17,8 @@ _LABELLED = re.compile(r"[^:{\[]{1,30}: ")
 _FIGURE = re.compile(r"(?:, |— [^:—]*: )[$£€]?[0-9]")
 _RULE_BOOK = 4  # paragraphs
 _LONGEST_PHRASE = 80
-_USUAL_DICE = (6, 8, 10, 12, 20, 36, 100)
+_SMALL_DICE = (4, 6, 8)
+_TOO_MANY_FOR_STEPS = 10
 _DOUBT = "it reads as prose or reference, not as a table to roll on. To take it, add --all-lists."
 
 
@@ -51,13 +52,13 @@ def shape_of_list(draft: Draft, *, marked: bool, markdown: bool) -> Shape:
     says_table = _A_TABLE.search(draft.title)
     if _NOT_A_TABLE.search(draft.title) and not says_table:
         return Shape.RULES
-    if (marked and says_table) or (spans and len(entries) in _USUAL_DICE):
+    if (marked and says_table) or (spans and len(entries) >= _TOO_MANY_FOR_STEPS):
         return Shape.TABLE
     sentences = sum(
         is_sentence(entry.text) or bool(markdown and _LABELLED.match(entry.text))
         for entry in entries
     )
-    if 2 * sentences < len(entries):
+    if 2 * sentences < len(entries) or (spans and len(entries) in _SMALL_DICE):
         return Shape.PHRASES
     return Shape.DOUBTFUL if marked else Shape.UNMARKED_SENTENCES
 

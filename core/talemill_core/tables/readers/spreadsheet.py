@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from talemill_core.tables.readers.captions import header_score, heads_column
 from talemill_core.tables.readers.draft import Draft, ReadingContext
-from talemill_core.tables.readers.grid import read_grid
+from talemill_core.tables.readers.grid import Header, read_grid
 from talemill_core.tables.readers.lists import Item, read_list
 from talemill_core.tables.readers.ranges import cell_span
 from talemill_core.tables.readers.sheet import GridRow, cells_between_pipes
@@ -38,30 +38,27 @@ def read_spreadsheet(text: str, context: ReadingContext) -> list[Draft]:
         separator, lines[0] = declared[1], ""
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(lines, each))
-    rows = [row for row in _rows(lines, separator) if any(cell.strip() for cell in row.cells)]
+    written = _rows(lines, separator, context)
+    rows = [row for row in written if any(cell.strip() for cell in row.cells)]
     cells = [GridRow(row.line, [cell.strip() for cell in row.cells]) for row in rows]
-    header = context.options.header
     if _is_grid(rows, context):
-        # With no numbers to tell by, the first row of a CSV is more often a header than not.
-        has_numbers = any(cell_span(cell) for row in cells[:_SAMPLE] for cell in row.cells)
-        unknown = not any(header_score(row.filled, context.stem) for row in cells[:12])
-        headed = unknown and not has_numbers and len(cells) > 2 and len(cells[0].filled) > 1
-        return read_grid(cells, context, headed=headed)
+        return read_grid(_with_rolls_whole(cells), context, Header.LIKELY)
     # One column: a separator inside a line is the line's own.
     items = [Item.of(row.line, separator.join(row.cells).strip(f"{separator} ")) for row in rows]
-    start = _below_header(items, context.stem) if header is None else 0
+    start = _below_header(items, context.stem) if context.options.header is None else 0
     above = [item.text for item in items[:start]]
     draft, marked = read_list(items[start:], replace(context, heading=" ".join(above)))
     draft.captions[:0] = above
-    if draft.entries and header is None and not (draft.captions or marked):
+    if draft.entries and context.options.header is None and not (draft.captions or marked):
         draft.notes.append(f"Took {quote(draft.entries[0].text)} as a row (or --header).")
     return [draft]
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[GridRow]:
+def _rows(lines: list[str], separator: str, context: ReadingContext) -> Iterator[GridRow]:
     # A cell that is quoted after a space is still quoted, as in `1, "Rain, heavy"`.
     padded = re.compile(rf'(^|{re.escape(separator)}) +(?=")')
-    reader = csv.reader((padded.sub(r"\1", line) + "\n" for line in lines), delimiter=separator)
+    unpadded = (padded.sub(r"\1", line) + "\n" for line in context.reporting(lines))
+    reader = csv.reader(unpadded, delimiter=separator)
     start = 1
     try:
         for cells in reader:
@@ -89,6 +86,17 @@ def _with_braces_whole(cells: list[str], separator: str) -> list[str]:
     return whole
 
 
+def _with_rolls_whole(rows: list[GridRow]) -> list[GridRow]:
+    """Nor do they quote the `5,6` of `5,6,A bell`, which makes that row wider than the first."""
+    width = next((len(row.cells) for row in rows if len(row.filled) > 1), 0)
+    for row in rows:
+        extra = len(row.filled) - width
+        span = cell_span(",".join(row.cells[: extra + 1])) if extra > 0 else None
+        if span and not span.others:
+            row.cells[: extra + 1] = [f"{span.low}-{span.high}"]
+    return rows
+
+
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """How well a separator explains the file: the rolls it sets apart, then the rows it splits."""
     sample = islice(filter(str.strip, lines), _SAMPLE)
@@ -99,26 +107,22 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
 
 
 def _is_grid(rows: list[GridRow], context: ReadingContext) -> bool:
+    def filled(row: GridRow) -> list[str]:
+        return [cell.strip() for cell in row.cells if cell.strip()]
+
     sample = rows[:_SAMPLE]
-    filled = ([cell.strip() for cell in row.cells if cell.strip()] for row in sample)
-    split = [cells for cells in filled if len(cells) > 1]
+    split = [row for row in sample if len(filled(row)) > 1]
     if not split:
         return False
-    numbered = sum(any(map(cell_span, cells)) for cells in split)
-    opens_split = sum(map(bool, map(str.strip, sample[0].cells))) > 1
-    headed = header_score(split[0], context.stem) and (len(split) > 1 or opens_split)
-    # A program fills out every row, and puts no space after its separators as prose does.
-    regular = len({len(row.cells) for row in sample}) == 1 or len(split) == len(sample)
-    spaced = all(
-        row.cells[1].startswith(" ") and not row.cells[0].endswith(" ")
-        for row in sample
-        if row.cells[1:]
-    )
-    return (
-        bool(headed or context.options.columns)
-        or numbered > 1
-        or (regular and opens_split and not spaced)
-    )
+    if context.options.columns or sum(any(map(cell_span, filled(row))) for row in split) > 1:
+        return True
+    if header_score(filled(split[0]), context.stem) and (split[1:] or split[0] is sample[0]):
+        return True
+    # A program fills out every row under the titles, and puts no space after a comma as prose does.
+    body = sample[sample.index(split[0]) :]
+    is_regular = all(len(row.cells) > 1 for row in body) and 2 * len(split) > len(sample)
+    is_spaced = all(row.cells[1][:1] == " " != row.cells[0][-1:] for row in split)
+    return is_regular and not is_spaced
 
 
 def _below_header(items: list[Item], name: str) -> int:
@@ -128,6 +132,6 @@ def _below_header(items: list[Item], name: str) -> int:
         set_apart = index in (start, 1) or item.line > items[index - 1].line + 1
         comment = index == start and item.text.startswith("# ")
         rows = [other.text for other in items[index + 1 :][:_SAMPLE]]
-        if comment or (set_apart and rows and heads_column(item.text, rows, name)):
+        if comment or (set_apart and heads_column(item.text, rows, name)):
             start = index + 1
     return start
