@@ -232,10 +232,10 @@ def test_a_long_import_reports_its_progress(library, tmp_path):
         (tmp_path / f"{name}.txt").write_text("Rain\nSun")
     shares = []
     library.import_path(tmp_path, PLAIN, lambda _, doing, done: shares.append(done))
-    assert sorted(set(shares)) == [0, 0.25, 0.5, 0.75]
+    assert shares == [eighths / 8 for eighths in range(8)]
     (tmp_path / "long.txt").write_text("Rain\n" * 5_000)
     library.import_path(tmp_path / "long.txt", PLAIN, lambda _, doing, done: shares.append(done))
-    assert shares[-2:] == [0.4, 0.8]
+    assert shares[8:] == [0, 0.2, 0.4, 0.5, 0.7, 0.9]
 
 
 def test_a_folder_is_searched_for_table_files_only(library, tmp_path):

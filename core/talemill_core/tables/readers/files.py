@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from talemill_core.kernel.table import Row, Table
 from talemill_core.tables.names import QUALIFIER, distinct_names
@@ -34,7 +37,7 @@ def read_file(
     stem, dot, suffix = file[-1].rpartition(".")
     stem, suffix = (stem, suffix.lower()) if dot and stem else (file[-1], "")
     text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))
-    context = ReadingContext(stem, options, progress)
+    context = ReadingContext(stem, options, partial(_step, progress, 0, 0.5))
     drafts = _drafts(text, suffix, context)
     if not drafts:
         raise Refusal("there is no table in it." if text.strip() else "it is empty.")
@@ -42,13 +45,20 @@ def read_file(
     sound = [draft for draft in drafts if not draft.fault]
     names = distinct_names(draft.title or stem for draft in sound)
     for index, (draft, name) in enumerate(zip(sound, names, strict=True)):
-        progress(index / len(sound))
+        size = 0.5 / len(sound)
+        context = replace(context, progress=partial(_step, progress, 0.5 + index * size, size))
+        context.progress(0)
         try:
             yield from _finished(draft, name, file, context)
         except Refusal as refusal:
             yield Skipped(name, str(refusal))
     faults = (Skipped(tidy(one.title or "/".join(file)), one.fault) for one in drafts if one.fault)
     yield from dict.fromkeys(faults)
+
+
+def _step(progress: Callable[[float], None], start: float, size: float, share: float) -> None:
+    """Finding the tables counts as the first half of the work, and checking them as the second."""
+    progress(start + size * share)
 
 
 def _drafts(text: str, suffix: str, context: ReadingContext) -> list[Draft]:
