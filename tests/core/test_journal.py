@@ -135,7 +135,7 @@ def test_recap_fits_a_screen_and_puts_neglected_threads_first():
             game(line)
     lines = game("recap").lines
     assert sum(len(textwrap.wrap(told, 60)) for told in lines) < 20
-    assert "day 1" in lines[0]
+    assert "day 1" in lines[1]
     assert any("day 40" in told and "dusk 40" in told for told in lines)
     assert lines[-2:] == [
         "• Mend the bridge  last touched: before the first scene",

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS, EXPORT_SCENES
-from talemill_core.features.table_rolls import TABLE
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import CompletionContext, Venue
@@ -106,15 +105,6 @@ EXPORT = _terminal(
     detail="With story, the dice are left out. Unrevealed secrets stay out unless you say secrets. "
     "Obsidian takes a folder, and can be run again to bring it up to date.",
 )
-TABLE_IMPORT = _terminal(
-    "table import",
-    (_PATH, _FORCE),
-    "Add the tables in a file or a folder to your library",
-    ("table import weather.txt --force",),
-)
-TABLE_REMOVE = _terminal(
-    "table remove", (TABLE,), "Take a table out of your library", ("table remove weather",)
-)
 TUTORIAL = _terminal(
     "tutorial", (), "Play one guided scene, in a campaign that is thrown away", ("tutorial",)
 )
@@ -132,8 +122,6 @@ FILES = Feature(
         CAMPAIGN_BACKUP,
         CAMPAIGN_IMPORT,
         EXPORT,
-        TABLE_IMPORT,
-        TABLE_REMOVE,
         TUTORIAL,
         QUIT,
     ),

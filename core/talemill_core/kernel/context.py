@@ -1,6 +1,6 @@
 """Who gives a command, and what the command may look at while it decides."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from zlib import crc32
@@ -82,7 +82,7 @@ class Context(Struct, frozen=True):
     caller: Caller
     dice: Random
     now: int
-    command_words: Container[str] = ()  # every word that starts a command
+    command_words: Collection[str] = ()  # every word that starts a command
     pending: Game | None = None  # with the events so far of the entry that is being made
 
     @property
