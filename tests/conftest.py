@@ -5,17 +5,19 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.servers.irc import Client, Inspircd, Ngircd
+from tests.servers.irc import Client, Inspircd, Ngircd, Znc
 from tests.servers.relay import Relay
+
+SERVERS = {"ngircd", "inspircd", "znc", "synapse", "own_synapse", "homeservers"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-def _serve(kind):
+def _serve(kind, *arguments):
     # Not pytest's own folder, which only its owner may enter: the servers give up root.
     folder = Path(tempfile.mkdtemp(prefix="talemill-"))
-    server = kind(folder)
+    server = kind(folder, *arguments)
     try:
         yield server.start()
     finally:
@@ -31,6 +33,11 @@ def ngircd():
 @pytest.fixture
 def inspircd():
     yield from _serve(Inspircd)
+
+
+@pytest.fixture
+def znc(inspircd):
+    yield from _serve(Znc, inspircd.port)
 
 
 @pytest.fixture
@@ -65,5 +72,5 @@ def make_relay(tmp_path):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"ngircd", "inspircd", "synapse", "own_synapse"} & set(item.fixturenames):
+        if SERVERS & set(item.fixturenames):
             item.add_marker(pytest.mark.server)

@@ -1,6 +1,6 @@
 """What the room logic and a network's adapter say to each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
@@ -42,6 +42,8 @@ class Answer(Struct, frozen=True):
     public: Sequence[Line] = ()
     private: Sequence[Line] = ()
     secret: bool = False  # the private part is for this very person, not a later bearer of the name
+    move: bool = False  # it tells of a move, and so goes ahead of long replies
+    on_refusal: Callable[[], None] | None = None  # for when the private part can't be delivered
 
 
 class RoomAdapter(Protocol):

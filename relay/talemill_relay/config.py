@@ -43,6 +43,7 @@ class IrcConfig(Section, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65_535, description="a number such as 6697")] = 0
     tls: Annotated[bool, Meta(description="true or false")] = True
     ca_file: _File = ""
+    cert_file: _File = ""
     sasl_user: _Word = ""
     sasl_password_file: _File = ""
     server_password_file: _File = ""
@@ -55,7 +56,10 @@ class IrcConfig(Section, frozen=True):
 class MatrixConfig(Section, frozen=True):
     homeserver: Annotated[
         str,
-        Meta(pattern=r"^https?://[^\s/]+\S*\Z", description='like "https://matrix.example.org"'),
+        Meta(
+            pattern=r"^(https?://[^\s/]+\S*|([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?)\Z",
+            description='a name such as "example.org", or an address such as "https://example.org"',
+        ),
     ]
     user: _MatrixUser
     password_file: _File

@@ -1,8 +1,6 @@
 """Reading the config file. Every mistake is reported with its key and its cure."""
 
-import ipaddress
 import os
-import ssl
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
@@ -14,6 +12,7 @@ import msgspec
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import listed, nearest
 from talemill_relay.config import Config, IrcConfig, MatrixConfig, Section
+from talemill_relay.tls import client_context, is_loopback
 from talemill_saves.store import valid_name
 
 Shape = TypeVar("Shape", bound=Section)
@@ -55,13 +54,6 @@ def read_secret(path: str) -> str:
     if not secret or not secret.isprintable():
         raise ConfigError(f"{path} must hold the password alone, on one line.")
     return secret
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _as_typed(text: str) -> str:
@@ -127,24 +119,38 @@ def _cure_for_unknown(key: str, known: Collection[str]) -> str:
 
 def _locate(name: str, folder: Path, key: str) -> str:
     """systemd's LoadCredential comes first, since the service may not read the original."""
-    credentials = os.environ.get("CREDENTIALS_DIRECTORY")
     path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
-    if credentials and (Path(credentials) / path.name).is_file():
-        path = Path(credentials) / path.name
     try:
         if not name.isprintable():
             raise ConfigError("it has a control character. Write a backslash as two.")
+        if credentials := os.environ.get("CREDENTIALS_DIRECTORY"):
+            path = _credential_for(path, Path(credentials) / path.name)
         if key.endswith("password_file"):
             read_secret(str(path))
+        elif key.endswith("cert_file"):
+            client_context(cert_file=str(path))
         else:
-            ssl.create_default_context(cafile=path)
+            client_context(ca_file=str(path))
     except ConfigError as error:
         raise ConfigError(f"{key}: {error}") from None
     except OSError as error:
+        its_key = ", with its key and no passphrase" * key.endswith("cert_file")
         raise ConfigError(
-            f"{key}: {path} must be a certificate in PEM form ({error.strerror})."
+            f"{key}: {path} must be a certificate in PEM form{its_key} ({error.strerror})."
         ) from None
     return str(path)
+
+
+def _credential_for(original: Path, copy: Path) -> Path:
+    """The unit gives a blank credential for a file that was absent when the service started."""
+    if copy.is_file() and copy.read_bytes().strip():
+        return copy
+    if os.access(original, os.R_OK) or not os.access(original, os.F_OK):
+        return original
+    cure = "Restart the service, since a reload passes in no new file."
+    if not copy.is_file():
+        cure = f"Add LoadCredential={copy.name}:{original} with `systemctl edit`, and restart."
+    raise ConfigError(f"systemd has not passed in {original}. {cure}")
 
 
 def _check_campaigns(places: dict[str, str], key: str) -> None:
@@ -157,14 +163,19 @@ def _check_campaigns(places: dict[str, str], key: str) -> None:
 
 def _irc(table: object, where: str, folder: Path) -> IrcConfig:
     network = _section(table, IrcConfig, where, folder)
-    if bool(network.sasl_user) != bool(network.sasl_password_file):
-        raise ConfigError(f"{where}sasl_user and sasl_password_file go together. Give both.")
+    has_proof = network.sasl_password_file or (network.sasl_user and network.cert_file)
+    if bool(network.sasl_user) != bool(has_proof):
+        raise ConfigError(
+            f"{where}sasl_user and sasl_password_file go together. Give both, or use cert_file."
+        )
+    if network.cert_file and not network.tls:
+        raise ConfigError(f"{where}cert_file needs TLS. Set tls = true.")
     has_password = (
         network.sasl_password_file
         or network.server_password_file
         or network.organiser_password_file
     )
-    if has_password and not network.tls and not _is_loopback(network.host):
+    if has_password and not network.tls and not is_loopback(network.host):
         raise ConfigError(f"{where}tls is false, so the password would be exposed. Set tls = true.")
     if len({name.split()[0].lower() for name in network.channels}) < len(network.channels):
         raise ConfigError(f"{where}channels names a channel twice. Keep one.")
@@ -177,6 +188,6 @@ def _matrix(table: object, folder: Path) -> MatrixConfig:
         address = urlsplit(matrix.homeserver)
     except ValueError as error:
         raise ConfigError(f"matrix.homeserver is not an address: {error}.") from None
-    if address.scheme != "https" and not _is_loopback(address.hostname or ""):
+    if address.scheme == "http" and address.netloc and not is_loopback(address.hostname or ""):
         raise ConfigError("matrix.homeserver would expose the password. Start it with https://.")
     return msgspec.structs.replace(matrix, homeserver=matrix.homeserver.rstrip("/"))

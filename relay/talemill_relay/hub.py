@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
@@ -105,6 +105,10 @@ class Hub:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL):
                     await self._new_room.wait()
+
+    async def aside(self, work: Callable[[], None]) -> None:
+        """For an adapter's own use of the disk, which must not hold up the event loop."""
+        await asyncio.get_running_loop().run_in_executor(self._workers, work)
 
     def close(self) -> None:
         """Let any append that is under way finish."""

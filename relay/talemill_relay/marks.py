@@ -33,6 +33,9 @@ class Marks(msgspec.Struct):
         self.caught_up[who] = last_id
         return since
 
+    def take_back_catch_up(self, who: str, since: int) -> None:
+        self.caught_up[who] = min(since, self.caught_up.get(who, since))
+
 
 def has_served(data_dir: Path, campaign: str) -> bool:
     """Whether any room has played a campaign of this name."""

@@ -222,8 +222,10 @@ class Room:
             self.marks.seen = entry.id
         answer = self.pager.aloud(player, name, reply.lines, move=True)
         if hidden := entry.event.private_answer(entry.id):
-            return Answer(answer.public, self.pager.privately(player, hidden).private, secret=True)
-        return answer
+            return Answer(
+                answer.public, self.pager.privately(player, hidden).private, secret=True, move=True
+            )
+        return replace(answer, move=True)
 
     def _catch_up(
         self, message: Message, caller: Caller, request: Request, *, privately: bool
@@ -238,7 +240,9 @@ class Room:
         self.linked.save_marks()
         sent = [] if privately else [line(self._name(player), ": sent privately.")]
         return lambda: Answer(
-            self.pager.rows(sent), self.pager.privately(player, look().lines).private
+            self.pager.rows(sent),
+            self.pager.privately(player, look().lines).private,
+            on_refusal=partial(self.marks.take_back_catch_up, player.id, since),
         )
 
     def _actor(self, player: Player) -> Actor:

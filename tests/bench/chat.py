@@ -1,4 +1,4 @@
-"""The relay on IRC: speed and size beside other bots, many channels, a slow disk, idling."""
+"""The relay on IRC: speed and size beside other bots, many channels, a slow disk, idling, pace."""
 
 import os
 import socket
@@ -27,11 +27,11 @@ main()"""
 class Asker:
     """A bare socket, so that the client adds as little as it can."""
 
-    def __init__(self, port, channels):
+    def __init__(self, port, channels, nick="asker"):
         self._socket = socket.create_connection(("127.0.0.1", port), timeout=60)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._lines = self._socket.makefile("rb")
-        self.send("NICK asker\r\nUSER asker 0 * :asker")
+        self.send(f"NICK {nick}\r\nUSER asker 0 * :asker")
         self.await_line(" 001 ")
         for channel in channels:
             self.send(f"JOIN {channel}")
@@ -55,9 +55,9 @@ class Asker:
         return milliseconds(exchange)
 
 
-def start_relay(folder, port, nick, channels, program=None):
+def start_relay(folder, port, nick, channels, program=None, **settings):
     (folder / nick).mkdir()
-    section = irc_section(port, {name: name[1:] for name in channels}, nick=nick)
+    section = irc_section(port, {name: name[1:] for name in channels}, nick=nick, **settings)
     relay = Relay(folder / nick, irc=[section])
     if program:
         relay.command[:3] = [sys.executable, "-c", program]
@@ -100,6 +100,7 @@ def measure(folder):
         yield from _idle(bots)
         running(start_relay(folder, port, "slow", ["#slow", "#quick"], SLOW_DISK))
         yield from _slow_disk(asker)
+        yield from measure_pace(folder, port, running)
 
 
 def _side_by_side(asker, bots):
@@ -141,6 +142,32 @@ def _idle(bots, seconds=20):
     for name, used in before.items():
         share = 100 * (cpu_seconds(bots[name]) - used) / seconds
         yield Figure(f"Idle CPU, {name} channel{'s' * (name != 'one')}", share, "%", 1)
+
+
+def measure_pace(folder, port, running):
+    """At the default pacing, each move comes in the midst of its own player's long reply."""
+    asker = Asker(port, ["#paced"], "reader")
+    relay = running(start_relay(folder, port, "paced", ["#paced"], send_interval=1.0))
+    relay.terminal("paced", *[f"note: {'word ' * 70}"] * 30)
+
+    def slowest(command, last_words):
+        def exchange():
+            asker.send(f"PRIVMSG #paced :{command}")
+            asker.await_line(last_words)
+
+        times = []
+        for step in range(5):
+            asker.send("PRIVMSG #paced :!log 20")
+            time.sleep(5 + step / 5)  # so that each meets the pacing at another point
+            times.append(milliseconds(exchange) / 1_000)
+        return max(times)
+
+    roll, secret = (
+        slowest("!roll 2d6 stealth", "stealth"),
+        slowest("!secret roll d6", "reconnected"),
+    )
+    yield Figure("During a long reply, at default pacing: slowest roll", roll, "s", 2)
+    yield Figure("  slowest secret, to its last line", secret, "s", 2)
 
 
 def _slow_disk(asker):

@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,9 +40,10 @@ def test_backoff_grows_to_its_limit_with_jitter():
 def test_an_outbox_is_bounded_and_says_what_it_dropped():
     async def overfill():
         sent, target = [], [NoTarget.WAIT]
+        hall = SimpleNamespace(target=lambda: target[0])
         outbox = IrcOutbox(0, "dropped")
         outbox.connect(sent.append)
-        outbox.put("bob", lambda: target[0], map(str, range(5_000)))
+        outbox.put("bob", hall, map(str, range(5_000)), urgent=0)
         target[0] = "#hall"
         while outbox.is_busy:
             outbox.ponged()

@@ -6,7 +6,7 @@ PATH=$PATH:/usr/sbin:/sbin
 
 wanted=
 for pair in ngircd:ngircd inspircd:inspircd atheme-services:atheme-services \
-    openssl:openssl systemd-analyze:systemd; do
+    znc:znc openssl:openssl systemd-analyze:systemd; do
     command -v "${pair%:*}" >/dev/null || wanted="$wanted ${pair#*:}"
 done
 [ -n "$wanted" ] || exit 0
@@ -26,7 +26,8 @@ if [ ! -e $policy ]; then
     $as_root chmod +x $policy
 fi
 $as_root apt-get update -qq
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $wanted
+$as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends --no-remove $wanted
 
 # Nor at the next boot.
 for package in $wanted; do

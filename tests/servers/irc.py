@@ -1,8 +1,11 @@
-"""ngIRCd, InspIRCd with Atheme, and a person at an IRC client."""
+"""ngIRCd, InspIRCd with Atheme, ZNC, and a person at an IRC client."""
 
 import base64
+import hashlib
 import re
+import signal
 import socket
+import ssl
 import subprocess
 import threading
 from contextlib import suppress
@@ -36,13 +39,32 @@ class Ngircd(Process):
         return self
 
 
+class Znc(Process):
+    """It keeps the user `talemill` in #hall, on another server."""
+
+    PASSWORD = "bouncers-word"
+
+    def __init__(self, folder, upstream_port):
+        self.port = free_port()
+        (configs := Path(folder) / "configs").mkdir()
+        fields = {"PORT": self.port, "UPSTREAM_PORT": upstream_port, "PASSWORD": self.PASSWORD}
+        fill_in("znc.conf", configs, **fields)
+        command = [program("znc", "znc"), "--foreground", "--datadir", folder]
+        super().__init__(command, Path(folder) / "log", **unprivileged(folder))
+
+    def start(self):
+        super().start()
+        wait_for(lambda: is_listening(self.port), lambda: f"znc: {self.log}")
+        return self
+
+
 class Inspircd(Process):
     def __init__(self, folder):
         folder = Path(folder)
         ports = {name: free_port() for name in ("PORT", "STRICT_PORT", "TLS_PORT", "LINK_PORT")}
         self.port, self.strict_port, self.tls_port, _ = ports.values()
         self.ca_file = _issue_certificate(folder)
-        config = fill_in("inspircd.conf", folder, **ports)
+        self._config = config = fill_in("inspircd.conf", folder, **ports)
         services = [program("atheme-services", "atheme-services"), "-n", "-D", folder]
         services += ["-c", fill_in("atheme.conf", folder, **ports)]
         services += ["-l", folder / "atheme.log", "-p", folder / "atheme.pid"]
@@ -63,11 +85,20 @@ class Inspircd(Process):
         self.services.kill()
         return super().kill()
 
-    def register(self, account, password):
+    def register(self, account, password, certificate=None):
         client = Client(self.port, account)
         client.say("NickServ", f"REGISTER {password} x@example.invalid")
         client.expect("is now registered")
+        if certificate:
+            fingerprint = hashlib.sha256(ssl.PEM_cert_to_DER_cert(certificate)).hexdigest()
+            client.say("NickServ", f"CERT ADD {fingerprint}")
+            client.expect("Added fingerprint")
         client.quit()
+
+    def stop_offering_sasl(self):
+        self._config.write_text(self._config.read_text().replace('<module name="sasl">', ""))
+        self.send_signal(signal.SIGHUP)
+        wait_for(lambda: not self._offers_sasl(), lambda: f"inspircd: {self.log}")
 
     def _offers_sasl(self):
         with socket.create_connection(("127.0.0.1", self.port)) as probe:
@@ -91,10 +122,12 @@ def _issue_certificate(folder):
 class Client:
     """All that the server sends is kept in `lines`. Each `expect` uses up what it matches."""
 
-    def __init__(self, port, nick, account=None):
+    def __init__(self, port, nick, account=None, password=None):
         self.nick, self.lines, self._used, self._fences = nick, [], set(), 0
         self._socket = socket.create_connection(("127.0.0.1", port))
         threading.Thread(target=self._listen, daemon=True).start()
+        if password:
+            self.send(f"PASS {password}")
         if account:
             self.send("CAP REQ :sasl")
         self.send(f"NICK {nick}")

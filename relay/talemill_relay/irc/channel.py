@@ -1,17 +1,24 @@
 """An IRC channel, as a room to play in."""
 
+import asyncio
+import logging
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from talemill_core.kernel.game import Person
-from talemill_core.text.reply import Line, line, plain
+from talemill_core.text.reply import Line, Role, line, plain, prose
 from talemill_relay.adapter import Answer, Player
 from talemill_relay.backoff import Backoff
 from talemill_relay.irc.outbox import NoTarget
+from talemill_relay.irc.refusals import MessageRefusal
 from talemill_relay.irc.roster import User
 from talemill_relay.irc.state import NetworkState
 from talemill_relay.splitting import split_text
 
+log = logging.getLogger(__name__)
+
+_WHO_PATIENCE = 15.0  # seconds
 _ROWS_IN_CHANNEL = 4
 _ROWS_IN_PAGE = 20
 # The server adds `:nick!user@host ` to a line, and then cuts it at 512 bytes.
@@ -23,7 +30,7 @@ _NICK = re.compile(r"[A-Za-z\[\]\\`_^{|}][\w\[\]\\`^{|}-]{0,31}")
 
 
 class Channel:
-    """A RoomAdapter for IRC, and the state of the bot's membership of that channel."""
+    """A RoomAdapter and a Recipient, and the state of the bot's membership of that channel."""
 
     answers_in_order = True
 
@@ -32,7 +39,8 @@ class Channel:
         self.label = f"{network.config.name} {self.name.lower()}"
         self.is_ready = False
         self.is_wanted = True
-        self.knows_everyone = False  # the accounts of those who were here first have come
+        self.is_joining = False
+        self.knows_everyone = asyncio.Event()  # the accounts of those who were here first have come
         self.join_due = 0.0
         self.rejoin = Backoff(first=2, longest=1_800, factor=4)
         self.last_trouble = 0.0
@@ -51,17 +59,52 @@ class Channel:
         )
         return Player(self._id_of(user), user.nick, is_named or user.knows_password, nick_token)
 
-    def left(self) -> None:
-        self.is_ready, self.join_due = False, 0.0
+    @property
+    def awaits_accounts(self) -> bool:
+        """Whether someone who speaks now might be taken for a bare nick by mistake."""
+        return not (self._network.tags_accounts or self.knows_everyone.is_set())
+
+    async def learn_accounts(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.knows_everyone.wait(), _WHO_PATIENCE)
+
+    def joined(self) -> None:
+        self.is_ready, self.is_joining, self.join_due = True, False, 0.0
+        self.knows_everyone.clear()
+        self.announce(self._network.absences.arrived(self.label))
+
+    def left(self, rejoin_at: float = 0.0) -> None:
+        self.is_ready, self.is_joining, self.join_due = False, False, rejoin_at
 
     def has(self, user: User) -> bool:
         return self.is_ready and self._network.roster.fold(self.name) in user.ranks
 
     def deliver(self, answer: Answer, user: User) -> None:
-        self._say(answer.public, lane=user.nick_token)
-        if answer.private:
-            reader = _Reader(self, user, self._id_of(user), answer.secret)
-            self._network.outbox.put((user.nick_token,), reader.nick, self._texts(answer.private))
+        """Long replies have lanes apart, so that even their asker's next move overtakes them."""
+        put, public, private = self._network.outbox.put, answer.public, answer.private
+        is_short = answer.move or len(public) == 1
+        lane = (self, user.nick_token, is_short)
+        put(lane, self, self._texts(public), urgent=len(public) if is_short else 1)
+        if private:
+            is_short = (answer.move and answer.secret) or len(private) == 1
+            reader = _Reader(self, user, self._id_of(user), answer)
+            urgent = len(private) if is_short else 0
+            put((user.nick_token, is_short), reader, self._texts(private), urgent)
+
+    def explain(self, user: User, text: str) -> None:
+        rows = self.rows(line(Role.NAME(user.nick), ": ", *prose(text)))
+        self.deliver(Answer(public=rows), user)
+
+    def target(self) -> str | NoTarget:
+        if not self.is_wanted:
+            return NoTarget.DROP
+        return self.name if self.is_ready else NoTarget.WAIT
+
+    def delayed(self) -> None:
+        log.warning("%s: the server limits new targets, so replies will be late", self.label)
+
+    def refused(self, refusal: MessageRefusal) -> None:
+        log.warning("%s: replies were refused for too long, and are dropped", self.label)
 
     def bot_names(self) -> Iterable[str]:
         return self._network.roster.nick, self._network.config.nick
@@ -93,7 +136,7 @@ class Channel:
         return len(rows) if len(rows) <= _ROWS_IN_PAGE + 1 else _ROWS_IN_PAGE
 
     def announce(self, rows: Sequence[Line]) -> None:
-        self._say(rows, lane=None)
+        self._network.outbox.put(self, self, self._texts(rows), urgent=0)
 
     def ping(self, people: Sequence[Person], rows: Sequence[Line]) -> None:
         self.announce(rows)  # a client alerts its user to their own nick
@@ -101,14 +144,6 @@ class Channel:
     def _id_of(self, user: User) -> str:
         handle = self._network.roster.fold(user.account or user.nick)
         return f"{self._network.config.name}/{'' if user.account else '~'}{handle}"
-
-    def _say(self, rows: Sequence[Line], lane: str | None) -> None:
-        self._network.outbox.put((self, lane), self._target, self._texts(rows))
-
-    def _target(self) -> str | NoTarget:
-        if not self.is_wanted:
-            return NoTarget.DROP
-        return self.name if self.is_ready else NoTarget.WAIT
 
     def _texts(self, rows: Sequence[Line]) -> list[str]:
         """No line starts with a player's words, which another bot might take for its command."""
@@ -120,21 +155,37 @@ class Channel:
 
 
 class _Reader:
-    """Finds the nick that a private reply may go to, when its turn comes."""
+    """The Recipient of one private reply."""
 
-    def __init__(self, channel: Channel, user: User, player_id: str, secret: bool) -> None:
+    def __init__(self, channel: Channel, user: User, player_id: str, answer: Answer) -> None:
         self._channel = channel
         self._user = user
         self._player_id = player_id
-        self._only_this_visit = secret and not user.account
+        self._only_this_visit = answer.secret and not user.account
+        self._is_secret = answer.secret and answer.move
+        self._on_refusal = answer.on_refusal
 
-    def nick(self) -> str | NoTarget:
+    def target(self) -> str | NoTarget:
         channel = self._channel
         if not channel.is_ready:
             return NoTarget.WAIT if channel.is_wanted else NoTarget.DROP
         if channel.has(self._user):
             return self._user.nick
-        if not channel.knows_everyone:
+        if not channel.knows_everyone.is_set():
             return NoTarget.WAIT
         returned = None if self._only_this_visit else channel.users().get(self._player_id)
+        self._user = returned or self._user
         return returned.nick if returned else NoTarget.DROP
+
+    def delayed(self) -> None:
+        why = "the server makes me wait before I write to someone new"
+        self._channel.explain(self._user, f"Your private reply will follow, as {why}.")
+
+    def refused(self, refusal: MessageRefusal) -> None:
+        if self._on_refusal:
+            self._on_refusal()
+        cure = refusal.cure(bot=next(iter(self._channel.bot_names())))
+        again = "say `secrets`" if self._is_secret else "ask again"
+        self._channel.explain(
+            self._user, f"I can't send you private messages, as {cure}, and then {again}."
+        )

@@ -8,7 +8,7 @@ from talemill_relay.irc.wire import LinkLost
 
 
 async def check(config: IrcConfig) -> list[Finding]:
-    link = Link(config, lambda message: None)
+    link = Link(config)
     try:
         await link.open()
     except LinkLost as lost:
@@ -16,7 +16,8 @@ async def check(config: IrcConfig) -> list[Finding]:
     finally:
         await link.leave()
     security = "with verified TLS" if config.tls else "without TLS"
-    account = f", logged in as {config.sasl_user}" if config.sasl_user else ""
+    name = link.login.account or config.sasl_user
+    account = f", logged in as {name}" if name else ", showing cert_file" * bool(config.cert_file)
     findings = [Finding(True, f"connected to {config.host} {security}{account}")]
     if not link.roster.is_me(config.nick):
         findings.append(

@@ -2,18 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from time import monotonic
+from time import monotonic, time
 
 from talemill_relay.irc.channel import Channel
 from talemill_relay.irc.channels import Channels
 from talemill_relay.irc.history import HistoryFilter
 from talemill_relay.irc.link import Link
+from talemill_relay.irc.refusals import REFUSALS, MessageRefusal
 from talemill_relay.irc.state import NetworkState
 from talemill_relay.irc.wire import Incoming, LinkLost
 
 log = logging.getLogger(__name__)
 
-JOIN_REFUSALS = ("403", "405", "470", "471", "473", "474", "475", "476", "477", "479", "489", "520")
+_FIRST_ERROR = 400  # servers invent their own refusals of a JOIN, so any error counts as one
 _JOINS_IN_LINE = 5
 _JOIN_PATIENCE = 120.0
 _FORGIVEN_AFTER = 3_600.0  # seconds without a kick, after which the next is a first one again
@@ -27,11 +28,12 @@ class Connection:
     ) -> None:
         self._channels = channels
         self._hear = hear
-        self.link = Link(network.config, self._handle)
+        self.link = Link(network.config, self._handle, self._begin)
         self.history = HistoryFilter()
         self._network = network
         self._outbox = network.outbox
         self._nick_due = monotonic() + network.config.keepalive
+        self._unasked: dict[Channel, None] = {}  # joined, with no WHO sent yet
 
     def maintain(self) -> None:
         """Call about once a second. Raises LinkLost for a dead link."""
@@ -45,11 +47,44 @@ class Connection:
             self._regain_nick()
         for command in self._joins(now):
             self._outbox.command(command)
+        self._outbox.pump()
+        self.note_presence()
+
+    def note_presence(self) -> None:
+        heard_at = time() - (monotonic() - self.link.wire.last_heard)
+        labels = (channel.label for channel in self._channels if channel.is_ready)
+        self._network.absences.listening(labels, heard_at)
+
+    def _begin(self) -> None:
+        """At the very end of the login, since a bouncer sends its JOINs in the same breath."""
+        log.info("%s: connected as %s", self._network.config.name, self.link.roster.nick)
+        self._network.roster = self.link.roster
+        self._channels.index()
+        self._outbox.connect(self.link.wire.send)
+        self._learn_accounts()
+
+    def _learn_accounts(self) -> None:
+        """Whichever comes last, the capabilities or a channel's names, brings on the WHO."""
+        link, network = self.link, self._network
+        network.has_accounts = link.knows_accounts
+        network.tags_accounts = "account-tag" in link.login.capabilities
+        if link.login.is_negotiating:
+            return
+        for channel in list(self._unasked):
+            if link.knows_accounts and "WHOX" in link.roster.features:
+                del self._unasked[channel]
+                channel.knows_everyone.clear()
+                self._outbox.command(f"WHO {channel.name} %na")
+            else:
+                channel.knows_everyone.set()
+        self._outbox.pump()
 
     def _joins(self, now: float) -> Iterator[str]:
         due = [one for one in self._channels if not one.is_ready and now >= one.join_due]
         for channel in due:
-            channel.join_due = now + _JOIN_PATIENCE
+            if channel.is_joining:
+                log.warning("%s: can't join: the server has not answered", channel.label)
+            channel.is_joining, channel.join_due = True, now + _JOIN_PATIENCE
         yield from (f"JOIN {one.name} {one.key}" for one in due if one.key)
         names = [one.name for one in due if not one.key]
         for start in range(0, len(names), _JOINS_IN_LINE):
@@ -72,6 +107,8 @@ class Connection:
                 self._outbox.ponged()
                 if self._outbox.pinged_at is None:
                     self.history.ponged()
+            case "cap", _:
+                self._learn_accounts()
             case "batch", [reference, *kind]:
                 self.history.batch(reference, "".join(kind[:1]))
             case "notice", [target, text] if "!" not in message.source and "Replaying" in text:
@@ -80,52 +117,58 @@ class Connection:
             case (("quit" | "nick"), _) if roster.fold(message.nick) == roster.fold(wanted):
                 if not roster.is_me("".join(message.arguments[:1])):
                     self._regain_nick()
-            case _, [first, *others]:
-                # A numeric names the bot first, and then the channel.
-                name = others[0] if message.command.isdigit() and others else first
-                if channel := self._channels.named(name):
-                    self._handle_in(channel, message)
+            case _:
+                self._handle_about_target(message)
+
+    def _handle_about_target(self, message: Incoming) -> None:
+        command, is_numeric = message.command, message.command.isdigit()
+        name = "".join(message.arguments[is_numeric:][:1])  # a numeric names the bot first
+        channel = self._channels.named(name)
+        refusal = MessageRefusal(command, name)
+        if channel and channel.is_joining and is_numeric and int(command) >= _FIRST_ERROR:
+            self._try_later(channel, f"can't join: {message.arguments[-1]} ({command})")
+        elif command in REFUSALS and (refusal.will_pass or not channel):
+            self._outbox.refused(refusal, self.link.roster.fold)
+        elif channel:
+            self._handle_in(channel, message)
 
     def _handle_in(self, channel: Channel, message: Incoming) -> None:
         roster = self.link.roster
-        asks_accounts = self.link.knows_accounts and "WHOX" in roster.features
         match message.command, message.arguments:
             case "join", _ if roster.is_me(message.nick):
+                channel.is_joining = False
                 self.history.joined(roster.fold(channel.name), message)
             case "366", _ if not channel.is_ready:  # the end of the names
-                log.info("%s: joined", channel.label)
-                config = self._network.config
-                if not (
-                    roster.members(channel.name)
-                    or config.organisers
-                    or config.organiser_password_file
-                ):
-                    log.warning(
-                        "%s: nobody is here yet, so there may be no operator to organise. "
-                        "Set organiser_password_file",
-                        channel.label,
-                    )
-                channel.is_ready, channel.join_due = True, 0.0
-                channel.knows_everyone = not asks_accounts
-                if asks_accounts:
-                    self._outbox.command(f"WHO {channel.name} %na")
-                self._outbox.pump()
+                self._arrive(channel)
             case "315", _:  # the end of the WHO
-                channel.knows_everyone = True
+                channel.knows_everyone.set()
                 self._outbox.pump()
             case "kick", [_, nick, *_] if roster.is_me(nick):
                 self._try_later(channel, f"kicked by {message.nick}")
             case "part", _ if roster.is_me(message.nick):
                 self._try_later(channel, "made to leave")
-            case numeric, [*_, reason] if numeric in JOIN_REFUSALS and not channel.is_ready:
-                self._try_later(channel, f"can't join: {reason}")
             case (("404" | "477"), [*_, reason]):
                 log.warning("%s: the server refused a reply: %s", channel.label, reason)
+
+    def _arrive(self, channel: Channel) -> None:
+        log.info("%s: joined", channel.label)
+        config, members = self._network.config, self.link.roster.members(channel.name)
+        if not (members or config.organisers or config.organiser_password_file):
+            log.warning(
+                "%s: nobody is here yet, so there may be no operator to organise. "
+                "Set organiser_password_file",
+                channel.label,
+            )
+        channel.joined()
+        self._unasked[channel] = None
+        self._learn_accounts()
 
     def _try_later(self, channel: Channel, why: str) -> None:
         now = monotonic()
         if now - channel.last_trouble > _FORGIVEN_AFTER:
             channel.rejoin.reset()
         delay = channel.rejoin.delay()
-        channel.is_ready, channel.last_trouble, channel.join_due = False, now, now + delay
+        self.note_presence()
+        channel.left(rejoin_at=now + delay)
+        channel.last_trouble = now
         log.warning("%s: %s; trying again in %.0f s", channel.label, why, delay)

@@ -16,13 +16,19 @@ _LOGIN_PATIENCE = 30.0
 class Link:
     """A socket with its login and its roster. `check` uses one alone, and joins nothing."""
 
-    def __init__(self, config: IrcConfig, receive: Callable[[Incoming], None]) -> None:
+    def __init__(
+        self,
+        config: IrcConfig,
+        receive: Callable[[Incoming], None] = lambda message: None,
+        on_login: Callable[[], None] = lambda: None,
+    ) -> None:
         """`receive` gets what comes after the login, with the roster already brought up to date."""
         self.roster = Roster()
         self.wire = Wire(self._handle)
         self.login = Login(config, self.wire.send)
         self._config = config
         self._receive = receive
+        self._on_login = on_login
 
     @property
     def knows_accounts(self) -> bool:
@@ -39,16 +45,23 @@ class Link:
                     [logged_in, self.wire.ended], return_when=asyncio.FIRST_COMPLETED
                 )
         except TimeoutError:
-            raise LinkLost("the server did not answer. Check host, port and tls") from None
+            raise self._failure("the server did not answer. Check host, port and tls") from None
         except ConfigError as error:
             raise LinkLost(str(error)) from None
         finally:
             logged_in.cancel()
         if self.wire.ended.done():
-            raise LinkLost(self.wire.ended.result())
+            raise self._failure(self.wire.ended.result())
+
+    def _failure(self, reason: str) -> LinkLost:
+        """A TLS port meets plain text with silence, or by hanging up."""
+        config = self._config
+        if self.wire.transport and not config.tls and not self.login.has_begun:
+            return LinkLost(f"{reason}. If port {config.port} is for TLS, set tls = true")
+        return LinkLost(reason)
 
     async def leave(self) -> None:
-        if self.login.done.is_set():
+        if self.login.is_registered:
             self.wire.send("QUIT :talemill is closing")
             await asyncio.wait([self.wire.ended], timeout=1)
         self.wire.end("closed")
@@ -58,8 +71,13 @@ class Link:
             self.wire.send(f"PONG :{''.join(message.arguments[-1:])}")
         elif message.command == "error":
             raise LinkLost(f"the server closed the link: {' '.join(message.arguments)}")
+        elif message.command == "001" and self.login.is_registered:
+            # Whoever left while it was gone may have handed their nick on, unseen.
+            raise LinkLost("the bouncer has connected to the network afresh")
         self.roster.handle(message)
-        if self.login.done.is_set():
+        was_registered = self.login.is_registered
+        self.login.handle(message)
+        if was_registered:
             self._receive(message)
-        else:
-            self.login.handle(message)
+        elif self.login.is_registered:
+            self._on_login()

@@ -17,6 +17,7 @@ from talemill_relay.addressing import command_in
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import IrcConfig
 from talemill_relay.hub import Hub, Membership
+from talemill_relay.irc.absences import Absences
 from talemill_relay.irc.channel import Channel
 from talemill_relay.irc.channels import Channels
 from talemill_relay.irc.check import check
@@ -32,6 +33,7 @@ from talemill_relay.rate_limit import RateLimit, Verdict
 log = logging.getLogger(__name__)
 
 _COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([0-9a-f]{6}(,[0-9a-f]{6})?)?", re.IGNORECASE)
+_FLOODED = re.compile(r"excess flood|recvq", re.IGNORECASE)
 _ACTION = "\x01ACTION "
 _NEED_NO_RECONNECTING = ("channels", "organisers", "organiser_password_file")
 _GUESSES_ANSWERED = 10  # a minute
@@ -45,10 +47,10 @@ class IrcNetwork:
     """The adapter for one `[[irc]]` section."""
 
     def __init__(self, config: IrcConfig, hub: Hub) -> None:
-        dropped = f"Too many replies were waiting, so some were dropped. {hub.prefix}log has them."
-        self.state = NetworkState(config, hub, IrcOutbox(config.send_interval, dropped))
+        dropped = f"Some replies could not be sent. {hub.prefix}log has them."
+        outbox = IrcOutbox(config.send_interval, dropped)
+        self.state = NetworkState(config, hub, outbox, Absences(hub.store.folder, config.name))
         self.channels = Channels(self.state)
-        self._tags_accounts = False
         self._hearings: set[asyncio.Task[None]] = set()
         self._listening = True
         self._long_lines = LineJoiner()
@@ -75,6 +77,10 @@ class IrcNetwork:
                 self.channels.set(self.state.config.channels)
                 started = time.monotonic()
                 reason = await self._connect_once()
+                if _FLOODED.search(reason):
+                    pacing = self.state.outbox.pacing
+                    pacing.slow_down()
+                    reason += f", so it will send a line every {pacing.interval:g} s"
                 if time.monotonic() - started > _STEADY:
                     backoff.reset()
                 delay = backoff.delay()
@@ -91,7 +97,7 @@ class IrcNetwork:
             return
         if text.startswith("\x01") and not is_action:
             return
-        if self._tags_accounts:
+        if self.state.tags_accounts:
             user.account = incoming.tags.get("account")
         text = printable(_COLOUR.sub("", text.removeprefix(_ACTION)))
         if self.state.roster.is_me(target):
@@ -118,6 +124,9 @@ class IrcNetwork:
         )
 
     async def _hear_aloud(self, channel: Channel, user: User, message: Message) -> None:
+        if channel.awaits_accounts:
+            await channel.learn_accounts()
+            message = replace(message, player=channel.player(user))
         if answer := await channel.room.hear(message):
             channel.deliver(answer, user)
 
@@ -130,6 +139,9 @@ class IrcNetwork:
                 verdict = prose(await self._passwords.judge(self.state.config, user, guess))
                 channels[0].deliver(Answer(private=channels[0].rows(verdict), secret=True), user)
             return
+        for channel in channels:
+            if channel.awaits_accounts:
+                await channel.learn_accounts()
         memberships = [Membership(channel.room, channel.player(user)) for channel in channels]
         message = Message(memberships[0].player, text, time.time())
         room, answer = await self.state.hub.hear_privately(message, memberships)
@@ -144,16 +156,13 @@ class IrcNetwork:
     async def _connect_once(self) -> str:
         """One connection, from the attempt to its end. Returns why it ended."""
         connection = Connection(self.state, self.channels, self.hear)
-        link = connection.link
+        link, absences = connection.link, self.state.absences
         try:
             await link.open()
-            log.info("%s: connected as %s", self.state.config.name, link.roster.nick)
-            self.state.roster, self.state.has_accounts = link.roster, link.knows_accounts
-            self._tags_accounts = "account-tag" in link.login.capabilities
-            self.channels.index()
-            self.state.outbox.connect(link.wire.send)
             while not link.wire.ended.done():
                 connection.maintain()
+                if absences.needs_saving:
+                    await self.state.hub.aside(absences.save)
                 await asyncio.wait([link.wire.ended], timeout=1)
             return link.wire.ended.result()
         except LinkLost as lost:
@@ -166,8 +175,11 @@ class IrcNetwork:
             link.wire.end("closed")
             link.roster.forget_everyone()
             self.state.outbox.disconnect()
+            connection.note_presence()
             for channel in self.channels:
                 channel.left()
+            if link.login.is_registered:
+                await self.state.hub.aside(absences.save)
 
     async def _finish_replying(self) -> None:
         self._listening = False

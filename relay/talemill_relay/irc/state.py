@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from talemill_relay.config import IrcConfig
 from talemill_relay.hub import Hub
+from talemill_relay.irc.absences import Absences
 from talemill_relay.irc.outbox import IrcOutbox
 from talemill_relay.irc.roster import Roster
 
@@ -13,5 +14,7 @@ class NetworkState:
     config: IrcConfig
     hub: Hub
     outbox: IrcOutbox
+    absences: Absences
     roster: Roster = field(default_factory=Roster)  # the latest connection's
     has_accounts: bool = False
+    tags_accounts: bool = False  # each message names its sender's

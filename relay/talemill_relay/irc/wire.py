@@ -16,6 +16,7 @@ from jaraco.stream.buffer import DecodingLineBuffer
 
 from talemill_core.text.strings import printable
 from talemill_relay.config import IrcConfig
+from talemill_relay.tls import client_context
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,10 @@ class Wire(AioConnection):  # type: ignore[misc]
         self._receive = receive
 
     async def open(self, config: IrcConfig, password: str | None) -> None:
-        context = ssl.create_default_context(cafile=config.ca_file or None) if config.tls else None
+        try:
+            context = client_context(config.ca_file, config.cert_file) if config.tls else None
+        except OSError as error:
+            raise LinkLost(f"can't load ca_file or cert_file: {error.strerror}") from None
         try:
             await self.connect(
                 config.host,
