@@ -1,7 +1,6 @@
 """Writing a long note in the player's own editor."""
 
 import os
-import shlex
 import subprocess
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from talemill_core.kernel.pages import oldest_first
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import line, prose
 from talemill_core.text.strings import quote
+from talemill_repl.command_words import command_words
 from talemill_repl.dispatch import play_line
 from talemill_repl.output import TerminalOutput
 from talemill_repl.session import Session
@@ -48,10 +48,14 @@ def _compose(draft: Path, start: str) -> str:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not editor:
         raise Refusal("Set $EDITOR to write there, or type `note: TEXT`. Alt-Enter starts a line.")
+    try:
+        words = command_words(editor)
+    except ValueError:
+        raise Refusal(f"A quote is left open in $VISUAL or $EDITOR: {quote(editor)}.") from None
     with refusing(f"run the editor {quote(editor)}, which $VISUAL or $EDITOR names"):
         draft.touch(0o600)
         if not draft.stat().st_size:
             draft.write_text(start, "utf-8")
-        if subprocess.run([*shlex.split(editor), draft], check=False).returncode:
+        if subprocess.run([*words, draft], check=False).returncode:
             raise Refusal("The editor gave up, so nothing was saved. Your draft is kept.")
         return draft.read_text("utf-8-sig", errors="surrogateescape")

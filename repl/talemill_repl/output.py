@@ -1,7 +1,6 @@
 """Where replies go: a terminal or a pipe, as text or as JSON."""
 
 import os
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,10 +10,12 @@ from typing import Protocol
 import msgspec
 
 from talemill_core.text.reply import Line, Reply, Role, backticked, plain, prose
+from talemill_repl.command_words import command_words
 from talemill_repl.progress import ProgressLine
 from talemill_repl.render import styled, wrapped
 
 _JSON = msgspec.json.Encoder(enc_hook=list)  # a long listing's entries come as an iterator
+_ROWS_AT_ONCE = 50  # on a screen
 
 
 class Output(Protocol):
@@ -57,12 +58,20 @@ class TerminalOutput:
             for row in wrapped(told, columns) if columns else [told]:
                 yield styled(row, colour=self.colour) + "\n"
 
-    def _print(self, rows: Iterable[str]) -> None:
-        for row in rows:
+    def _print(self, rows: Iterator[str]) -> None:
+        write = _write_in_colour if self.colour else sys.stdout.write
+        while text := "".join(islice(rows, _ROWS_AT_ONCE if self.colour else 1)):
             self._progress.clear()
-            sys.stdout.write(row)
+            write(text)
         self._progress.clear()
         sys.stdout.flush()
+
+
+def _write_in_colour(text: str) -> None:
+    """A Windows console shows colour codes as they are, unless prompt_toolkit writes them."""
+    from prompt_toolkit import ANSI, print_formatted_text  # a pipe starts sooner without it
+
+    print_formatted_text(ANSI(text), end="", file=sys.stdout, include_default_pygments_style=False)
 
 
 def _screen() -> os.terminal_size:
@@ -76,7 +85,7 @@ def _page(rows: Iterable[str]) -> bool:
 
     try:
         pager = subprocess.Popen(
-            shlex.split(os.environ.get("PAGER") or "less"),
+            command_words(os.environ.get("PAGER") or "less"),
             stdin=subprocess.PIPE,
             encoding="utf-8",
             env={"LESS": "-RFX", "LESSCHARSET": "utf-8"} | dict(os.environ),

@@ -23,12 +23,19 @@ class ProgressLine:
         elif now >= self._due:
             self._due, self._showing = now + 0.1, True
             bar = "█" * round(done * _WIDTH)
-            print(
-                f"\r{doing} {bar:░<{_WIDTH}} {done:4.0%}\x1b[K", end="", file=sys.stderr, flush=True
-            )
+            _overwrite(f"{doing} {bar:░<{_WIDTH}} {done:4.0%}")
 
     def clear(self) -> None:
         """Call before printing anything."""
         if self._showing:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            _overwrite("")
         self._due, self._showing = None, False
+
+
+def _overwrite(text: str) -> None:
+    from prompt_toolkit.output import create_output  # only long work pays for the import
+
+    terminal = create_output(sys.stderr)
+    terminal.write(f"\r{text}")
+    terminal.erase_end_of_line()
+    terminal.flush()
