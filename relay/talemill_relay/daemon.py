@@ -6,7 +6,8 @@ import signal
 from pathlib import Path
 from typing import NamedTuple
 
-from talemill_relay import config_file, systemd
+from talemill_core.text.strings import printable
+from talemill_relay import config_file, reloading, systemd
 from talemill_relay.backoff import Backoff
 from talemill_relay.config import Config
 from talemill_relay.hub import Hub
@@ -27,11 +28,13 @@ class Daemon:
         self._config_path = config_path
         self._hub = hub
         self._running: dict[str, _Running] = {}
+        self._reloads = 0
 
     async def run(self, config: Config) -> None:
         signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+        reloading.write_status(self._hub.store.folder, self._reloads)
         await self._apply(config)
         async with asyncio.TaskGroup() as group:  # if a chore fails, so must the daemon
             chores = [
@@ -50,12 +53,16 @@ class Daemon:
 
     async def _reload(self) -> None:
         systemd.notify("RELOADING=1")
+        mistake = ""
         try:
             await self._apply(config_file.load(self._config_path))
             log.info("reloaded %s", self._config_path)
         except config_file.ConfigError as error:
-            log.error("not reloaded, so nothing changes. %s", error)
+            mistake = printable(str(error))
+            log.error("not reloaded, so nothing changes. %s", mistake)
         systemd.notify("READY=1")
+        self._reloads += 1
+        reloading.write_status(self._hub.store.folder, self._reloads, mistake)
 
     async def _apply(self, config: Config) -> None:
         wanted = sections(config)

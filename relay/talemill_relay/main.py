@@ -11,7 +11,7 @@ from pathlib import Path
 
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import counted, printable
-from talemill_relay import config_file
+from talemill_relay import config_file, reloading
 from talemill_relay.adapter import Finding
 from talemill_relay.config import Config
 from talemill_relay.config_file import ConfigError
@@ -25,17 +25,26 @@ from talemill_saves.progress import silent
 from talemill_saves.store import CampaignStore, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
+_BAD_CONFIG = 78  # EX_CONFIG, after which the systemd units do not try again
 _THREAD_SLICE = 0.0005  # seconds; a roll waits this long for a search, at each of its system calls
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = _parser().parse_args(arguments)
+    if flags.version:
+        from importlib.metadata import version
+
+        print("talemill-relay", version("talemill"))
+        return 0
     store = CampaignStore(data_folder(flags.data_dir))
     path: Path = flags.config or _default_config(flags.data_dir)
     _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
     try:
         if flags.action == "init":
             return _init(path)
+        if flags.action == "reload":
+            reloading.reload(store.folder)
+            return 0
         config = config_file.load(path)
         hub = Hub(store, config.prefix, config.commands_per_minute)
         if flags.action == "check":
@@ -45,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             asyncio.run(Daemon(path, hub).run(config))
     except ConfigError as error:
         print(printable(str(error)), file=sys.stderr)
-        return 1
+        return _BAD_CONFIG if flags.action == "run" else 1
     except KeyboardInterrupt:
         return 130
     return 0
@@ -54,11 +63,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 @contextmanager
 def _only_relay(folder: Path) -> Iterator[None]:
     """Two would each play every command, and record the other's replies as posts."""
-    lock = folder / "relay" / ".lock"
+    lock = reloading.lock_path(folder)
     with ExitStack() as stack:
         try:
             files.make_private_folder(lock.parent)
             is_alone = stack.enter_context(locking.held_if_free(lock))
+            if is_alone:  # the last daemon's pid must get no signal
+                reloading.status_path(folder).unlink(missing_ok=True)
         except OSError as error:
             raise ConfigError(f"Can't write in {folder}: {error.strerror}.") from None
         if not is_alone:
@@ -73,14 +84,16 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="talemill-relay", description="Serve talemill in IRC channels and Matrix rooms."
     )
+    parser.add_argument("--version", action="store_true", help="show the version")
     parser.add_argument("--config", type=Path, metavar="FILE", help="default: what `init` wrote")
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where campaigns are kept")
     parser.add_argument(
         "action",
         nargs="?",
-        choices=("run", "check", "init"),
+        choices=("run", "check", "init", "reload"),
         default="run",
-        help="init writes a config; check logs in and reports, without posting; run serves",
+        help="init writes a config; check logs in and reports, without posting; run serves; "
+        "reload has the running relay read its config again",
     )
     return parser
 

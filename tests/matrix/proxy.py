@@ -40,6 +40,7 @@ class HttpProxy(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", free_port()), _Handler)
         self.url, self.upstream_port = f"http://127.0.0.1:{self.server_port}", upstream_port
         self.requests, self.faults = [], []
+        self.rewrite = lambda forward, path, body: forward(path, body)  # see models.py
         self.ages = {}  # by event id, how many seconds earlier it is to seem to have been sent
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -79,11 +80,15 @@ class _Handler(BaseHTTPRequestHandler):
     do_PUT = do_POST = do_GET  # noqa: N815
 
     def _forward(self, body):
+        status, answer = self.server.rewrite(self._ask_synapse, self.path, body)
+        return status, {}, json.dumps(answer).encode()
+
+    def _ask_synapse(self, path, body=b""):
+        headers = dict(self.headers) | {"Content-Length": len(body)}
         with closing(http.client.HTTPConnection("127.0.0.1", self.server.upstream_port)) as link:
-            link.request(self.command, self.path, body, dict(self.headers))
+            link.request(self.command, path, body, headers)
             response = link.getresponse()
-            answer = json.loads(response.read(), object_hook=self._aged)
-        return response.status, {}, json.dumps(answer).encode()
+            return response.status, json.loads(response.read(), object_hook=self._aged)
 
     def _aged(self, value):
         if "origin_server_ts" in value:

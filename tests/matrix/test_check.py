@@ -8,7 +8,7 @@ from tests.servers.process import free_port
 from tests.servers.relay import irc_section
 
 
-def test_it_reports_on_each_room_and_touches_nothing(make_relay, section, alice, bot):
+def test_it_reports_on_each_room_and_joins_none(make_relay, section, alice, bot):
     public, private = alice.create_room(public=True), alice.create_room()
     invited = alice.create_room(invite=[bot])
     rooms = dict.fromkeys((public, invited, private, "#nowhere:localhost"), "saga")
@@ -19,7 +19,9 @@ def test_it_reports_on_each_room_and_touches_nothing(make_relay, section, alice,
     assert f"Invite {bot}" in lines[4]
     assert (done.returncode, done.stderr) == (1, "")
     assert bot not in alice.members(public)
-    assert not relay.data_dir.exists()
+    assert [path.name for path in relay.data_dir.rglob("*.*") if path.is_file()] == [
+        "spare-login.json"
+    ]
 
 
 def test_it_is_safe_beside_a_running_daemon(serve, alice, bot):
@@ -60,8 +62,8 @@ def test_a_matrix_section_without_the_extra_says_how_to_install_it(make_relay, t
     section = {"homeserver": "http://127.0.0.1:9", "user": "@bot:localhost"}
     relay = make_relay(matrix=section | {"password_file": "matrix.secret"})
     without_nio = "import sys, runpy; sys.modules['nio'] = None; runpy.run_module('talemill_relay')"
-    for action in ("run", "check"):
+    for action, status in (("run", 78), ("check", 1)):
         command = [sys.executable, "-c", without_nio, *relay.command[3:], action]
         done = subprocess.run(command, capture_output=True, text=True, timeout=30, check=False)
-        assert done.returncode == 1
+        assert done.returncode == status
         assert 'install ".[matrix]"' in done.stderr

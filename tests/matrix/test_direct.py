@@ -90,7 +90,7 @@ def test_a_private_reply_that_cannot_be_delivered_is_owned_up_to(serve, synapse,
     _, room = serve(bob, carol, url=proxy.url)
     carol.hear(room, "none of your devices", answering=carol.say(room, "!secret roll d6"))
     assert carol.invitations == {}
-    block = proxy.add("PUT .*/m.room.member/", 403, {"errcode": "M_FORBIDDEN"})
+    block = proxy.add("POST .*/invite", 403, {"errcode": "M_FORBIDDEN"})
     bob.hear(room, "Start one with me", answering=bob.say(room, "!secret roll d6"))
     block.lift()
     bob.play(room, "!secret roll d6")

@@ -6,6 +6,7 @@ To move nio's pin, run this first.
 import pytest
 
 from talemill_relay.matrix.keyring import Keyring, KeysLost
+from talemill_relay.matrix.state import KeyRotation
 
 ROOM = "!room:example.org"
 
@@ -38,7 +39,7 @@ class Device:
             return other.keyring.receive([event])
 
     def send(self, other, text):
-        for body in self.keyring.room_key_for(ROOM, [other.user]) or ():
+        for body in self.keyring.room_key_for(ROOM, [other.user], KeyRotation()) or ():
             assert self.to_device(other, body["messages"])
         return self.keyring.encrypt(ROOM, {"body": text})
 
@@ -65,7 +66,7 @@ def test_a_message_is_read_across_a_restart_and_only_in_its_room(pair):
     bob.restart()
     assert (bob.read(sealed), bob.keyring.fingerprint) == ({"body": "hello"}, fingerprint)
     assert bob.read(sealed, "!other:example.org") is None
-    assert alice.keyring.room_key_for(ROOM, [bob.user]) is None
+    assert alice.keyring.room_key_for(ROOM, [bob.user], KeyRotation()) is None
 
 
 def test_keys_are_published_until_marked_and_refilled_from_zero(pair):
@@ -88,7 +89,7 @@ def test_only_the_latest_room_keys_are_kept(pair):
     alice.begin_session(bob)
     sent = []
     for number in range(23):
-        alice.keyring.room_key_for(ROOM, [])  # a change of audience makes a new key
+        alice.keyring.room_key_for(ROOM, [], KeyRotation())  # a change of audience makes a new key
         sent.append(alice.send(bob, str(number)))
     assert bob.read(sent[-1]) == {"body": "22"}
     for _ in ("in memory", "on disk"):
@@ -112,7 +113,7 @@ def test_a_session_begun_with_an_unknown_key_is_noticed_and_repaired(pair):
     bob.path.write_bytes(before)  # a restored store, which lacks those keys
     bob.restart()
     alice.begin_session(bob)
-    (share,) = alice.keyring.room_key_for(ROOM, [bob.user])
+    (share,) = alice.keyring.room_key_for(ROOM, [bob.user], KeyRotation())
     assert not alice.to_device(bob, share["messages"])
     assert bob.keyring.wedged() == [(alice.user, "ALICE")]
     bob.begin_session(alice)

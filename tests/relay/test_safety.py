@@ -64,7 +64,7 @@ def test_whoever_takes_an_absent_nick_changes_none_of_its_entries(ngircd, relay,
 
 def test_a_second_relay_on_one_folder_stops_at_once(relay, alice):
     second = subprocess.run(relay.command, capture_output=True, text=True, timeout=30)
-    assert (second.returncode, "already running" in second.stderr) == (1, True)
+    assert (second.returncode, "already running" in second.stderr) == (78, True)
     alice.settle(HALL)
     assert not [line for line in alice.lines if "talemill_" in line]
 

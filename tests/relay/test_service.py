@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,8 @@ def test_a_config_as_people_save_it(load, resaved):
         (SECTION + 'server_password_file = "pw"\ntls = false', "tls = true"),
         (SECTION + 'ca_file = "pw"', "ca_file: .* certificate"),
         (SECTION + 'ca_file = "~nobody-at-all/ca.pem"', "ca_file: .* certificate"),
+        (SECTION + 'cert_file = "pw"', "cert_file: .* with its key"),
+        (MATRIX.replace("https://example.org", "example.org/matrix"), "homeserver must be"),
         (SECTION * 2, "same name"),
         (MATRIX.replace("https", "http"), "Start it with https"),
         (MATRIX.replace("@t:example.org", "t"), "matrix.user must be"),
@@ -97,6 +100,52 @@ def test_a_systemd_credential_stands_in_for_its_file(load, tmp_path, monkeypatch
     (credentials / "pw").write_text("from systemd")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(credentials))
     assert config_file.read_secret(load(MATRIX).matrix.password_file) == "from systemd"
+
+
+def test_a_file_that_systemd_has_not_passed_in_calls_for_a_restart(load, tmp_path, monkeypatch):
+    (credentials := tmp_path / "credentials").mkdir()
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(credentials))
+    monkeypatch.setattr(os, "access", lambda path, mode: mode == os.F_OK)  # it is for root alone
+    with pytest.raises(config_file.ConfigError, match=r"Add LoadCredential=pw:/.*restart"):
+        load(MATRIX)
+    (credentials / "pw").write_text("\n")
+    with pytest.raises(config_file.ConfigError, match="Restart the service"):
+        load(MATRIX)
+
+
+def test_it_tells_its_version(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"talemill-relay {version('talemill')}\n"
+
+
+def directive(unit, name):
+    return re.search(f"^{name}=(.*)", (UNITS / unit).read_text(), re.M)[1]
+
+
+@pytest.mark.parametrize("unit", ["talemill-relay.service", "user/talemill-relay.service"])
+def test_the_unit_hears_of_a_mistake_in_the_config(unit, ngircd, relay, alice):
+    def run(name):
+        words = directive(unit, name).replace("${STATE_DIRECTORY}", str(relay.data_dir)).split()
+        words = [word.replace("/etc/talemill/relay.toml", str(relay.config)) for word in words]
+        flags = relay.command if unit.startswith("user") else relay.command[:3]
+        return subprocess.run([*flags, *words[1:]], capture_output=True, text=True, timeout=60)
+
+    assert run("ExecReload").returncode == 0
+    relay.configure(irc=[irc_section(ngircd.port, {HALL: "saga"}, nik="x")])
+    refused = run("ExecReload")
+    assert (refused.returncode, "Did you mean nick" in refused.stderr) == (1, True)
+    assert "#1" in alice.play(HALL, "!roll d6")
+    relay.kill()
+    assert "No relay is running" in run("ExecReload").stderr
+    assert run("ExecStart").returncode == int(directive(unit, "RestartPreventExitStatus"))
+
+
+def test_the_documented_check_looks_where_the_service_keeps_its_data():
+    manual = (UNITS.parent / "docs" / "relay.md").read_text()
+    checks = re.findall(r"^/opt/talemill/bin/talemill-relay .*check$", manual, re.M)
+    folder = directive("talemill-relay.service", "StateDirectory")
+    assert checks
+    assert all(f"--data-dir /var/lib/{folder} " in check for check in checks)
 
 
 def test_systemd_hears_of_readiness_health_and_a_clean_stop(ngircd, alice, make_relay, tmp_path):
@@ -139,7 +188,7 @@ def test_sighup_reloads_the_channels_and_survives_a_bad_config(ngircd, relay, al
 def test_systemd_accepts_the_unit(unit, tmp_path):
     copy = tmp_path / "talemill-relay.service"
     copy.write_text(
-        re.sub(r"ExecStart=\S+", f"ExecStart={sys.executable}", (UNITS / unit).read_text())
+        re.sub(r"(ExecStart|ExecReload)=\S+", rf"\1={sys.executable}", (UNITS / unit).read_text())
     )
     verify = [program("systemd-analyze", "systemd"), "verify", "--recursive-errors=no", copy]
     done = subprocess.run(verify, capture_output=True, text=True)

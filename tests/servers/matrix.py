@@ -9,9 +9,12 @@ import json
 import re
 from base64 import b64encode
 from contextlib import closing
+from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import quote, urlencode
 from uuid import uuid4
+
+import trustme
 
 from tests.servers.matrix_keys import Keys
 from tests.servers.process import Process, fill_in, free_port, is_listening, missing, wait_for
@@ -28,15 +31,14 @@ class Refused(Exception):
 class Synapse(Process):
     """`settings` are added to synapse.yaml; one given as None goes back to Synapse's default."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, port=None, **settings):
         if not (PYTHON.parents[1] / ".ready").exists():
             missing("needs Synapse: make .venv-synapse/.ready")
-        self.port = free_port()
+        self.port, self.name = port or free_port(), settings.get("server_name", "localhost")
         self.url = f"http://127.0.0.1:{self.port}"
         config = fill_in("synapse.yaml", folder, PORT=self.port)
-        lines = [
-            one for one in config.read_text().splitlines() if one.split(":")[0] not in settings
-        ]
+        entries = re.split(r"\n(?=\S)", config.read_text())
+        lines = [one for one in entries if one.split(":")[0] not in settings]
         lines += [f"{key}: {json.dumps(one)}" for key, one in settings.items() if one is not None]
         config.write_text("\n".join(lines))
         seed = b64encode(uuid4().bytes * 2).decode().rstrip("=")
@@ -70,6 +72,38 @@ class Synapse(Process):
         person = Person(self, self.register(name), bot, **options)
         person.rename(name)
         return person
+
+
+def federated(*folders):
+    """Synapses that know only each other. Each is named by its address, so none asks the DNS."""
+    authority, names = trustme.CA(), [f"127.0.0.1:{free_port()}" for _ in folders]
+    elsewhere = list(ip_network("0.0.0.0/0").address_exclude(ip_network("127.0.0.1/32")))
+    servers = []
+    for folder, name in zip(folders, names, strict=True):
+        key, port = folder / "tls.pem", free_port()
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(key)
+        authority.cert_pem.write_to_path(folder / "ca.pem")
+        listeners = [
+            {"port": number, "bind_addresses": ["127.0.0.1"], "type": "http", "tls": tls}
+            | {"resources": [{"names": [resource]}]}
+            for number, tls, resource in [
+                (port, False, "client"),
+                (int(name.partition(":")[2]), True, "federation"),
+            ]
+        ]
+        settings = {
+            "server_name": name,
+            "listeners": listeners,
+            "tls_certificate_path": str(key),
+            "tls_private_key_path": str(key),
+            "federation_custom_ca_list": [str(folder / "ca.pem")],
+            "federation_domain_whitelist": names,
+            "ip_range_blacklist": [*map(str, elsewhere), "::/0"],
+            "no_proxy_hosts": ["127.0.0.1"],
+            "rc_federation": {"sleep_limit": 1_000, "reject_limit": 1_000, "concurrent": 100},
+        }
+        servers.append(Synapse(folder, port, **settings))
+    return servers
 
 
 def matrix_section(url, bot, folder, **settings):
@@ -233,6 +267,6 @@ class Person:
             return next((room for room, one in rooms if one["sender"] == self.bot), None)
 
         room = wait_for(invited, "an invitation from the bot")
-        assert self.invitations.pop(room)["content"]["is_direct"]
+        del self.invitations[room]
         self.join(room)
         return room

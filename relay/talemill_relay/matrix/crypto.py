@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from talemill_relay.matrix.api import Homeserver, Json, MatrixError, with_retries
 from talemill_relay.matrix.keyring import ONE_TIME, Keyring, KeysLost
-from talemill_relay.matrix.state import server_of
+from talemill_relay.matrix.state import KeyRotation, server_of
 from talemill_relay.matrix.worker import Worker
 
 Result = TypeVar("Result")
@@ -87,10 +87,13 @@ class Crypto:
         await self._meet([user], claim_again=0)
         return bool(await self._use(lambda: self._keyring.audience([user])))
 
-    async def encrypt(self, room_id: str, readers: Collection[str], content: Json) -> Json:
+    async def encrypt(
+        self, room_id: str, readers: Collection[str], content: Json, rotation: KeyRotation
+    ) -> Json:
         async with self._room_locks[room_id]:
             await self._meet(readers, claim_again=_CLAIM_AGAIN)
-            for body in await self._use(lambda: self._keyring.room_key_for(room_id, readers)) or ():
+            shares = await self._use(lambda: self._keyring.room_key_for(room_id, readers, rotation))
+            for body in shares or ():
                 await self._send_to_devices(body)
             return await self._use(lambda: self._keyring.encrypt(room_id, content))
 

@@ -8,49 +8,14 @@ import msgspec
 from msgspec.structs import replace
 
 from talemill_relay.config import MatrixConfig
-from talemill_relay.config_file import read_secret
 from talemill_relay.matrix import folder
-from talemill_relay.matrix.api import Homeserver, Json, MatrixError
+from talemill_relay.matrix.api import Homeserver, MatrixError
 from talemill_relay.matrix.folder import AccountFolder
 from talemill_relay.matrix.keyring import Keyring, KeysLost
+from talemill_relay.matrix.login import SavedLogin, log_in, resume
 from talemill_relay.matrix.worker import Worker
 
 log = logging.getLogger(__name__)
-
-
-class LoginRefused(Exception):
-    """Its message is for the organiser."""
-
-
-class SavedLogin(msgspec.Struct, frozen=True):
-    user: str  # as the homeserver spells it
-    device_id: str
-    token: str  # empty once it has expired
-    fingerprint: str = ""  # of the keys that belong with it
-
-
-async def log_in(
-    server: Homeserver, config: MatrixConfig, name: str, device_id: str = ""
-) -> SavedLogin:
-    body: Json = {
-        "type": "m.login.password",
-        "identifier": {"type": "m.id.user", "user": config.user},
-        "password": read_secret(config.password_file),
-        "initial_device_display_name": name,
-    }
-    server.token = ""
-    try:
-        answer = await server.post(
-            "login", body=body | ({"device_id": device_id} if device_id else {})
-        )
-    except MatrixError as error:
-        if error.is_temporary:
-            raise
-        raise LoginRefused(
-            f"can't log in as {config.user}: {error}. Check homeserver, user and password_file"
-        ) from None
-    server.token = answer["access_token"]
-    return SavedLogin(answer["user_id"], answer["device_id"], server.token)
 
 
 class Device:
@@ -69,7 +34,9 @@ class Device:
         if not self._files.keys.exists():
             raise KeysLost(f"{self._files.keys} is missing")
         if not login.token:
-            renewed = await log_in(self._server, config, "talemill", login.device_id)
+            renewed = await log_in(self._server, config, login.device_id)
+            if renewed.device_id != login.device_id:  # as some releases of MAS do
+                return await self._create(config, renewed)
             await self._keep(replace(login, token=renewed.token))
         keyring = await self._keyring(login)
         if keyring.fingerprint != login.fingerprint:
@@ -86,9 +53,11 @@ class Device:
             await self._server.post("logout", body={})
         await self._worker.do(lambda: self._files.login.unlink(missing_ok=True))
 
-    async def _create(self, config: MatrixConfig) -> Keyring:
+    async def _create(self, config: MatrixConfig, login: SavedLogin | None = None) -> Keyring:
         await self._worker.do(self._clear)  # first, so that a full disk costs no login
-        login = await log_in(self._server, config, "talemill")
+        spare = self._files.spare_login
+        login = login or await resume(self._server, spare) or await log_in(self._server, config)
+        await self._worker.do(lambda: spare.unlink(missing_ok=True))
         keyring = await self._keyring(login)
         await self._keep(replace(login, fingerprint=keyring.fingerprint))
         log.info("matrix: logged in as a new device, %s", login.device_id)

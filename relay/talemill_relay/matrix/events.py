@@ -47,8 +47,15 @@ class Relation(Struct, frozen=True):
 
 
 class _Text(Struct):
-    msgtype: Literal["m.text", "m.emote"]  # never a notice, or two bots could loop
+    # Never a notice, or two bots could loop.
+    msgtype: Literal["m.text", "m.emote", "m.image", "m.video", "m.audio", "m.file"]
     body: str
+    filename: Any = None
+
+    @property
+    def has_words(self) -> bool:
+        """An attachment's body is a caption only if the file has another name."""
+        return self.msgtype in ("m.text", "m.emote") or self.filename not in (None, self.body)
 
 
 class MessageText(NamedTuple):
@@ -78,6 +85,8 @@ def said_in(content: Json, *, is_reply: bool, is_edit: bool) -> MessageText | No
     try:
         message = msgspec.convert(content.get("m.new_content", {}) if is_edit else content, _Text)
     except ValueError:
+        return None
+    if not message.has_words:
         return None
     text = _QUOTED_LINES.sub("", message.body) if is_reply else message.body
     text = _MENTION.sub(lambda link: unquote(link[1]), text)  # some apps write one in Markdown

@@ -13,8 +13,10 @@ Shape = TypeVar("Shape")
 
 class AccountFolder:
     def __init__(self, data_dir: Path, user: str) -> None:
+        self.data_dir = data_dir
         self.path = data_dir / "matrix" / quote(user[1:].lower().replace(":", "@"), safe="@")
         self.identity = self.path / "identity.json"
+        self.spare_login = self.path / "spare-login.json"  # from `check`, for `run` to take over
         self.rooms = self.path / "rooms"
         self.device = self.path / "device"  # one unit: with any part lost, the rest is useless
         self.login = self.device / "login.json"

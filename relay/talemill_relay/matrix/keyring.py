@@ -5,6 +5,7 @@ It touches no network, and one thread at a time may use it.
 
 import json
 import logging
+import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from nio.crypto import Olm, OlmAccount
 from nio.store import SqliteStore
 
 from talemill_relay.matrix.api import Json
+from talemill_relay.matrix.state import KeyRotation
 
 # It warns of every ordinary mishap, and quotes decrypted payloads when it does.
 logging.getLogger("nio").setLevel(logging.CRITICAL + 1)
@@ -154,14 +156,15 @@ class Keyring:
         sessions = (self._olm.session_store.get(device.curve25519) for device in devices)
         return {session.id for session in sessions if session}
 
-    def room_key_for(self, room_id: str, users: Collection[str]) -> list[Json] | None:
+    def room_key_for(
+        self, room_id: str, users: Collection[str], rotation: KeyRotation
+    ) -> list[Json] | None:
         """The messages that hand out a new room key, or None if the old one still serves.
 
         Any change of audience makes a new key, so nobody reads from before or after their time.
         """
         audience = self.audience(users)
-        is_spent = self._olm.should_share_group_session(room_id)
-        if audience == self._audiences.get(room_id) and not is_spent:
+        if audience == self._audiences.get(room_id) and not self._is_spent(room_id, rotation):
             return None
         self._audiences[room_id] = audience
         self._olm.create_outbound_group_session(room_id)
@@ -191,6 +194,14 @@ class Keyring:
                     return dict(event["content"])
             return {}
         return None
+
+    def _is_spent(self, room_id: str, rotation: KeyRotation) -> bool:
+        """nio knows only the default limits, which stay as the longest that a key may serve."""
+        if self._olm.should_share_group_session(room_id):
+            return True
+        key = self._olm.outbound_group_sessions[room_id]
+        age = (time.time() - key.creation_time.timestamp()) * 1_000
+        return bool(key.message_count >= rotation.messages or age >= rotation.milliseconds)
 
     def _forget_keys_before(self, room_id: str, session_id: str) -> None:
         """nio keeps every room key for ever, on disk and in memory. The bot reads no history."""

@@ -16,9 +16,11 @@ from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.api import Homeserver, Json, MatrixError
 from talemill_relay.matrix.check import check
 from talemill_relay.matrix.crypto import Crypto
-from talemill_relay.matrix.device import Device, LoginRefused
+from talemill_relay.matrix.device import Device
+from talemill_relay.matrix.discovery import address_of
 from talemill_relay.matrix.folder import AccountFolder
 from talemill_relay.matrix.keyring import Keyring, KeysLost
+from talemill_relay.matrix.login import LoginRefused
 from talemill_relay.matrix.records import RoomRecords
 from talemill_relay.matrix.session import Session
 from talemill_relay.matrix.sync import SyncView
@@ -75,7 +77,8 @@ class MatrixNetwork:
 
     async def _log_in_and_serve(self) -> str:
         """Log in and serve, until the device or its token is lost. Returns the reason."""
-        async with Homeserver(self._config.homeserver) as server, Worker() as ciphers:
+        address = await address_of(self._config.homeserver)
+        async with Homeserver(address) as server, Worker() as ciphers:
             device = Device(server, self._files, ciphers)
             try:
                 keyring = await device.open(self._config)

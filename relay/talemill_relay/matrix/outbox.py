@@ -135,8 +135,8 @@ class RoomOutbox:
                 f"write to {message.reader}",
                 goes_on,
             )
-        except Unreachable:
-            self._apologise(message.origin, "none of your devices takes encrypted messages")
+        except Unreachable as why:
+            self._apologise(message.origin, str(why))
         except MatrixError as error:
             log.warning("matrix: can't write to %s: %s", message.reader, error)
             self._apologise(message.origin, "a direct chat with you was refused. Start one with me")

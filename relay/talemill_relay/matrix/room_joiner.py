@@ -6,24 +6,17 @@ from functools import partial
 
 from talemill_core.text.errors import Refusal
 from talemill_relay.matrix.account import Account
-from talemill_relay.matrix.api import Homeserver, MatrixError
+from talemill_relay.matrix.api import MatrixError
 from talemill_relay.matrix.conversations import Conversations
 from talemill_relay.matrix.records import RoomRecord
 from talemill_relay.matrix.retries import Retries
+from talemill_relay.matrix.room_ids import resolve, via_advice
 from talemill_relay.matrix.state import TOMBSTONE, server_of
 from talemill_relay.matrix.sync import Invitation
 
 log = logging.getLogger(__name__)
 
 _MOST_DIRECT_ROOMS = 5  # that one player may start
-
-
-async def resolve(server: Homeserver, setting: str) -> tuple[str, list[str]]:
-    """A room's id, and servers through which to join it."""
-    if setting.startswith("!"):
-        return setting, [server_of(setting)]
-    answer = await server.get("directory", "room", setting)
-    return answer["room_id"], answer.get("servers", [])[:3]
 
 
 class RoomJoiner:
@@ -106,9 +99,9 @@ class RoomJoiner:
             is_welcome |= any(game.player(sender) for game in self._conversations.games())
             theirs = [one for one in self._records.all() if one.partner == sender and one != known]
             is_welcome &= len(theirs) < _MOST_DIRECT_ROOMS
-            accept = partial(self._accept, room_id, partner=sender)
+            accept = partial(self._accept, room_id, sender, partner=sender)
         else:
-            accept = partial(self._accept, room_id)
+            accept = partial(self._accept, room_id, sender)
         if is_welcome:
             self.retries.ask(f"accept {sender}'s invitation to {room_id}", accept)
         elif room_id not in self._ignored:
@@ -117,9 +110,9 @@ class RoomJoiner:
             )
         self._ignored = (self._ignored | {room_id}) & self._view.invitations.keys()
 
-    async def _accept(self, room_id: str, partner: str = "") -> None:
+    async def _accept(self, room_id: str, inviter: str, partner: str = "") -> None:
         try:
-            await self._enter(room_id, [], invited=not partner, partner=partner)
+            await self._enter(room_id, [server_of(inviter)], invited=not partner, partner=partner)
         except MatrixError as error:
             if error.is_temporary or error.status != 404:
                 raise
@@ -131,15 +124,21 @@ class RoomJoiner:
     async def _enter_configured(self, setting: str) -> None:
         """While the bot is in a room, its setting stays with it: moving an alias moves nothing."""
         former = next((one for one in self._records.all() if one.setting == setting), None)
-        target = former.room_id if former and setting.startswith("!") else setting
-        room_id, via = await resolve(self._account.server, target)
+        room_id, via = await resolve(self._account.server, self._account.config, setting)
+        if former and setting.startswith("!"):  # it may have followed an upgrade
+            room_id, via = former.room_id, [*via, server_of(former.room_id)]
         known = self._records.by_room.get(room_id)
         if known and known.setting not in ("", setting):
             raise Refusal(f"it is the same room as {known.setting}. Keep one of them in `rooms`")
         if former and former is not known:
             former.setting = ""
             await self._records.save(former)
-        await self._enter(room_id, via, setting=setting)
+        try:
+            await self._enter(room_id, via, setting=setting)
+        except MatrixError as error:
+            if error.is_temporary:
+                raise
+            raise Refusal(f"{error}{via_advice(setting)}") from None
 
     async def _enter(
         self,

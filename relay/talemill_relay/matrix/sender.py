@@ -8,11 +8,12 @@ from talemill_relay.matrix.api import Json, MatrixError
 from talemill_relay.matrix.events import events_in
 from talemill_relay.matrix.keyring import MEGOLM
 from talemill_relay.matrix.records import Origin, OutgoingMessage
-from talemill_relay.matrix.state import ENCRYPTION, MEMBER, RoomState
+from talemill_relay.matrix.state import ENCRYPTION, RoomState, server_of
 
+_ACCEPTANCE_POLL = 0.5  # seconds
 _DIRECT_ROOM = {
     "preset": "private_chat",
-    "is_direct": True,
+    "name": "talemill, in private",  # `/invite` has no way to mark it as a direct chat
     "power_level_content_override": {"invite": 100},
     "initial_state": [
         {"type": ENCRYPTION, "content": {"algorithm": MEGOLM}},
@@ -23,7 +24,7 @@ _DIRECT_ROOM = {
 
 
 class Unreachable(Exception):
-    """The reader has no device that could decrypt it."""
+    """Its message tells the reader why."""
 
 
 class Sender:
@@ -43,12 +44,30 @@ class Sender:
         await self._send(room_id, message, readers)
 
     async def send_privately(self, message: OutgoingMessage) -> None:
-        """The key goes to the reader's devices alone, so whoever joins meanwhile learns nothing."""
-        async with self._readers[message.reader]:
-            if not await self._account.crypto.can_reach(message.reader):
-                raise Unreachable
-            room_id = await self._direct_room(message.reader, message.origin)
-            await self._send(room_id, message, [message.reader])
+        """The key goes to the reader's devices alone, so whoever joins meanwhile learns nothing.
+
+        Another homeserver is sent nothing of a room until it has joined, so its reader must first.
+        """
+        reader = message.reader
+        is_local = server_of(reader) == server_of(self._account.view.user)
+        while True:
+            async with self._readers[reader]:
+                if not await self._account.crypto.can_reach(reader):
+                    raise Unreachable("none of your devices takes encrypted messages")
+                room_id = await self._direct_room(reader, message.origin)
+                joined = self._joined_chats(reader)
+                if is_local or room_id in joined:
+                    await self._send(room_id, message, [reader])
+                    return
+            while self._joined_chats(reader) == joined:  # they may start a chat of their own
+                if room_id not in self._account.records.by_room:
+                    raise Unreachable("you declined my invitation")
+                await asyncio.sleep(_ACCEPTANCE_POLL)
+
+    def _joined_chats(self, reader: str) -> set[str]:
+        rooms = self._account.view.rooms
+        chats = (one.room_id for one in self._account.records.all() if one.partner == reader)
+        return {one for one in chats if one in rooms and rooms[one].membership(reader) == "join"}
 
     async def _is_encrypted(self, room_id: str) -> bool:
         if room_id not in self._encrypted:
@@ -70,7 +89,8 @@ class Sender:
         if readers is not None:
             others = [user for user in readers if user != self._account.view.user]
             kind = "m.room.encrypted"
-            content = await self._account.crypto.encrypt(room_id, others, content)
+            rotation = self._account.view.rooms.get(room_id, RoomState()).key_rotation
+            content = await self._account.crypto.encrypt(room_id, others, content, rotation)
         path = ("rooms", room_id, "send", kind, message.id)
         relation = _relation(message.origin, room_id)
         try:
@@ -82,11 +102,10 @@ class Sender:
 
     async def _direct_room(self, reader: str, origin: Origin | None) -> str:
         rooms = [one.room_id for one in self._account.records.all() if one.partner == reader]
-        view = self._account.view
+        view, joined = self._account.view, self._joined_chats(reader)
 
         def preference(room_id: str) -> tuple[bool, bool]:
-            is_in = room_id in view.rooms and view.rooms[room_id].membership(reader) == "join"
-            return bool(origin and origin.room_id == room_id), is_in
+            return bool(origin and origin.room_id == room_id), room_id in joined
 
         for room_id in sorted(rooms, key=preference, reverse=True):
             if await self._make_ready(room_id, reader):
@@ -114,9 +133,11 @@ class Sender:
         return present == {me, reader}
 
     async def _invite(self, room_id: str, reader: str) -> None:
-        """Apart from making the room, so that each try at a failing invitation makes no other."""
-        invitation = {"membership": "invite", "is_direct": True}
-        await self._server.put("rooms", room_id, "state", MEMBER, reader, body=invitation)
+        """Apart from making the room, so that each try at a failing invitation makes no other.
+
+        Not as a state event: Dendrite and continuwuity would not tell the reader's homeserver.
+        """
+        await self._server.post("rooms", room_id, "invite", body={"user_id": reader})
 
 
 def _content(message: OutgoingMessage) -> Json:

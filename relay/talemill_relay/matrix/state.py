@@ -1,7 +1,7 @@
 """A room's state, read from raw events: nio's forgets creators and remembers removed moderators."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from talemill_core.text.strings import fold, shorten, tidy
 from talemill_relay.matrix.events import RoomEvent
@@ -12,6 +12,13 @@ NAME, ALIAS = "m.room.name", "m.room.canonical_alias"
 STATE_TYPES = (MEMBER, CREATE, POWER, ENCRYPTION, TOMBSTONE, NAME, ALIAS)
 
 _ORGANISER = 50
+
+
+class KeyRotation(NamedTuple):
+    """How long one room key may serve. The defaults are the spec's."""
+
+    milliseconds: int = 604_800_000
+    messages: int = 100
 
 
 def localpart(identifier: str) -> str:
@@ -40,6 +47,12 @@ class RoomState:
     @property
     def is_encrypted(self) -> bool:
         return ENCRYPTION in self.settings
+
+    @property
+    def key_rotation(self) -> KeyRotation:
+        given = (self._raw(ENCRYPTION, f"rotation_period_{unit}") for unit in ("ms", "msgs"))
+        pairs = zip(given, KeyRotation(), strict=True)
+        return KeyRotation(*(one if isinstance(one, int) else default for one, default in pairs))
 
     @property
     def is_space(self) -> bool:
