@@ -11,7 +11,7 @@ import trustme
 
 from tests.matrix import models
 from tests.matrix.support import account_folder, answers, await_nothing_owed, login, settle
-from tests.servers.matrix import Synapse, federated, matrix_section
+from tests.servers.matrix import Person, Synapse, federated, matrix_section
 from tests.servers.process import free_port, wait_for
 
 
@@ -83,6 +83,8 @@ def test_a_far_player_who_declines_the_chat_is_told(homeservers, make_relay, tmp
     room = dana.create_room(invite=[bot])
     dana.await_bot(room).play(room, "!secret roll d6")
     (direct,) = wait_for(lambda: dana.sync(wait=200) or dana.invitations, "the bot's invitation")
+    inviter = Person(home, bot, encrypts=False)  # her server hears of it before the bot's stores it
+    wait_for(lambda: dana.id in inviter.members(direct), "the invitation to be stored")
     dana.leave(direct)
     dana.hear(room, "you declined my invitation")
 
