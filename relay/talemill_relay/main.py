@@ -9,19 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from talemill_core.text.errors import Refusal
-from talemill_core.text.strings import counted, printable
+from talemill_core.text.strings import printable
 from talemill_relay import config_file, reloading
-from talemill_relay.adapter import Finding
-from talemill_relay.config import Config
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
-from talemill_relay.marks import has_served
-from talemill_relay.networks import adapter_for, sections
-from talemill_saves import files, locking, repair
-from talemill_saves.errors import Gone
-from talemill_saves.progress import silent
+from talemill_saves import files, locking
 from talemill_saves.store import CampaignStore, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
@@ -48,7 +41,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         config = config_file.load(path)
         hub = Hub(store, config.prefix, config.commands_per_minute)
         if flags.action == "check":
-            return asyncio.run(_check(config, hub))
+            from talemill_relay.check import check  # which the daemon need not hold in memory
+
+            return asyncio.run(check(config, hub))
         sys.setswitchinterval(_THREAD_SLICE)
         with _only_relay(store.folder):
             asyncio.run(Daemon(path, hub).run(config))
@@ -117,39 +112,6 @@ def _init(path: Path) -> int:
         raise ConfigError(f"Can't write {path}: {error.strerror}.") from None
     print(f"Wrote {path}\nEdit it, then run `talemill-relay check`.")
     return 0
-
-
-async def _check(config: Config, hub: Hub) -> int:
-    networks = {name: adapter_for(section, hub) for name, section in sections(config).items()}
-    reports = await asyncio.gather(*(network.check() for network in networks.values()))
-    places = [network.channels for network in config.irc] + (
-        [config.matrix.rooms] if config.matrix else []
-    )
-    campaigns = sorted({name for place in places for name in place.values()})
-    found = dict(zip(networks, reports, strict=True))
-    found["campaigns"] = [_check_campaign(hub.store, name) for name in campaigns]
-    for name, findings in found.items():
-        for finding in findings:
-            print(printable(f"{'ok  ' if finding.ok else 'FAIL'} {name}: {finding.text}"))
-    return int(not all(finding.ok for findings in found.values() for finding in findings))
-
-
-def _check_campaign(store: CampaignStore, name: str) -> Finding:
-    try:
-        path = store.path_of(name)
-        folder = next(one for one in path.parents if os.access(one, os.F_OK))
-        if not os.access(folder, os.W_OK):
-            return Finding(False, f"{name}: can't write in {folder}. Choose another --data-dir.")
-        if not store.has(name):
-            if has_served(store.folder, name):
-                raise Gone(is_link=False)
-            return Finding(True, f"{name} will be created")
-        report = repair.check(store.get(name), silent)
-    except Refusal as refusal:
-        return Finding(False, f"{name}: {refusal}")
-    if report.findings:
-        return Finding(False, f"{name} is damaged. In the terminal: campaign check {name}")
-    return Finding(True, f"{name} has {counted(report.entries, 'entry', 'entries')}")
 
 
 class _Formatter(logging.Formatter):

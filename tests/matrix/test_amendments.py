@@ -79,7 +79,7 @@ def test_deleting_a_private_secret_purges_it(serve, alice):
 def test_a_roll_is_answered_ahead_of_anothers_long_reads_and_none_is_lost(serve, alice, bob):
     relay, room = serve(bob)
     relay.stop()
-    relay.terminal("saga", *[f"note: {'word ' * 1_900}"] * 1_000)
+    relay.terminal("saga", *[f"note: {'wörd ' * 1_900}"] * 1_000)  # slow to search
     searches = [bob.say(room, f"!find nothing{number}") for number in range(6)]
     roll = alice.say(room, "!roll d6")
     relay.start()

@@ -20,7 +20,6 @@ from talemill_relay.hub import Hub, Membership
 from talemill_relay.irc.absences import Absences
 from talemill_relay.irc.channel import Channel
 from talemill_relay.irc.channels import Channels
-from talemill_relay.irc.check import check
 from talemill_relay.irc.connection import Connection
 from talemill_relay.irc.long_lines import LineJoiner
 from talemill_relay.irc.organisers import PasswordCheck, password_in
@@ -58,6 +57,8 @@ class IrcNetwork:
         self._guesses = RateLimit()
 
     async def check(self) -> list[Finding]:
+        from talemill_relay.irc.check import check  # which the daemon need not hold in memory
+
         return await check(self.state.config)
 
     def reconfigure(self, config: object) -> bool:
