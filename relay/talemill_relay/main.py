@@ -9,43 +9,47 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from talemill_core.text.errors import Refusal
-from talemill_core.text.strings import counted, printable
-from talemill_relay import config_file
-from talemill_relay.adapter import Finding
-from talemill_relay.config import Config
+from talemill_core.text.strings import printable
+from talemill_relay import config_file, reloading
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
-from talemill_relay.marks import has_served
-from talemill_relay.networks import adapter_for, sections
-from talemill_saves import files, locking, repair
-from talemill_saves.errors import Gone
-from talemill_saves.progress import silent
+from talemill_saves import files, locking
 from talemill_saves.store import CampaignStore, data_folder
 
 _PRIORITIES = {logging.INFO: 6, logging.WARNING: 4}  # syslog's; anything worse is 3
+_BAD_CONFIG = 78  # EX_CONFIG, after which the systemd units do not try again
 _THREAD_SLICE = 0.0005  # seconds; a roll waits this long for a search, at each of its system calls
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     flags = _parser().parse_args(arguments)
+    if flags.version:
+        from importlib.metadata import version
+
+        print("talemill-relay", version("talemill"))
+        return 0
     store = CampaignStore(data_folder(flags.data_dir))
     path: Path = flags.config or _default_config(flags.data_dir)
     _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
     try:
         if flags.action == "init":
             return _init(path)
+        if flags.action == "reload":
+            reloading.reload(store.folder)
+            return 0
         config = config_file.load(path)
         hub = Hub(store, config.prefix, config.commands_per_minute)
         if flags.action == "check":
-            return asyncio.run(_check(config, hub))
+            from talemill_relay.check import check  # which the daemon need not hold in memory
+
+            return asyncio.run(check(config, hub))
         sys.setswitchinterval(_THREAD_SLICE)
         with _only_relay(store.folder):
             asyncio.run(Daemon(path, hub).run(config))
     except ConfigError as error:
         print(printable(str(error)), file=sys.stderr)
-        return 1
+        return _BAD_CONFIG if flags.action == "run" else 1
     except KeyboardInterrupt:
         return 130
     return 0
@@ -54,11 +58,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 @contextmanager
 def _only_relay(folder: Path) -> Iterator[None]:
     """Two would each play every command, and record the other's replies as posts."""
-    lock = folder / "relay" / ".lock"
+    lock = reloading.lock_path(folder)
     with ExitStack() as stack:
         try:
             files.make_private_folder(lock.parent)
             is_alone = stack.enter_context(locking.held_if_free(lock))
+            if is_alone:  # the last daemon's pid must get no signal
+                reloading.status_path(folder).unlink(missing_ok=True)
         except OSError as error:
             raise ConfigError(f"Can't write in {folder}: {error.strerror}.") from None
         if not is_alone:
@@ -73,14 +79,16 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="talemill-relay", description="Serve talemill in IRC channels and Matrix rooms."
     )
+    parser.add_argument("--version", action="store_true", help="show the version")
     parser.add_argument("--config", type=Path, metavar="FILE", help="default: what `init` wrote")
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where campaigns are kept")
     parser.add_argument(
         "action",
         nargs="?",
-        choices=("run", "check", "init"),
+        choices=("run", "check", "init", "reload"),
         default="run",
-        help="init writes a config; check logs in and reports, without posting; run serves",
+        help="init writes a config; check logs in and reports, without posting; run serves; "
+        "reload has the running relay read its config again",
     )
     return parser
 
@@ -104,39 +112,6 @@ def _init(path: Path) -> int:
         raise ConfigError(f"Can't write {path}: {error.strerror}.") from None
     print(f"Wrote {path}\nEdit it, then run `talemill-relay check`.")
     return 0
-
-
-async def _check(config: Config, hub: Hub) -> int:
-    networks = {name: adapter_for(section, hub) for name, section in sections(config).items()}
-    reports = await asyncio.gather(*(network.check() for network in networks.values()))
-    places = [network.channels for network in config.irc] + (
-        [config.matrix.rooms] if config.matrix else []
-    )
-    campaigns = sorted({name for place in places for name in place.values()})
-    found = dict(zip(networks, reports, strict=True))
-    found["campaigns"] = [_check_campaign(hub.store, name) for name in campaigns]
-    for name, findings in found.items():
-        for finding in findings:
-            print(printable(f"{'ok  ' if finding.ok else 'FAIL'} {name}: {finding.text}"))
-    return int(not all(finding.ok for findings in found.values() for finding in findings))
-
-
-def _check_campaign(store: CampaignStore, name: str) -> Finding:
-    try:
-        path = store.path_of(name)
-        folder = next(one for one in path.parents if os.access(one, os.F_OK))
-        if not os.access(folder, os.W_OK):
-            return Finding(False, f"{name}: can't write in {folder}. Choose another --data-dir.")
-        if not store.has(name):
-            if has_served(store.folder, name):
-                raise Gone(is_link=False)
-            return Finding(True, f"{name} will be created")
-        report = repair.check(store.get(name), silent)
-    except Refusal as refusal:
-        return Finding(False, f"{name}: {refusal}")
-    if report.findings:
-        return Finding(False, f"{name} is damaged. In the terminal: campaign check {name}")
-    return Finding(True, f"{name} has {counted(report.entries, 'entry', 'entries')}")
 
 
 class _Formatter(logging.Formatter):
