@@ -10,7 +10,7 @@ from talemill_core.features.inventing.feature import INVENTING
 from talemill_core.features.journal.feature import JOURNAL
 from talemill_core.features.oracle.feature import ORACLE
 from talemill_core.features.places.commands import PLACES
-from talemill_core.features.rolls import ROLLS
+from talemill_core.features.rolls.commands import ROLLS
 from talemill_core.features.rumors.feature import RUMORS
 from talemill_core.features.scenes.feature import SCENES
 from talemill_core.features.table_rolls import TABLE_ROLLS

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from talemill_core.features.campaign_tables import OwnTables, drop_table
 from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.features.table_rolls import TABLE_REMOVE
-from talemill_core.kernel.command import Command
+from talemill_core.kernel.command import Command, Request
 from talemill_core.tables.names import find
 from talemill_core.tables.options import parse_options
 from talemill_core.tables.report import ImportReport, ReadTable, Skipped
@@ -67,8 +68,11 @@ def _skipped(skipped: list[Skipped]) -> Iterator[Line]:
 
 
 def _remove(session: Session, name: str) -> Reply:
-    name = find(session.store.library, name)
-    session.store.library.remove(name)
+    game, library = session.campaign.ledger.game, session.store.library
+    name = find(OwnTables(game, library), name)
+    if name in game.tables:
+        return session.play(Request(drop_table, name))
+    library.remove(name)
     return Reply([line("Removed the table ", Role.NAME(name), ".")])
 
 

@@ -13,6 +13,7 @@ BEFORE |= {"place return": "place retire highfell"}
 BEFORE |= {"undo all by": "roll d6", "exploit return": "exploit retire 1"}
 BEFORE |= dict.fromkeys(("track step", "track remove"), "track supply 5")
 BEFORE |= dict.fromkeys(("tick", "clock auto", "clock remove"), "clock add New moon 8")
+BEFORE |= {"macro remove": "macro add knife: d4", "table drop": "table add fen: fog, mud"}
 EXAMPLES = [
     pytest.param(command, example, id=example)
     for command in GRAMMAR.commands

@@ -2,7 +2,7 @@ import re
 
 from talemill_core.dice.throw import Handful, Throw
 from talemill_core.features.group.recording import Posted
-from talemill_core.features.rolls import Rolled
+from talemill_core.features.rolls.events import Rolled
 from talemill_core.features.table_rolls import Drawn
 from talemill_core.kernel.event import Actor
 from talemill_core.tables.drawing import Draw

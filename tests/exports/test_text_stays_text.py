@@ -13,7 +13,7 @@ from talemill_core.features.journal.notes import Interpreted, Noted
 from talemill_core.features.oracle.fate import Answer
 from talemill_core.features.oracle.fate_roll import FateRoll
 from talemill_core.features.oracle.questions import Asked, Opened
-from talemill_core.features.rolls import Rolled
+from talemill_core.features.rolls.events import Rolled
 from talemill_core.features.rumors.check_events import RumorChecked
 from talemill_core.features.rumors.exploits import ExploitAdded, ExploitLinked
 from talemill_core.features.rumors.retelling_events import Cause, Retold

@@ -48,6 +48,29 @@ LATER = """
     scene: waiting
     scene: waiting
     place retire carrow
+    track strold hp 12/12
+    hp -d4 arrow
+    track supply 5
+    track remove supply
+    clock add Siege 2: the walls fall
+    clock auto siege
+    tick siege
+    scene end
+    scene: the breach
+    clock remove siege
+    macro add knife: d20+hp vs 12; d6 vs 2d10
+    roll knife
+    table add fen: leeches, fog
+    pick left, right
+    name
+    thread add Ford the river
+    thread weight ford 3
+    thread close ford: it froze
+    npc add Tobb
+    npc weight tobb 2
+    as Tobb: Mind the ice.
+    pc add Tobb
+    callme Erin
 """
 SCRIPT = (
     (OWNER, "exploit return crown"),
@@ -61,6 +84,7 @@ SCRIPT = (
     (ALICE, "undo all by dana"),
     (ALICE, "redo"),
     (OWNER, "undo 18"),
+    (ALICE, recording.post("climbs [[2d6]] feet", is_action=True)),
     *((OWNER, line.strip()) for line in LATER.strip().splitlines()),
 )
 

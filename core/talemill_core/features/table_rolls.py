@@ -1,19 +1,21 @@
-"""Rolling on the player's own tables."""
+"""Rolling on a table: the campaign's, the library's or a starter."""
 
 from collections.abc import Iterator
 
 from talemill_core.dice.rolling import Roller
+from talemill_core.features.campaign_tables import OwnTables, TableSet, add_table, drop_table
+from talemill_core.features.inventing.starter_tables import STARTERS, draw_starter, starter_table
 from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
-from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.command import Access, Command, Request
 from talemill_core.kernel.context import CompletionContext, Context, Venue
 from talemill_core.kernel.event import Event, EventKind, RollContext
 from talemill_core.kernel.feature import Feature
 from talemill_core.tables.drawing import Draw, draw
-from talemill_core.tables.names import find
+from talemill_core.tables.names import find, matching, name_key
 from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Reply, Role, line, prose
-from talemill_core.text.strings import counted
+from talemill_core.text.strings import counted, listed
 
 
 class Drawn(Event, frozen=True, tag="table"):
@@ -39,12 +41,23 @@ class Drawn(Event, frozen=True, tag="table"):
         return _drawn(context, self.draw.table)
 
 
+def _starter(own: OwnTables, wanted: str) -> str | None:
+    """Any table of the player's that the word could mean comes first."""
+    name = name_key(wanted).removesuffix("s")
+    return name if name in STARTERS and not matching(own, wanted) else None
+
+
 def _drawn(context: RollContext, wanted: str) -> Drawn:
-    return Drawn(draw(context.library, find(context.library, wanted), Roller(context.dice)))
+    own = OwnTables(context.game, context.library)
+    if starter := _starter(own, wanted):
+        return Drawn(draw_starter(context, starter))
+    return Drawn(draw(own, find(own, wanted), Roller(context.dice)))
 
 
 def complete_tables(context: CompletionContext) -> Iterator[Choice]:
-    return (Choice(name, "table") for name in context.library.names())
+    tables = dict.fromkeys(OwnTables(context.game, context.library).names(), "table")
+    starters = {name: "starter table" for name in STARTERS if name not in tables}
+    return (Choice(*pair) for pair in (tables | starters).items())
 
 
 TABLE = Argument("TABLE", ArgumentKind.NAME, choices=complete_tables)
@@ -53,7 +66,7 @@ TABLE = Argument("TABLE", ArgumentKind.NAME, choices=complete_tables)
 @Command(
     "table",
     (TABLE,),
-    "Roll on one of your tables",
+    "Roll on one of your tables, or on reaction, weather, complication or find",
     ("table weather",),
     detail="The result is kept in the campaign, so changing the table never changes the story.",
     aliases=("table roll", "roll on", "roll table"),
@@ -64,12 +77,14 @@ def roll_table(context: Context, wanted: str) -> Drawn:
 
 @Command("tables", (), "List your tables", ("tables",), aliases=("table list",), access=Access.LOOK)
 def list_tables(context: Context) -> Reply:
-    names = list(context.library.names())
+    names = list(OwnTables(context.game, context.library).names())
+    starters = f"Every campaign has {listed(STARTERS)}."
     if not names:
-        advice = "There are no tables yet. In the terminal, `table import PATH` adds some."
-        return Reply([prose(advice)], {"tables": names})
+        advice = "For your own: `table add NAME: ROW, ROW`, or in the terminal `table import PATH`."
+        return Reply([prose(f"{starters} {advice}")], {"tables": names})
     heading = line(Role.HEADING(counted(len(names), "table")))
-    return Reply([heading, *(line("• ", Role.NAME(name)) for name in names)], {"tables": names})
+    listing = (line("• ", Role.NAME(name)) for name in names)
+    return Reply([heading, *listing, line(Role.FAINT(starters))], {"tables": names})
 
 
 @Command(
@@ -80,7 +95,9 @@ def list_tables(context: Context) -> Reply:
     access=Access.LOOK,
 )
 def show_table(context: Context, wanted: str) -> Reply:
-    table = context.library.get(find(context.library, wanted))
+    own = OwnTables(context.game, context.library)
+    starter = _starter(own, wanted)
+    table = starter_table(context, starter) if starter else own.get(find(own, wanted))
     width = max(len(row.rolls) for row in table.rows)
     heading = line(Role.HEADING(table.name), Role.FAINT(f"  {table.describe()}"))
     lines = (line(Role.FAINT(f"{row.rolls:>{width}}  "), Role.TEXT(row.text)) for row in table.rows)
@@ -91,13 +108,29 @@ def show_table(context: Context, wanted: str) -> Reply:
 TABLE_REMOVE = Command(
     "table remove",
     (TABLE,),
-    "Take a table out of your library",
+    "Take a table out of your library, or out of this campaign",
     ("table remove weather",),
     only_in=Venue.TERMINAL,
 )
 
+
+def _in_full(text: str, request: Request | None, venue: Venue) -> str | None:
+    """A room can't change the library, so there it can only mean one of the campaign's."""
+    is_meant = request and request.command is TABLE_REMOVE and venue is Venue.CHAT
+    return f"table drop {request.rest}" if request and is_meant else None
+
+
 TABLE_ROLLS = Feature(
     area="Dice",
-    commands=(roll_table, list_tables, show_table, TABLE_IMPORT, TABLE_REMOVE),
-    events=(Drawn,),
+    commands=(
+        roll_table,
+        list_tables,
+        show_table,
+        add_table,
+        drop_table,
+        TABLE_IMPORT,
+        TABLE_REMOVE,
+    ),
+    events=(Drawn, TableSet),
+    shorthand=_in_full,
 )

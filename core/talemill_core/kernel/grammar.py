@@ -74,7 +74,7 @@ class Grammar:
         if expanded := self.recognise(next(filter(None, in_full), "")):
             # `rumor chek +2` is a slip, though it looks like the step of a track.
             is_slip = not expanded.command.takes_prose and self._family(fold(text).split()[0])
-            request = request if is_slip else expanded
+            request = None if is_slip and not request else expanded
         if request is None:
             raise self._unknown(text)
         command, rest = request

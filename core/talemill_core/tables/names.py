@@ -27,7 +27,9 @@ def usable_name(title: str) -> str:
     name = tidy(re.sub(r'[,:{}`"]|-{2,}', " ", ascii_punctuation(title)))[:MAX_TABLE_NAME].strip()
     # `table Import Goods` would be another command.
     name = re.sub(
-        r"(?i)^(import|remove|show)(?: |$)(.*)", lambda m: f"{m[1]}_{m[2] or 'table'}", name
+        r"(?i)^(import|remove|show|add|drop)(?: |$)(.*)",
+        lambda m: f"{m[1]}_{m[2] or 'table'}",
+        name,
     )
     return name if name.strip("-_ ") else "table"
 
@@ -73,25 +75,27 @@ def qualified_names(paths: Sequence[Sequence[str]], least: Sequence[int]) -> lis
             lengths[index] += 1
 
 
-def find(library: Library, wanted: str) -> str:
-    """The name of the one table that `wanted` is all or part of."""
+def matching(library: Library, wanted: str) -> list[str]:
+    """The names that `wanted` is all or part of; of those, the ones that fit best."""
     keys = {name: name_key(name) for name in library.names()}
-    if not keys:
-        raise Refusal("There are no tables yet. In the terminal, `table import PATH` adds some.")
     part = name_key(wanted)
     if not part:
         raise Refusal("Say which table. `tables` lists them.")
     words = part.split()
-    matches = (
+    return (
         [name for name, key in keys.items() if part == key]
         or [name for name in keys if part in short_keys(name)]
         or [name for name, key in keys.items() if f" {part} " in f" {key} "]
         or [name for name, key in keys.items() if all(word in key for word in words)]
     )
+
+
+def find(library: Library, wanted: str) -> str:
+    matches = matching(library, wanted)
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise Refusal(f"{quote(wanted)} could be {listed(matches, 'or')}. Type more of the name.")
-    close = nearest(wanted, keys)
+    close = nearest(wanted, library.names())
     advice = f"Did you mean {quote(close)}?" if close else "`tables` lists them."
     raise Refusal(f"There is no table {quote(wanted)}. {advice}")

@@ -5,7 +5,7 @@ import re
 from talemill_core.dice.notation import inline_rolls
 from talemill_core.dice.rolling import Roller
 from talemill_core.features.journal.notes import Noted
-from talemill_core.features.rolls import Rolled
+from talemill_core.features.rolls.events import Rolled
 from talemill_core.kernel.arguments import switch
 from talemill_core.kernel.command import Access, Command, Outcome, Request
 from talemill_core.kernel.context import Caller, Context

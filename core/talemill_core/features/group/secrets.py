@@ -17,7 +17,8 @@ from talemill_core.features.oracle.feature import ORACLE
 from talemill_core.features.oracle.questions import Asked, Opened
 from talemill_core.features.places.commands import PLACES
 from talemill_core.features.places.events import PlaceNoted
-from talemill_core.features.rolls import ROLLS, Rolled
+from talemill_core.features.rolls.commands import ROLLS
+from talemill_core.features.rolls.events import Attempted, Rolled
 from talemill_core.features.table_rolls import TABLE_ROLLS, Drawn
 from talemill_core.kernel.arguments import LINES, Argument, ArgumentKind, entry_id
 from talemill_core.kernel.command import Access, Command
@@ -32,13 +33,13 @@ from talemill_core.text.parsing import after_colon
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import tidy
 
-_Roll = Asked | Opened | Rolled | Drawn | Picked | NameDrawn
+_Roll = Asked | Opened | Rolled | Attempted | Drawn | Picked | NameDrawn
 _ClockChange = ClockAdded | ClockTicked | ClockRemoved
 Hidden = _Roll | Noted | CharacterNoted | PlaceNoted | _ClockChange
 _COMMANDS = Grammar([ORACLE, ROLLS, TABLE_ROLLS, INVENTING, JOURNAL, CAST, PLACES, CLOCKS])
 _CAN_BE_SECRET = {"roll", "ask", "open", "table", "pick", "name", "note", "npc note", "pc note"}
 _CAN_BE_SECRET |= {"place note", "clock add", "tick", "clock remove"}
-_WORDS = ("question", "label", "text", "options", "result", "outcome", "name")
+_WORDS = ("question", "label", "text", "options", "result", "outcome", "name", "added")
 _MOST_LISTED = 100
 
 

@@ -1,0 +1,108 @@
+"""From a `roll` line to its rolls: macros, semicolons, names and `vs`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from talemill_core.dice.notation import parse
+from talemill_core.dice.stray_notation import DIE
+from talemill_core.features.rolls.names import Names
+from talemill_core.text.errors import Refusal
+from talemill_core.text.strings import fold, quote
+
+MAX_ROLLS = 20
+_HAS_DICE = re.compile(rf"(?i)(?<![^\W\dx]){DIE}")
+_VERSUS = re.compile(
+    r"(?i),? (?:(?:vs|versus)\b\.? ?(?:(?:dc|ac|tn) ?(?=\d))?|dc ?(?=\d)|against (?=\d))"
+)
+_TWO_DICE = re.compile(r"(?i)2(d\d+)|(d\d+) ?(?:,|&|and) ?\2\b")
+_MACRO_CALL = re.compile(r"((?: ?[-+] ?\w+)*)( .*|)")
+
+
+class Planned(NamedTuple):
+    text: str
+    added: tuple[str, ...]
+    against: str  # empty if there is no target
+
+
+def plan(text: str, macros: Mapping[str, str], names: Names) -> list[Planned]:
+    """Everything is checked here, so that a refused line has rolled nothing."""
+    rolls = list(islice(_expanded(text, macros, names, ()), MAX_ROLLS + 1))
+    if len(rolls) > MAX_ROLLS:
+        raise Refusal(f"A line can make {MAX_ROLLS} rolls. To repeat one: `roll 30#d6`")
+    planned = [_planned(one, names) for one in rolls]
+    for one in planned:
+        parse(one.text)
+        if one.against and parse(one.against).repeats > 2:
+            raise Refusal("A target is a number or dice, as in `vs 12` or `vs 2d10`.")
+    return planned
+
+
+def _expanded(
+    text: str, macros: Mapping[str, str], names: Names, within: tuple[str, ...]
+) -> Iterator[str]:
+    for part in _parts(text, macros):
+        if not (call := _macro_call(part, macros)):
+            yield part
+            continue
+        name, modifiers, more = call
+        if name in within:
+            raise Refusal(f"The macro {quote(name)} would call itself.")
+        for at, one in enumerate(_expanded(macros[name], macros, names, (*within, name))):
+            if at == 0:  # what follows a macro's name goes with its first roll
+                rest = names.work_in(one).rest
+                head, mark, comment = rest.partition(" #")
+                one = one.removesuffix(rest) + modifiers + head + more + mark + comment
+            yield one
+
+
+def _parts(text: str, macros: Mapping[str, str]) -> list[str]:
+    """A semicolon with no roll after it is part of a label, as is all that follows ` # `."""
+    rolls, mark, label = text.partition(" # ")
+    parts: list[str] = []
+    for part in map(str.strip, rolls.rstrip("; ").split(";")):
+        if not parts or _HAS_DICE.search(part) or _macro_call(part, macros) or _VERSUS.search(part):
+            parts.append(part)
+        else:
+            parts[-1] += f"; {part}"
+    parts[-1] += mark + label
+    return parts
+
+
+def _macro_call(text: str, macros: Mapping[str, str]) -> tuple[str, str, str] | None:
+    for name in sorted(macros, key=len, reverse=True):
+        if fold(text[: len(name)]) == name and (call := _MACRO_CALL.fullmatch(text, len(name))):
+            return name, call[1], call[2]
+    return None
+
+
+def _planned(text: str, names: Names) -> Planned:
+    roll, mark, comment = text.partition(" #")
+    against, added = "", tuple[str, ...]()
+    if versus := _VERSUS.search(roll):
+        after = _TWO_DICE.sub(lambda dice: f"2{dice[1] or dice[2]}", roll[versus.end() :], count=1)
+        target = names.work_in(after)
+        # Otherwise it is a label, as in `d20 vs the goblin`.
+        if re.match(rf"(?i)[-(\d]|{DIE}", target.notation):
+            against, added = re.sub(r"(?i)^2(d\d+)$", r"2#\1", target.notation), target.added
+            roll = roll[: versus.start()] + target.rest
+    worked = names.work_in(roll)
+    roll = worked.notation + worked.rest
+    if not _HAS_DICE.search(roll):
+        _require_dice(worked.notation, against, is_named=bool(worked.added))
+        if worked.rest.strip():  # the notation allows a label after a number only behind #
+            roll = f"{worked.notation} #{worked.rest}"
+    return Planned(roll + mark + comment, worked.added + added, against)
+
+
+def _require_dice(notation: str, against: str, *, is_named: bool) -> None:
+    if notation[:1].isalpha():
+        raise Refusal(
+            f"{quote(notation)} is not dice, a track or one of your `macros`. "
+            "Dice are written as in `roll 2d6+1`."
+        )
+    if is_named and not _HAS_DICE.search(against):
+        raise Refusal("That has no dice. Add it to some, as in `roll 2d6+NAME`.")
+    if notation.isdigit() and not _HAS_DICE.search(against):
+        raise Refusal(f"That has no dice. Did you mean `roll d{notation[:7]}`?")
