@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.support import ALICE, BOB, CAROL, Campaign, chat_caller
+from tests.support import ALICE, BOB, CAROL, OWNER, Campaign, chat_caller
 
 
 def test_once_players_are_named_the_others_can_only_look():
@@ -150,6 +152,53 @@ def test_a_later_bearer_of_a_bare_nick_cannot_reveal():
     assert "password" in game.refusal("reveal 1 0000000000", successor)
     assert "d20" in game(f"reveal 1 {game.entries[0].event.password}", successor).text
     assert "d20" in game("reveal 1", roller).text
+
+
+SECRETS = (
+    ("note: Hagar did it", "note: Idraf is innocent, and in Carrow"),
+    ("npc note hagar: a spy", "place note carrow: a nest"),
+    ("clock add Doom 2: war", "roll d20+5 vs 12; d6"),
+    ("tick doom 2", "pick Hagar, Eohric"),
+    ("name", "table reaction"),
+)
+AFTERWARDS = ("scene end", "scene: two", "clock add Doom 4", "undo", "track supply 3")
+LOOKS = ("status", "recap", "log all", "catchup", "clocks", "sheet hagar", "about hagar", "map")
+LOOKS += ("about carrow", "find spy", "scenes", "log scene 1", "npcs", "secrets", "tables")
+
+
+@pytest.mark.parametrize("caller", [ALICE, CAROL, OWNER])
+def test_campaigns_that_differ_only_in_their_secrets_look_alike(caller):
+    def seen(secrets):
+        game = Campaign("npc add Hagar", "thread add Unmask Hagar", "go Carrow", "scene: one")
+        replies = [game(f"secret {line}", BOB) for line in secrets]
+        game.dice.seed(1)
+        looks = [line for line in LOOKS if line != "catchup" or caller is not OWNER]
+        replies += [game(line, caller) for line in (*AFTERWARDS, *looks)]
+        return [(reply.text, reply) for reply in replies]
+
+    one, other = zip(*SECRETS, strict=True)
+    assert seen(one) == seen(other)
+
+
+def test_a_keeper_rereads_their_own_secrets():
+    game = Campaign("npc add Hagar")
+    for line in ("note: the priest did it", "clock add Doom 4", "tick doom"):
+        game(f"secret {line}", BOB)
+    assert all(words in game("secrets", BOB).text for words in ("the priest did it", "1/4"))
+    assert "no secrets" in game("secrets", ALICE).text
+
+
+def test_a_gm_speaks_for_an_npc():
+    game = Campaign("npc add Prince Hagar")
+    game("as hagar: Kneel.", ALICE)
+    assert re.search("Prince Hagar.*Kneel", game("log").text)
+
+
+def test_the_terminal_is_a_player_with_a_name():
+    game = Campaign("callme Erin", "iam Wren")
+    assert "7 ·" in game("secret roll 7d1").text
+    assert "7 ·" not in game("log", BOB).text
+    assert "Wren (Erin)" in game("reveal 3").text
 
 
 def test_only_what_changes_nothing_can_be_secret():

@@ -61,7 +61,7 @@ class Retelling(Struct, frozen=True):
     changed: str
 
 
-class Candidate(Struct, frozen=True):
+class Proposal(Struct, frozen=True):
     """One way to tell it."""
 
     lies: tuple[Lie, ...]
@@ -118,7 +118,7 @@ def retell(
     return Retelling(Claim(claim.deed, lies), capitalised(told), changed)
 
 
-def _best(drafts: Iterator[Candidate]) -> Candidate:
+def _best(drafts: Iterator[Proposal]) -> Proposal:
     """The first that is new and short, or else the least bad."""
     ranked = []
     for draft in drafts:
@@ -163,7 +163,7 @@ def _suits(mouth: Mouth, lines: tuple[str, ...], joke: bool) -> bool:
     return fits and mouth.slots.can_fill(slots_needed(lines))
 
 
-def _first_drafts(mouth: Mouth) -> Iterator[Candidate]:
+def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots = mouth.slots
     room = max(_COMFORTABLE_LAST, word_count(slots.fill("{deed}", {})) + _ROOM_FOR_LIE)
     for key, lie in _first_choices(mouth):
@@ -172,10 +172,10 @@ def _first_drafts(mouth: Mouth) -> Iterator[Candidate]:
         phrase = slots.fill(lie.phrase, details)
         saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
         stale = any(was_used(line, mouth.avoid) for line in (lie.first, lie.short, lie.large))
-        yield Candidate((saved,), told, room, stale)
+        yield Proposal((saved,), told, room, stale)
 
 
-def _later_drafts(mouth: Mouth) -> Iterator[Candidate]:
+def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots = mouth.slots
     first = _enlarged(mouth)
     standing = slots.of_lie(first)
@@ -199,7 +199,7 @@ def _later_drafts(mouth: Mouth) -> Iterator[Candidate]:
         opening = "".join(f"{slots.of_lie(one)}, " for one in kept)
         if not opening or word_count(opening + told) > room + _ROOM_FOR_OPENING:
             kept, opening = [], ""
-        yield Candidate((first, *kept, added), opening + told, room + word_count(opening))
+        yield Proposal((first, *kept, added), opening + told, room + word_count(opening))
 
 
 def _enlarged(mouth: Mouth) -> Lie:

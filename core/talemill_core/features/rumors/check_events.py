@@ -141,7 +141,7 @@ class RumorChecked(Event, frozen=True, tag="check"):
         if not self.known_for and (
             talk := [one for key, one in stories.items() if not game.exploits[key].retired]
         ):
-            lead = "The story is told here, but nobody knows it for yours: "
+            lead = "They tell this story, but don't know your faces: "
             return [*self.tell(), line(Role.FAINT(lead), quoted(talk[-1].told))]
         return self.tell()
 

@@ -62,7 +62,12 @@ def _show_open(game: Game, rumor: OpenRumor) -> Line:
 
 
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
-    return (line("They say: ", quoted(brief(one.told))) for one in game.charter[-_RECAP_EXPLOITS:])
+    here = game.place.stories if game.place else {}
+    for one in game.charter[-_RECAP_EXPLOITS:]:
+        lead, told = (
+            ("Said here: ", here[one.key].told) if one.key in here else ("They say: ", one.told)
+        )
+        yield line(lead, quoted(brief(told)))
 
 
 def _dossier(game: Game, ref: Ref) -> Iterator[Line]:

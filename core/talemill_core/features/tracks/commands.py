@@ -65,7 +65,8 @@ def track(context: Context, words: str, amount: str) -> TrackSet:
     known = find_track(context, words)
     if known and amount:
         return _changed(context, known, amount)
-    if not _SET.fullmatch(_amount_and_label(amount)[0]):
+    given = _SET.fullmatch(_amount_and_label(amount)[0])
+    if not given or (amount.startswith("-") and not given[3]):
         if amount:
             raise Refusal(no_such_track(context.game, words))
         raise Refusal("End with a number, as in `track Wren hp 12/12`. `sheet` shows the tracks.")
