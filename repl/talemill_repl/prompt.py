@@ -24,11 +24,10 @@ from talemill_repl.dispatch import play_line
 from talemill_repl.greeting import greeting
 from talemill_repl.keys import key_bindings
 from talemill_repl.output import TerminalOutput
-from talemill_repl.prose import is_prose
+from talemill_repl.prose import is_prose, remark_on
 from talemill_repl.session import Session
 from talemill_saves.errors import Unusable
 
-_KEPT = "That is no command, so it is kept as a note. `undo` takes it back."
 _POLL = 0.5  # seconds between looks at the file, for what others have played
 _STYLE = Style.from_dict(
     {
@@ -107,8 +106,8 @@ class Prompt:
             self._output.show([line(Role.COMMAND(typed))])
         for command in _commands_in(typed):
             self._output.show(self._news())
-            if is_prose(command, self._session.campaign.ledger.game):
-                play_line(self._session, f"note: {command}", self._output, remark=_KEPT)
+            if is_prose(command, game := self._session.campaign.ledger.game):
+                play_line(self._session, f"note: {command}", self._output, remark_on(command, game))
                 continue
             if not play_line(self._session, command, self._output) and command != typed:
                 self._output.show([line("The rest of what you pasted was not played.")])

@@ -95,3 +95,12 @@ def test_a_sheet_has_every_note():
     for line in ("pc note wren: owes Pell", "pc note wren: fears dogs"):
         game(line)
     assert all(part in game("sheet").text for part in ("Bold", "hp 12/12", "Pell", "dogs"))
+
+
+@pytest.mark.parametrize("kind", ["track", "clock add"])
+def test_undoing_a_removal_never_overwrites_what_came_later(kind):
+    remove = f"{kind.split()[0]} remove luck"
+    game = Campaign(f"{kind} luck 5", remove, f"{kind} doom 3", "undo 2")
+    assert all(name in game("status").text for name in ("luck", "doom"))
+    game = Campaign(f"{kind} luck 5", remove, f"{kind} luck 3")
+    assert "#3" in game.refusal("undo 2")

@@ -1,6 +1,6 @@
 import pytest
 
-from talemill_repl.prose import is_prose
+from talemill_repl.prose import is_prose, remark_on
 from tests.support import Campaign
 
 
@@ -11,6 +11,12 @@ from tests.support import Campaign
         '"Is anyone there?"',
         "“Stand back,” she says.",
         "we ride north through the rain",
+        "Pick up the lantern, then run.",
+        "Ask Maud about the bell.",
+        "Track the ghoul for 3 miles",
+        "Open the airlock",
+        "Roll the body over and check the pockets.",
+        'Kira says "who are you?"',
         "Listen to me, Hagar.",
         "Find him or die trying, I think.",
     ],
@@ -29,6 +35,9 @@ def test_story_is_prose(line):
         "Is it locked?",
         "Note: it rains all day.",
         "stauts",
+        "Pick the rider, a hound",
+        "Open the box?",
+        "deed Kira shot three of them",
     ],
 )
 def test_a_command_or_a_slip_is_not(line):
@@ -52,3 +61,9 @@ def test_the_tutorial_plays_through_and_keeps_nothing(talemill, open_prompt):
     assert "has heard" in screen.raw
     screen.play("note: mine", "#1")
     assert len(talemill.ok("log")["entries"]) == 1
+
+
+def test_prose_that_sounds_like_a_step_says_that_it_was_not():
+    game = Campaign("track fuel 3").game
+    assert "no track has changed" in remark_on("We lose 1 fuel dodging debris.", game)
+    assert "track" not in remark_on("We pass 3 wrecks.", game)

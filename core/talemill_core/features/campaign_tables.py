@@ -1,6 +1,8 @@
 """Tables that are made in one line, and kept with the campaign."""
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from talemill_core.dice.expression import plain_die
 from talemill_core.dice.notation import inline_rolls
@@ -20,6 +22,8 @@ from talemill_core.text.strings import quote, shorten
 
 MAX_TABLES = 100
 MAX_ROWS = 100
+_RANGE = re.compile(r"([0-9]{1,3})(?:[-–]([0-9]{1,3}))?[.:]? (.+)")
+_WEIGHT = re.compile(r"(.+) \(?[x×]([1-9][0-9]?)\)?")
 _EXAMPLE = "table add fen: leeches, a wisp, fog"
 
 
@@ -39,7 +43,9 @@ class TableSet(Event, frozen=True, tag="table.set"):
         if not self.rows:
             return [line("Removed the table ", Role.NAME(self.name), ".")]
         verb = "Replaced the table " if self.replaces else "New table: "
-        rows = Role.FAINT(f"  d{len(self.rows)}: {shorten(' / '.join(self.rows), 200)}")
+        rows = Role.FAINT(
+            f"  d{len(self.rows)}: {shorten(' / '.join(dict.fromkeys(self.rows)), 200)}"
+        )
         return [line(verb, Role.NAME(self.name), rows)]
 
 
@@ -63,8 +69,32 @@ class OwnTables:
 
 
 def table_of(name: str, texts: Sequence[str]) -> Table:
-    rows = (Row(roll, roll, text, rolls_asked(text)) for roll, text in enumerate(texts, 1))
+    rows: list[Row] = []
+    for text, run in groupby(texts):
+        low = rows[-1].high + 1 if rows else 1
+        rows.append(Row(low, low + len(list(run)) - 1, text, rolls_asked(text)))
     return Table(name, f"d{plain_die(len(texts))}", tuple(rows))
+
+
+def _one_for_each_roll(items: Sequence[str]) -> tuple[str, ...]:
+    """`1-3 leeches, 4 fog` and `leeches x3, fog` both give three of leeches and one of fog."""
+    ranges = [_RANGE.fullmatch(item) for item in items]
+    rows: list[str] = []
+    if all(ranges) and any(found and found[2] for found in ranges):
+        for low, high, text in (found.groups() for found in ranges if found):
+            if int(low) != len(rows) + 1 or int(high or low) < int(low):
+                raise Refusal(
+                    "Rolls must run from 1 with no gap, as in `1-3 leeches, 4 fog`. "
+                    "For a number in a result, write [[d3]]."
+                )
+            rows += [text] * (int(high or low) - len(rows))
+    else:
+        for item in items:
+            weighted = _WEIGHT.fullmatch(item)
+            rows += [weighted[1]] * int(weighted[2]) if weighted else [item]
+    if len(rows) > MAX_ROWS:
+        raise Refusal(f"A table made in one line goes up to a d{MAX_ROWS}.")
+    return tuple(rows)
 
 
 def _split_name(game: Game, rest: str) -> tuple[str, str]:
@@ -88,7 +118,9 @@ def add_table(context: Context, title: str, text: str) -> TableSet:
     name = made.get(name_key(usable_name(title)), usable_name(title))
     if name not in made.values() and len(made) >= MAX_TABLES:
         raise Refusal(f"A campaign can have {MAX_TABLES} tables. Make room: `table drop NAME`")
-    rows = options_in(text, MAX_ROWS, _EXAMPLE)
+    if name in made.values() and not text.endswith(" --force"):
+        raise Refusal(f"There is a table {quote(name)}. To replace it, end the line with --force.")
+    rows = _one_for_each_roll(options_in(text.removesuffix(" --force"), MAX_ROWS, _EXAMPLE))
     others = set(map(name_key, OwnTables(context.game, context.library).names())) - {name_key(name)}
     for row in rows:
         list(inline_rolls(row))  # bad dice are refused now, and not when the row comes up

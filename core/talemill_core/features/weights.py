@@ -12,7 +12,8 @@ MAX_WEIGHT = 10
 
 
 def _read_weight(context: Context, text: str) -> int:
-    if not 1 <= (weight := whole_number(fold(text).removeprefix("x")) or 0) <= MAX_WEIGHT:
+    weight = whole_number(fold(text).removeprefix("x")) or 0
+    if text.startswith("+") or not 1 <= weight <= MAX_WEIGHT:
         raise Refusal(f"End with a weight from 1 to {MAX_WEIGHT}, as in `thread weight eohric 3`.")
     return weight
 

@@ -13,7 +13,7 @@ from talemill_core.kernel.record import Record
 Value = TypeVar("Value")
 
 # Where talemill itself writes a name, in an entry that is about something else.
-_MENTIONS = ("character", "subject", "who", "why")
+_MENTIONS = ("character", "subject", "who", "why", "added")
 
 
 class Eraser:
@@ -41,11 +41,11 @@ class Eraser:
         if isinstance(event, OneReversed):
             gist = purged_mark(self._target)
             return replace(event, gist=gist) if event.target in self._changed else event
-        needs = set(event.needs())
+        needs = {*event.needs(), *event.quotes()}
         if entry_id == self._target:
             self._feeds_gossip |= event.feeds_gossip
             event = self._erase(event, event.typed_fields + event.gossip_fields, entry_id)
-            if "name" in event.typed_fields:
+            if {"name", "qualities"} & {*event.typed_fields}:
                 self._names |= self.erased
             self._refs |= {*needs, *event.creates()}
         elif Ref("entry", self._target) in needs:  # its edit, or its reveal

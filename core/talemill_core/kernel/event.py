@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum, auto
 from random import Random
 from typing import ClassVar, NamedTuple, Protocol, Self
+from zlib import crc32
 
 from msgspec import structs
 
@@ -43,6 +44,11 @@ class Ref(NamedTuple):
 
     kind: str
     key: object
+
+
+def free_name(kind: str, name: str) -> Ref:
+    """A removal creates it, and whatever takes the name next rests on that."""
+    return Ref(f"free {kind} name", crc32(name.casefold().encode()))
 
 
 class EventKind(StrEnum):
@@ -146,6 +152,10 @@ class Event(Record, frozen=True, tag_field="event"):
 
     def needs(self) -> Iterable[Ref]:
         """While this event stands, the one that created any of these can't be undone."""
+        return ()
+
+    def quotes(self) -> Iterable[Ref]:
+        """Whose words it repeats without resting on them, for `purge` to follow."""
         return ()
 
     def touches(self, ref: Ref) -> bool:

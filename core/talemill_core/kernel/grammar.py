@@ -31,6 +31,10 @@ _WISHES = {
     "save": "There is no need: every line is saved as you play it.",
     "cast": "`pcs` and `npcs` list the cast.",
     "clear": "Ctrl-L clears the screen.",
+    "deed": "A deed is an exploit: `exploit add WHAT YOU DID`",
+    "quest": "A quest is a thread: `thread add WHAT IS TO BE DONE`",
+    "set": "`rules` lists what can be set, such as `rules tone grim`.",
+    "heal": "Hit points are a track: `track Wren hp 12/12`, and then `hp +d8`.",
     "new": "`scene: SETUP` starts a scene, and `campaign new NAME` a campaign.",
 }
 _LONGEST_NAME = 3

@@ -51,7 +51,7 @@ def _help(grammar: Grammar, venue: Venue, topic: str) -> Reply:
         (
             found
             for name, found in grammar.areas.items()
-            if topic in (fold(name), *fold(name).split(" and "))
+            if {topic, f"{topic}s"} & {fold(name), *fold(name).split(" and ")}
         ),
         (),
     )

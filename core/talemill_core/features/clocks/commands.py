@@ -14,7 +14,7 @@ from talemill_core.features.clocks.events import (
 from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, Choice, switch
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import CompletionContext, Context
-from talemill_core.kernel.game import Clock, Game, next_key
+from talemill_core.kernel.game import Clock, Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, pick, unquoted, whole_number
 from talemill_core.text.reply import Line, Reply, Role, line, prose
@@ -75,14 +75,15 @@ def add(context: Context, title: str, outcome: str) -> ClockAdded:
         raise Refusal(f"There is a clock {quote(name)} already. `clock remove` puts it away.")
     if len(game.clocks) >= MAX_CLOCKS:
         raise Refusal(f"A campaign can run {MAX_CLOCKS} clocks. Make room: `clock remove NAME`")
-    return ClockAdded(
-        next_key(game.clocks), name, size, within(outcome, MAX_NAME, "What happens"), filled
-    )
+    key = context.ledger.last_id + 1  # no clock has had it, not even a removed or secret one
+    return ClockAdded(key, name, size, within(outcome, MAX_NAME, "What happens"), filled)
 
 
 def _split_ticks(game: Game, rest: str) -> tuple[str, str]:
     rest = after_colon(rest)
     name, _, count = rest.rpartition(" ")
+    if whole_number(count) is None:
+        count, _, name = rest.partition(" ")
     is_count = whole_number(count) is not None and fold(rest) not in map(fold, _by_name(game))
     return (name, count) if is_count else (rest, "")
 

@@ -62,6 +62,9 @@ class Secret(Event, frozen=True, tag="secret"):
             return game.but(secret_clocks=game.secret_clocks | {_keeper(entry.author): clocks})
         return game
 
+    def quotes(self) -> list[Ref]:
+        return [*self.hidden.needs(), *self.hidden.creates()] if self.hidden else []
+
     def as_seen(self, *, revealed: bool) -> "Secret":
         return replace(self, shown=True, password="") if revealed else Secret(None)
 
@@ -107,6 +110,9 @@ class Revealed(Event, frozen=True, tag="reveal"):
 
     def needs(self) -> list[Ref]:
         return [Ref("entry", self.target)]
+
+    def quotes(self) -> list[Ref]:
+        return list(self.hidden.needs())
 
     def reveals(self) -> int:
         return self.target

@@ -150,6 +150,11 @@ def go(context: Context, wanted: str, qualities: tuple[str, ...] | None) -> list
     if fold(wanted) in _NO_PLACE and wanted not in places_by_name(game):
         raise Refusal("Name the place, as in `go Carrow`. `places` lists them.")
     place = known_or_new(game, wanted.rstrip(".!") or wanted)
+    if start and isinstance(place, PlaceAdded) and re.fullmatch("(the|a|my) [a-z ]+", wanted):
+        raise Refusal(
+            f"`go` is for towns and the like, each with its own gossip. Within {start.name}, just "
+            f"start a `scene`. If {quote(wanted)} is a place of its own, `place add` it first."
+        )
     if place is start:
         raise Refusal(f"You are in {quote(place.name)} already. `listen` gives the talk.")
     if qualities and isinstance(place, Place):

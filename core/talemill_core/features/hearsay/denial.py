@@ -1,5 +1,6 @@
 """Fighting a lie, at the risk of feeding it."""
 
+import re
 from collections.abc import Iterator
 
 from talemill_core.features.hearsay.travel import Hop, HopsEvent
@@ -25,7 +26,7 @@ _OUTCOMES = {
     Answer.YES_AND: "They believe you, and pass the truth on.",
     Answer.YES: "They believe you, and the truth is restored.",
     Answer.YES_BUT: "They believe you, but the lie is still told elsewhere.",
-    Answer.NO_BUT: "They don't believe you, but one of them does, and seeks you out.",
+    Answer.NO_BUT: "They don't believe you, all but one, who tells you so afterwards.",
     Answer.NO: "They don't believe you.",
     Answer.NO_AND: "They don't believe you, and your denial proves it. Now they say: ",
 }
@@ -75,6 +76,8 @@ class Denied(HopsEvent, frozen=True, tag="deny"):
 
 
 def _split_odds(game: Game, rest: str) -> tuple[str, str]:
+    if numbered := re.fullmatch(r"(#?[0-9]+),? ([^:]+)", rest):
+        return numbered[1], numbered[2]
     return around_colon(rest) if after_colon(rest) == rest else ("", rest)
 
 

@@ -80,9 +80,12 @@ class NameDrawn(Event, frozen=True, tag="name"):
 
 def options_in(text: str, most: int, example: str) -> tuple[str, ...]:
     """`a, b or c`. Semicolons divide instead, where the options have commas of their own."""
-    items = [item.strip() for item in text.split(";")] if ";" in text else comma_list(text)
-    if ";" not in text and items:
-        items[-1:] = re.split(r"(?:^| )or ", items[-1])
+    if ";" in text:
+        items = [item.strip() for item in text.split(";")]
+    else:  # the comma of 1,000 divides nothing
+        kept = comma_list(re.sub(r"(?<![0-9,])([0-9]{1,3}),(?=000)", "\\1\0", text))
+        items = [item.replace("\0", ",") for item in kept] or [""]
+        items[-1:] = re.split(r"(?:^| )or |^and ", items[-1])
     if not 2 <= len(items := list(filter(None, items))) <= most:
         raise Refusal(f"Give 2 to {most} options, with commas between them, as in `{example}`.")
     return tuple(within(item, MAX_NAME, "An option") for item in items)
@@ -96,6 +99,9 @@ def options_in(text: str, most: int, example: str) -> tuple[str, ...]:
     aliases=("choose", "pick from", "pick one of"),
 )
 def pick_one(context: Context, text: str) -> Picked:
+    if re.match(r"(?i)([2-9]|two|three) (of|from) ", text):
+        raise Refusal("`pick` takes one at a time. For another from the same options: `again`")
+    text = re.sub(r"^[^,;:]*[:?] (?=[^:]*$)", "", text)  # `pick who dies: Maud, Orrin`
     options = options_in(text.rstrip("?"), MAX_OPTIONS, "pick Maud, the rider, a hound")
     return Picked(options, context.dice.choice(options))
 

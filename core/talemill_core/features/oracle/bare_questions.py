@@ -12,7 +12,9 @@ from talemill_core.kernel.context import Venue
 from talemill_core.text.parsing import take_real_dice
 from talemill_core.text.strings import ascii_punctuation, fold
 
-_OPEN_WORD = re.compile(r"(who|whom|whose|what|where|when|why|how|which)\b")
+_OPEN_WORD = re.compile(
+    r"((and|so|but|then|now|ok|okay) )*(who|whom|whose|what|where|when|why|how|which)\b"
+)
 _MARK_NEAR_END = re.compile(r"\?[\"']?(?: ?\([^()]*\))?(?: ?dice\b[\d ,:]*)?$")
 
 

@@ -15,12 +15,12 @@ from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest,
 _OTHER_WORDS = {
     3: "certain, certainly, nearly certain, almost certain, almost certainly, a sure thing, "
     "near sure thing, has to be, extremely likely, definitely",
-    2: "highly likely, very probable, very probably, most likely",
+    2: "highly likely, very probable, very probably, most likely, vl",
     1: "likely, probable, probably, quite likely, pretty likely, fairly likely",
     0: "even, even odds, evens, fifty fifty, fifty/fifty, 50 50, maybe, unsure, toss up",
     -1: "unlikely, not likely, probably not, improbable, doubtful, pretty unlikely, "
-    "quite unlikely, fairly unlikely",
-    -2: "highly unlikely, very improbable, not very likely",
+    "quite unlikely, fairly unlikely, i doubt it",
+    -2: "highly unlikely, very improbable, not very likely, long shot, vu",
     -3: "impossible, nearly impossible, almost impossible, small chance, slim chance, no chance, "
     "extremely unlikely",
 }
@@ -41,6 +41,9 @@ _SOUNDS_LIKE_ODDS = re.compile(
     r"\b((un)?likely|(im)?(probabl|possibl)[ey]|maybe|perhaps|doubtful|certain(ly)?$)|%"
 )
 _LABEL = re.compile(r"^(?:with |at )?(?:odds(?: of| are)?:? ?)|^(?:at|with) |^@| odds$")
+_CLAUSE_BREAK = re.compile(r"[.,;:?!()\[\]]| -+ | /")
+_LEAD_IN = re.compile(r"^(?:(?:so|and|but|oracle|i'd say|i think|it's|seems) )+")
+_CHANCE = re.compile(r"(?:[0-9]{1,3} ?%|[0-9]{1,3}(?:/|[ -]in[ -])[0-9]{1,3})(?: chance)?(?: |$)")
 _LONGEST = 3  # words
 _UNCLEAR = "Put odds before a colon, as in `ask {}: …`. For 50/50, start `ask:`"
 
@@ -74,7 +77,25 @@ def odds_and_question(rest: str) -> tuple[int, str]:
     question, after = _closing_odds(question, is_settled=is_settled)
     if before is not None and after is not None and before != after:
         raise Refusal(f"That gives two odds, {ODDS[before]} and {ODDS[after]}. Keep one.")
+    if before is None and after is None:
+        return _odds_in_a_clause(question), question
     return before or after or 0, question
+
+
+def _odds_in_a_clause(question: str) -> int:
+    """`I shot it twice. Likely. Is it dead?` The question keeps its words."""
+    clauses = [_LEAD_IN.sub("", one.strip()) for one in _CLAUSE_BREAK.split(fold(question))]
+    for clause in clauses:
+        chance = _CHANCE.match(clause)
+        if chance and (chance.end() == len(clause) or OPENS_QUESTION.match(clause, chance.end())):
+            raise Refusal(
+                f"Odds are in words, not like {quote(chance[0].strip())}: "
+                f"{listed(ODDS.values(), 'or')}. If it is part of the question, start `ask 50/50:`"
+            )
+    found = {known_odds(clause) for clause in clauses if not clause.isdigit()} - {None, 0}
+    if len(found) > 1:
+        raise Refusal("That gives two odds. Keep one, or start `ask 50/50:`")
+    return next(iter(found), 0) or 0
 
 
 def _complete_odds(context: CompletionContext) -> Iterator[Choice]:
@@ -126,6 +147,9 @@ def _closing_odds(question: str, *, is_settled: bool) -> tuple[str, int | None]:
     plain = ascii_punctuation(question)
     for found in reversed(list(_BRACKETS.finditer(question))[-1:]):
         before, after = question[: found.start()].rstrip(), question[found.end() :]
+        words, comma, remark = found[1].partition(", ")
+        if comma and known_odds(words) is not None and not words.isdigit():
+            return f"{before} ({remark}){after}", known_odds(words)
         ends_line = after in ("", "?", ".")
         follows_question = (
             ends_line and plain[: len(before)].endswith("?") and _could_be_odds(found[1])
@@ -152,7 +176,7 @@ def _odds_before_the_mark(question: str, *, is_settled: bool) -> tuple[str, int 
                 read_odds(end)  # which refuses, with advice
         elif is_set_apart or (is_marked and not mark):
             return start.rstrip(",;:-–— ") + mark, known_odds(end)
-        elif not is_settled and re.search("likely|50", fold(end)) and len(words) - length > 2:
+        elif not is_settled and re.search("likely|50|^[-+]", fold(end)) and len(words) > length + 2:
             raise Refusal(f"Is {quote(end)} the odds? {_UNCLEAR.format(fold(end))}")
     return question, None
 

@@ -25,6 +25,21 @@ from talemill_core.text.strings import fold
 
 _EITHER_OR = re.compile(r" or (?!(not|no|so|more|less|two|something|anything|what)\b)")
 
+# Questions that another command answers better.
+_POINTERS = {
+    r"\bwh.*\b(name|called)\b": "for a name: `name`",
+    r"^where (am i|are we)\W*$": "for where you stand: `status`",
+    r"\b(say|saying|said) (of|about) (us|me)\b": "for the talk here: `listen`",
+    r"\bheard (of|about) (us|me)\b": "for your reputation: `rumor check`",
+}
+
+
+def _pointer(question: str) -> Line:
+    found = (
+        text for pattern, text in _POINTERS.items() if re.search(pattern, fold(question[:200]))
+    )
+    return next((prose(f"  ({text})", Role.FAINT) for text in found), ())
+
 
 class Asked(Event, frozen=True, tag="ask"):
     kind = EventKind.QUESTION
@@ -52,6 +67,7 @@ class Asked(Event, frozen=True, tag="ask"):
             told = line(*told, *prose("  (not yes or no? Use `open`)", Role.FAINT))
         elif _EITHER_OR.search(fold(self.question)):
             told = line(*told, *prose("  (to choose between them: `pick THIS, THAT`)", Role.FAINT))
+        told = line(*told, *_pointer(self.question))
         return [told, self.roll.twist.advise()] if self.roll.twist else [told]
 
     def tips(self, game: Game) -> list[Tip]:
@@ -104,9 +120,7 @@ class Opened(Event, frozen=True, tag="open"):
         return [line(Role.TEXT(self.question or "A spark"), " → ", *show_meaning(self.meaning))]
 
     def answer(self, game: Game) -> list[Line]:
-        is_for_name = re.search(r"\b(name|called)\b", fold(self.question))
-        pointer = prose("  (for a name: `name`)", Role.FAINT) if is_for_name else ()
-        return [line(*show_meaning(self.meaning), *pointer)]
+        return [line(*show_meaning(self.meaning), *_pointer(self.question))]
 
     def tips(self, game: Game) -> list[Tip]:
         return [tips.PICTURES]

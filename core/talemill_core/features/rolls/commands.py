@@ -19,6 +19,7 @@ _SECRET = r"(?:in )?(?:secret|secretly|private|privately|hidden)"
 _PLAINLY_SECRET = re.compile(
     rf"(?i)^{_SECRET},? |(?:, | --| (?=in |\w+ly$)){_SECRET}$| [(\[]{_SECRET}[)\]]$"
 )
+_SECRET_FOR_A_LABEL = re.compile(rf"(?i)([\d%)]|^\w+|[-+]\w+) {_SECRET}(?= ?;|$)")
 
 
 def _complete(context: CompletionContext) -> Iterator[Choice]:
@@ -62,16 +63,18 @@ def roll(context: Context, text: str, real_dice: str | None) -> Rolled | Attempt
 
 def _in_full(text: str, request: Request | None, venue: Venue) -> str | None:
     """Bare dice are a roll, except in chat, where they may be for another bot."""
+    if request is None and venue is Venue.TERMINAL and re.match(r"/r(oll)? ", text):
+        return text[1:]
     if request is None:
         return f"roll {text}" if venue is Venue.TERMINAL and BARE_DICE.match(text) else None
     if request.command is not roll or " # " in request.rest:
         return None
     rest, is_secret = _PLAINLY_SECRET.subn("", request.rest)
     if not is_secret:
-        rest, is_secret = re.subn(rf"(?i)(?<=[\d%)]) {_SECRET}$", "", rest)
+        rest, is_secret = re.subn(_SECRET_FOR_A_LABEL, r"\1", rest)
     if is_secret:
         return f"secret roll {rest}"
-    if venue is Venue.CHAT and re.search(r"(?i)[\d%)] secret\b| secret$", rest):
+    if venue is Venue.CHAT and re.search(r"(?i)[\d%)] secret\b| secret ?(;|$)", rest):
         raise Refusal(
             "To roll in secret, start with the word: `secret roll d20 perception`. "
             "If it is only a label: `roll d20 # secret door`"

@@ -14,8 +14,15 @@ from talemill_core.text.strings import fold, quote
 MAX_ROLLS = 20
 _HAS_DICE = re.compile(rf"(?i)(?<![^\W\dx]){DIE}")
 _VERSUS = re.compile(
-    r"(?i),? (?:(?:vs|versus)\b\.? ?(?:(?:dc|ac|tn) ?(?=\d))?|dc ?(?=\d)|against (?=\d))"
+    r"(?i),? (?:(?:vs|versus)\b\.? ?(?:(?:dc|ac|tn) ?(?=\d))?"
+    r"|(?:dc ?|tn ?|v |target |against )(?=\d))"
 )
+_UNDER = re.compile(r"(?i) (?:under|below) \d+$")
+_PERCENTILE = re.compile(r"(?i)1?d(?:100|%)(?![\w+])")
+_LABEL_FIRST = re.compile(
+    r"(?i)(?!adv|dis(?:adv|\b)|with |df\b)([^\W\d]{2,}(?: [^\W\d]+){0,4}):? (\d*d\d.*)"
+)
+_REPEATS = re.compile(r"(\d{1,4}) ?[#x] ?(.+)")
 _TWO_DICE = re.compile(r"(?i)2(d\d+)|(d\d+) ?(?:,|&|and) ?\2\b")
 _MACRO_CALL = re.compile(r"((?: ?[-+] ?\w+)*)( .*|)")
 
@@ -43,6 +50,10 @@ def _expanded(
     text: str, macros: Mapping[str, str], names: Names, within: tuple[str, ...]
 ) -> Iterator[str]:
     for part in _parts(text, macros):
+        if (repeats := _REPEATS.fullmatch(part)) and _macro_call(repeats[2], macros):
+            for _ in range(int(repeats[1]) or 1):
+                yield from _expanded(repeats[2], macros, names, within)
+            continue
         if not (call := _macro_call(part, macros)):
             yield part
             continue
@@ -60,6 +71,8 @@ def _expanded(
 def _parts(text: str, macros: Mapping[str, str]) -> list[str]:
     """A semicolon with no roll after it is part of a label, as is all that follows ` # `."""
     rolls, mark, label = text.partition(" # ")
+    rolls = re.sub(r"(?i)(?<=vs )(d\d+), (?=d\d)", r"\1 & ", rolls)
+    rolls = re.sub(r"(?i), (?=\d*d\d)", ";", rolls)
     parts: list[str] = []
     for part in map(str.strip, rolls.rstrip("; ").split(";")):
         if not parts or _HAS_DICE.search(part) or _macro_call(part, macros) or _VERSUS.search(part):
@@ -80,14 +93,23 @@ def _macro_call(text: str, macros: Mapping[str, str]) -> tuple[str, str, str] | 
 def _planned(text: str, names: Names) -> Planned:
     roll, mark, comment = text.partition(" #")
     against, added = "", tuple[str, ...]()
-    if versus := _VERSUS.search(roll):
+    # The last target counts, so that one typed after a macro takes the place of its own.
+    for versus in reversed(list(islice(_VERSUS.finditer(roll), 3))):
         after = _TWO_DICE.sub(lambda dice: f"2{dice[1] or dice[2]}", roll[versus.end() :], count=1)
         target = names.work_in(after)
         # Otherwise it is a label, as in `d20 vs the goblin`.
         if re.match(rf"(?i)[-(\d]|{DIE}", target.notation):
-            against, added = re.sub(r"(?i)^2(d\d+)$", r"2#\1", target.notation), target.added
+            if not against:
+                against, added = re.sub(r"(?i)^2(d\d+)$", r"2#\1", target.notation), target.added
             roll = roll[: versus.start()] + target.rest
+        elif names.ends_with_one(after):
+            raise Refusal(f"I can't tell whose {quote(after)} is. Name them, as in `vs goblin ac`.")
+    if _UNDER.search(roll) or (against.isdigit() and _PERCENTILE.match(roll)):
+        raise Refusal("To roll under, write `roll d100<=45`. To roll over, `roll d100>=45`.")
     worked = names.work_in(roll)
+    if not worked.added and (first := _LABEL_FIRST.fullmatch(roll)):
+        worked = names.work_in(first[2])
+        worked = worked._replace(rest=f" {first[1]}{worked.rest}")
     roll = worked.notation + worked.rest
     if not _HAS_DICE.search(roll):
         _require_dice(worked.notation, against, is_named=bool(worked.added))
@@ -97,7 +119,7 @@ def _planned(text: str, names: Names) -> Planned:
 
 
 def _require_dice(notation: str, against: str, *, is_named: bool) -> None:
-    if notation[:1].isalpha():
+    if any(map(str.isalpha, notation)):
         raise Refusal(
             f"{quote(notation)} is not dice, a track or one of your `macros`. "
             "Dice are written as in `roll 2d6+1`."

@@ -63,6 +63,8 @@ def add(context: Context, typed_name: str, rolls: str) -> MacroSet:
         raise Refusal(
             f"`roll` would misread {quote(name)}. Choose a plain word, as in `{_EXAMPLE}`."
         )
+    if re.search(r"(?i) secret(ly)? ?(;|$)", rolls):
+        raise Refusal(f"A macro can't keep a secret. Leave that out, and say `secret roll {name}`.")
     macros = {**own_macros(context), name: rolls}
     if len(macros) > MAX_MACROS:
         raise Refusal(f"A player can have {MAX_MACROS} macros. Make room: `macro remove NAME`")

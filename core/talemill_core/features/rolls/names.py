@@ -17,7 +17,7 @@ _OPERAND = re.compile(r"[^-+*/()<>= ]+")
 _WORDS = re.compile(r"[^\W\d][\w'.]*(?:[ -][\w'.]+){0,7}")
 _NOT_A_NAME = re.compile(rf"(?i){DIE}|[hl]\b|(dis)?adv(antage)?\b|dis\b")
 # “Hunter [+4]”, “Edge: 2” and “+2 Athletics”. In “STR 16 (+3)”, the modifier counts.
-_NAME_FIRST = re.compile(r"([^\d(\[]+?)[ :=]*(?:\d+ ?(?=[(\[]?[-+]))?[(\[]?([-+]?\d{1,9})[)\]]?")
+_NAME_FIRST = re.compile(r"([^\d(\[]+?)[ :=]*(?:\d+ ?(?=[(\[]?[-+]))?[(\[]?([-+]?\d{1,9})%?[)\]]?")
 _NUMBER_FIRST = re.compile(r"([-+]\d{1,9}) (\D+)")
 
 
@@ -37,14 +37,14 @@ class Worked(NamedTuple):
 def scores(game: Game) -> Iterator[Score]:
     """Where a track and a quality share a name, the track comes last, and so wins."""
     for one in game.cast.values():
-        for quality in map(ascii_punctuation, one.qualities if one.active else ()):
-            if found := _NUMBER_FIRST.fullmatch(quality):
+        for quality in one.qualities if one.active else ():
+            if found := _NUMBER_FIRST.fullmatch(ascii_punctuation(quality)):
                 number, name = found.groups()
-            elif found := _NAME_FIRST.fullmatch(quality):
+            elif found := _NAME_FIRST.fullmatch(ascii_punctuation(quality)):
                 name, number = found.groups()
             else:
                 continue
-            yield Score(one, name, int(number), f"{name} {number}")
+            yield Score(one, name, int(number), quality)
     for track in in_play(game):
         owner = game.cast[track.owner] if track.owner else None
         yield Score(owner, track.name, track.value, f"{track.name} {track.value}")
@@ -82,6 +82,11 @@ class Names:
         return (
             Worked(notation, text[at:], tuple(added)) if added else Worked(text[:at], text[at:], ())
         )
+
+    def ends_with_one(self, text: str) -> bool:
+        """Whether the last word is a name that anyone has a number for."""
+        last = _key(text).rpartition(" ")[2]
+        return any(_key(one.name) == last for one in scores(self._context.game))
 
     def unknown(self, word: str) -> str:
         known = dict.fromkeys(one.name for one in scores(self._context.game) if self._is_mine(one))
@@ -124,6 +129,9 @@ class Names:
     def _only(self, name: str, bearers: dict[int, Score]) -> Score:
         if self._own and self._own.key in bearers:
             return bearers[self._own.key]
+        for one in bearers.values():  # “Ghoul”, though there is a Ghoul King too
+            if one.owner and _key(f"{one.owner.name} {one.name}") == _key(name):
+                return one
         if len(bearers) > 1:
             whose = [
                 f"{one.owner.name if one.owner else 'party'} {one.name}" for one in bearers.values()

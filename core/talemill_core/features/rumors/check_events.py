@@ -20,7 +20,8 @@ from talemill_core.text.strings import counted
 
 _TIP = Tip(
     "reputation",
-    "You are known if the GM's highest die is an exploit's number. Matching dice garble the story.",
+    "You are known if the GM's highest die is an exploit's number. If one of the party's dice "
+    "matches the GM's, the story has changed.",
 )
 
 
@@ -124,7 +125,7 @@ class RumorChecked(Event, frozen=True, tag="check"):
             lead = "But they heard it wrong"
         else:
             lead = f"But exploit {bent.number} goes round without your names, and wrong"
-        reach = "for good" if self.distortion is Distortion.PERMANENT else "only here"
+        reach = "everywhere" if self.distortion is Distortion.PERMANENT else "only here"
         culprit = f": {bent.gossiper.who} changed it, {bent.gossiper.why}."
         return [line(Role.ALERT(f"{lead} ({reach})"), culprit)]
 

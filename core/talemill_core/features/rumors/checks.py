@@ -2,6 +2,7 @@
 
 import re
 
+from talemill_core.features.cast.names import cast_by_name
 from talemill_core.features.genre import genre_of
 from talemill_core.features.places.commands import MAX_FACTORS
 from talemill_core.features.places.events import PlaceAdded
@@ -21,9 +22,9 @@ from talemill_core.kernel.game import Exploit, Game, Place
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import around_colon, comma_list, whole_number
+from talemill_core.text.parsing import around_colon, comma_list, matches, whole_number
 from talemill_core.text.reply import Line, Reply, Role, bar, line
-from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, within
+from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, quote, within
 
 # A number that leads the list, stands alone in it, or has a sign.
 _FACTOR_COUNT = re.compile(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
@@ -61,18 +62,30 @@ def _split_factors(game: Game, rest: str) -> tuple[str, str]:
 
 def _place_among_factors(game: Game, text: str) -> tuple[str, str]:
     """With no colon, a known place or a capitalised name is where it is, and costs no die."""
+    places = places_by_name(game)
     if located := re.fullmatch(r"(?i)(?:(.*?),? )??(?:in|at) (.+)", text):
-        return located[1] or "", located[2]
+        place, *later = (
+            [located[2]] if matches(located[2], places) else comma_list(located[2]) or [""]
+        )
+        return ", ".join(filter(None, [located[1], *later])), place
+    counted_last = re.fullmatch(r"(\D+?),? ([+-]?[0-9]+)", ascii_punctuation(text))
+    if counted_last and (counted_last[2][0] == "+" or matches(counted_last[1], places)):
+        text = f"{counted_last[2]} {counted_last[1]}"
     counted_first = re.fullmatch(r"([+-]? ?[0-9]+),? (.+)", ascii_punctuation(text))
     items = [counted_first[1], *comma_list(counted_first[2])] if counted_first else comma_list(text)
     for item in items:
         if fold(item) not in _USUAL_WORDS and len(item) > 2 and whole_number(item) is None:
-            is_name = item.removeprefix("the ")[0].isupper() and not _SOUNDS_LIKE_FACTOR.search(
-                item
-            )
-            if is_name or f" {fold(item)} " in " ".join(
-                f" {fold(one)} " for one in places_by_name(game)
+            is_name = item.removeprefix("the ")[0].isupper()
+            is_place = any(f" {fold(item)} " in f" {fold(one)} " for one in places)
+            if not is_place and (
+                re.match("(?i)(with|among) ", item)
+                or (is_name and matches(item, cast_by_name(game)))
             ):
+                raise Refusal(
+                    f"{quote(item)} is no place or factor. Plain `rumor check` is for anyone here; "
+                    "to name a place, put it after a colon."
+                )
+            if is_place or (is_name and not _SOUNDS_LIKE_FACTOR.search(item)):
                 return ", ".join(other for other in items if other is not item), item
     return text, ""
 

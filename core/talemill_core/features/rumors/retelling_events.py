@@ -152,7 +152,7 @@ class RumorDropped(Event, frozen=True, tag="drop"):
             if self.key is None
             else f"{self.distortion.name.lower()} distortion"
         )
-        return [line(f"The {what} goes untold.")]
+        return [line(f"The {what} goes untold, and the story stays as it was.")]
 
 
 def offer(suggestion: str, changed: str, number: int) -> list[Line]:

@@ -10,6 +10,7 @@ from talemill_core.features.genre import genre_of
 from talemill_core.features.inventing.words import invent_name
 from talemill_core.features.rumors.patrons import patron_for
 from talemill_core.features.rumors.visitor_events import (
+    VisitorCame,
     VisitorDropped,
     VisitorRedrawn,
     VisitorWelcomed,
@@ -59,7 +60,8 @@ def draw_visitor(context: Context, exploit: Exploit, place: Place) -> Visitor:
     fitting = purposes().get(claim.promise if claim else "", []) + purposes()["any"]
     fitting = [one for one in fitting if not (one.joke and is_sober)]
     genre, name = genre_of(context), invent_name(context)
-    purpose = dice.choice([one for one in fitting if not earlier or one.role != earlier.role])
+    seen = _latest_roles(context)
+    purpose = dice.choice([one for one in fitting if one.role not in seen] or fitting)
     slots = {
         slot: dice.choice(fillers(genre, slot)) for slot in ("fee", "law", "inn", "guild", "ruler")
     }
@@ -71,6 +73,13 @@ def draw_visitor(context: Context, exploit: Exploit, place: Place) -> Visitor:
         )
     )
     return Visitor(purpose.role, name, *known, wants, thread, way_out)
+
+
+def _latest_roles(context: Context) -> list[str]:
+    events = (event for step in context.ledger.steps if step.stands for event in step.entry.events)
+    return [one.visitor.role for one in events if isinstance(one, VisitorCame | VisitorRedrawn)][
+        -2:
+    ]
 
 
 def _waiting(game: Game) -> Visitor:

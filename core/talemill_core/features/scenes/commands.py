@@ -7,6 +7,7 @@ from random import Random
 
 from talemill_core.features.inventing.words import options
 from talemill_core.features.oracle.fate_roll import roll_fate
+from talemill_core.features.oracle.odds_words import starts_with_odds
 from talemill_core.features.scenes.events import ChaosSet, SceneEnded, SceneOutcome, SceneStarted
 from talemill_core.kernel.arguments import PROSE, REAL_DICE, Argument, ArgumentKind, choices
 from talemill_core.kernel.command import Access, Command, Request
@@ -26,9 +27,12 @@ from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import ascii_punctuation, brief, fold, nearest, quote, shorten
 
 _SHIFTS = {"": 0, "same": 0, "chaotic": 1, "up": 1, "controlled": -1, "down": -1}
-_SHIFTS |= {"in control": -1, "out of control": 1}
+_SHIFTS |= {"in control": -1, "out of control": 1, "kept control": -1, "we kept control": -1}
+_SHIFTS |= {"out of hand": 1, "things got out of hand": 1}
 _NOT_A_SETUP = re.compile(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
-_SUMMARY_AND_SHIFT = re.compile(r"(.*[^ ,])[ ,]{1,3}\(?(?:chaos )?([+-]1)\)?\.?")
+_SUMMARY_AND_SHIFT = re.compile(
+    r"(.*[^ ,])(?<! to)(?<! at)(?<! by)(?<! is)(?<! of)[ ,]{1,3}\(?(?:chaos )?([+-]1)\)?\.?"
+)
 _MISTYPED_END = re.compile(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
 
 
@@ -37,6 +41,8 @@ def _split_setup(game: Game, rest: str) -> tuple[str, str]:
         raise Refusal(f"Did you mean `scene end`? To start a scene, say `scene: {rest}`.")
     if _NOT_A_SETUP.fullmatch(fold(rest)):
         raise Refusal("`scenes` lists them, and `edit` rewords one. To start one: `scene: SETUP`")
+    if after_colon(rest) == rest and starts_with_odds(rest):
+        raise Refusal("A scene is always tested at 50/50, so it takes no odds: `scene: SETUP`")
     numbered = re.fullmatch(r"#?([0-9]{1,9}) ?(?::(?![0-9])| -|\.) ?(.*)", ascii_punctuation(rest))
     if numbered and int(numbered[1]) != game.scene.number + 1:
         raise Refusal(
@@ -81,8 +87,8 @@ def _split_shift(game: Game, rest: str) -> tuple[str, str]:
         is_slip = whole_number(word) is not None or nearest(word, _SHIFTS, 0.75) or ":" in rest
         if _shift(word) is None and summary and not is_slip:
             word, summary = "", rest
-    if not word and _shift(summary) is not None:
-        word, summary = summary, ""
+    if not word and _shift(alone := fold(summary).removeprefix("chaos ")) is not None:
+        word, summary = alone, ""
     elif not word and (late := _SUMMARY_AND_SHIFT.fullmatch(ascii_punctuation(summary))):
         word, summary = late[2], summary[: late.end(1)]
     return word, summary

@@ -16,19 +16,23 @@ from talemill_core.features.tracks.names import find_track, in_play, no_such_tra
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Access, Command, Request
 from talemill_core.kernel.context import CompletionContext, Context, Venue
-from talemill_core.kernel.game import Game, Track, next_key
+from talemill_core.kernel.game import Game, Track
 from talemill_core.kernel.grammar import BARE_DICE, Unknown
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, near_name, whole_number
+from talemill_core.text.parsing import after_colon, matches, near_name, whole_number
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, fold, nearest, quote, within
 
 MAX_TRACKS = 200
 _LONGEST_NAME = 40
 _NUMBER = r"[0-9]{1,10}"
 _STEP = rf"[-+] ?(?:{_NUMBER}(?![\w/])|[0-9]{{0,4}}d[0-9%]\S*)"
-_VALUE = rf"(?:= ?-?)?{_NUMBER}(?: ?/ ?{_NUMBER})?(?: min -?{_NUMBER})?(?![\w/])"
+_VALUE = rf"(?:= ?-?)?{_NUMBER}(?:(?: ?/ ?| of ){_NUMBER})?(?: min -?{_NUMBER})?(?![\w/])"
 _CHANGE = re.compile(rf"(?: |(?=[-+=]))({_STEP}|{_VALUE})(?: (?![-+=0-9])(.+))?$", re.IGNORECASE)
-_SET = re.compile(r"=? ?(-?\d+)(?: ?/ ?(\d+))?(?: min (-?\d+))?", re.IGNORECASE)
+_SET = re.compile(r"=? ?(-?\d+)(?:(?: ?/ ?| of )(\d+))?(?: min (-?\d+))?", re.IGNORECASE)
+_MECHANICS = re.compile(
+    r"(?i)(?<!\w)(?:[-+x*/] ?[0-9]|[0-9]*d[0-9]|half\b|halved|double[d]?$|adv\b|dis\b)"
+)
+_HOW = "A line changes one track, as in `hp -4`, `ghoul hp -d6+1` or `hp 12/15`."
 
 
 def _split_name(game: Game, rest: str) -> tuple[str, str]:
@@ -83,8 +87,16 @@ def track(context: Context, words: str, amount: str) -> TrackSet:
 def step(context: Context, words: str, amount: str) -> TrackSet:
     """What `hp -4` stands for. In chat, any other word before a number may be another bot's."""
     if (known := find_track(context, words)) is None:
+        if any(f" {fold(one.name)} " in f" {fold(words)} " for one in in_play(context.game)):
+            raise Refusal(f"There is no track {quote(words)}. {_HOW}")
+        if (first := fold(words.split()[0])) in context.game.macros.get(
+            context.caller.actor.id, {}
+        ):
+            raise Refusal(f"A macro follows `roll`, as in `roll {first}`.")
         meant = nearest(words.split()[0], context.command_words, cutoff=0.75)
-        advice = f"Did you mean `{meant}`?" if meant else no_such_track(context.game, words)
+        advice = f"Did you mean `{meant}`?" if meant else "`help` lists them."
+        if context.game.tracks or context.game.clocks or " " not in words:
+            advice += f" {no_such_track(context.game, words)}"
         raise Unknown(f"That is not a command. {advice}", near_miss=False)
     if not context.caller.may_play(context.game):
         raise Refusal("Only the `players` can do that, but you are welcome to look.")
@@ -94,7 +106,7 @@ def step(context: Context, words: str, amount: str) -> TrackSet:
 def in_full(text: str, request: Request | None, venue: Venue) -> str | None:
     words, amount = _split_name(Game(), text)
     is_step = amount[:1] and (not amount[0].isdigit() or " " not in amount)
-    is_name = 0 < len(words.split()) < 6 and not BARE_DICE.match(words)
+    is_name = 0 < len(words.split()) < 6 and words[0].isalpha() and not BARE_DICE.match(words)
     return f"track step {text}" if not request and is_name and is_step else None
 
 
@@ -115,15 +127,21 @@ def _new_track(context: Context, words: str) -> Track:
         raise Refusal(
             f"{quote(first)} would be taken for a command or for dice. Choose another name."
         )
+    if re.search(r"(?i) (max|min)(imum)?$", name):
+        raise Refusal(
+            "A track's ends go with its value: `track hp 12/20` or `track hp 2/10 min -6`"
+        )
     if len(game.tracks) >= MAX_TRACKS:
         raise Refusal(f"A campaign can have {MAX_TRACKS} tracks. Make room: `track remove NAME`")
     within(name, _LONGEST_NAME, "A track's name")
-    return Track(next_key(game.tracks), owner.key if owner else None, name, 0)
+    # The entry's id is a key that no track has had, not even one that was removed.
+    return Track(context.ledger.last_id + 1, owner.key if owner else None, name, 0)
 
 
 def _changed(context: Context, track: Track, text: str, *, is_new: bool = False) -> TrackSet:
     owner = _owner_name(context, track)
     amount, label = _amount_and_label(text)
+    _check_label(context, track, label)
     maximum, minimum, step, throw = track.maximum, track.minimum, None, None
     if amount[0] in "+-" and not is_new:
         if (step := whole_number(amount)) is None:
@@ -158,6 +176,20 @@ def _changed(context: Context, track: Track, text: str, *, is_new: bool = False)
             f"To widen it: `track {track.name} 5/20 min -6`"
         )
     return event
+
+
+def _check_label(context: Context, track: Track, label: str) -> None:
+    """It is only a reason, so it must not look like more arithmetic, or like whose track it is."""
+    if _MECHANICS.search(ascii_punctuation(label)):
+        raise Refusal(f"{quote(label)} would change nothing. {_HOW}")
+    name = re.sub(r"(?i)^(to|on|for) (the )?", "", label)
+    for one in in_play(context.game) if label else ():
+        owner = context.game.cast[one.owner].name if one.owner else "party"
+        if one.key != track.key and one.name == track.name and matches(name, {owner: one}):
+            raise Refusal(
+                f"For that track, put the name first: `{name} {track.name} -1`. "
+                f"For a reason, say `{track.name} -1 from {name}`."
+            )
 
 
 def _owner_name(context: Context, track: Track) -> str:

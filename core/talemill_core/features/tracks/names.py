@@ -7,7 +7,7 @@ from talemill_core.features.cast.names import cast_by_name
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.game import Character, Game, Side, Track
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import fold_name, near_name, pick
+from talemill_core.text.parsing import fold_name, matches, near_name, pick
 from talemill_core.text.strings import fold, listed, quote
 
 _PARTY = ("party", "the party", "our", "party's")
@@ -41,7 +41,11 @@ def owner_and_name(game: Game, text: str) -> TrackName:
         if fold(head) in _PARTY:
             return TrackName(None, True, name)
         head = re.sub(r"['’]s$", "", head)
-        bearers = {one: cast[one] for one in cast if f" {fold(head)} " in f" {fold_name(one)} "}
+        bearers = {
+            one: cast[one]
+            for one in cast
+            if f" {fold(head)} " in f" {fold_name(one)} {fold_name(one).replace('-', ' ')} "
+        }
         if bearers and fold(head) not in ("the", "of"):
             return TrackName(pick(head, bearers, "character"), True, name)
     return TrackName(None, False, " ".join(words))
@@ -69,7 +73,9 @@ def find_track(context: Context, text: str) -> Track | None:
 
 
 def no_such_track(game: Game, text: str) -> str:
+    if clocks := matches(text, {one.name: one for one in game.clocks.values()}):
+        return f"{quote(clocks[0])} is a clock, which `tick` fills."
     names = {one.name: one for one in in_play(game)}
     meant = near_name(text.split()[-1], names) if text.strip() else None
-    advice = f"Did you mean {quote(meant)}?" if meant else "Make one: `track Wren hp 12/12`"
+    advice = f"Did you mean {quote(meant)}?" if meant else "To make one: `track NAME 5`"
     return f"There is no track {quote(text)}. {advice}"
