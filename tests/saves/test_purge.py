@@ -31,7 +31,7 @@ def files_holding(store, words):
         ([], "track Zqx 3", ["zqx -1", "roll d6+zqx", "track remove zqx"]),
         ([], "pick Zqx, Zqx too", []),
         ([], "macro add zqx: d6 Zqx", []),
-        ([], "table add Zqx: Zqx one, Zqx two", []),
+        ([], "table add Zqx: Zqx one, [[d6]] Zqx", ["table zqx"] * 6 + ["secret table zqx"]),
         ([], "open: why Zqx?", []),
         ([], "scene: Zqx", ["scene end"]),
         (["scene: a hall"], "scene end: Zqx", []),

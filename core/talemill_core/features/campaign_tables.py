@@ -10,7 +10,7 @@ from talemill_core.features.inventing.feature import options_in
 from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Entry, Event, EventKind
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref, named
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.table import CALL, Library, Row, Table
 from talemill_core.tables.names import name_key, usable_name
@@ -30,6 +30,7 @@ _EXAMPLE = "table add fen: leeches, a wisp, fog"
 class TableSet(Event, frozen=True, tag="table.set"):
     kind = EventKind.HOUSEKEEPING
     typed_fields = ("name", "rows")
+    feeds_gossip = True  # a purge takes what was drawn from it too
 
     name: str
     rows: tuple[str, ...]  # none, to remove it
@@ -38,6 +39,9 @@ class TableSet(Event, frozen=True, tag="table.set"):
     def apply(self, game: Game, entry: Entry) -> Game:
         tables = game.tables | {self.name: self.rows}
         return game.but(tables={name: rows for name, rows in tables.items() if rows})
+
+    def quotes(self) -> list[Ref]:
+        return [named("table", self.name)]
 
     def tell(self) -> list[Line]:
         if not self.rows:

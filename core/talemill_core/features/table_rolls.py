@@ -9,7 +9,7 @@ from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Access, Command, Request
 from talemill_core.kernel.context import CompletionContext, Context, Venue
-from talemill_core.kernel.event import Event, EventKind, RollContext
+from talemill_core.kernel.event import Event, EventKind, Ref, RollContext, named
 from talemill_core.kernel.feature import Feature
 from talemill_core.tables.drawing import Draw, draw
 from talemill_core.tables.names import find, matching, name_key
@@ -22,8 +22,12 @@ class Drawn(Event, frozen=True, tag="table"):
     kind = EventKind.MOVE
     is_roll = True
     in_story = False
+    gossip_fields = ("table", "result")
 
     draw: Draw
+
+    def quotes(self) -> list[Ref]:
+        return [named("table", self.draw.table)]
 
     def tell(self) -> list[Line]:
         rolled = "" if self.draw.notation == "d1" else f", {self.draw.notation}: {self.draw.roll}"

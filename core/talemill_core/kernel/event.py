@@ -46,9 +46,9 @@ class Ref(NamedTuple):
     key: object
 
 
-def free_name(kind: str, name: str) -> Ref:
-    """A removal creates it, and whatever takes the name next rests on that."""
-    return Ref(f"free {kind} name", crc32(name.casefold().encode()))
+def named(kind: str, name: str) -> Ref:
+    """For what has no key. A removal creates a free name, and its next bearer rests on that."""
+    return Ref(kind, crc32(name.casefold().encode()))
 
 
 class EventKind(StrEnum):

@@ -1,7 +1,7 @@
 """What can happen to a clock."""
 
 from talemill_core.features.weights import with_reason
-from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, free_name
+from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, named
 from talemill_core.kernel.game import Clock, Game, amended
 from talemill_core.text.lonelog import Notation, consequences, tag
 from talemill_core.text.reply import Line, Role, line
@@ -35,7 +35,7 @@ class ClockAdded(ClockEvent, frozen=True, tag="clock"):
         return [Ref("clock", self.key)]
 
     def needs(self) -> list[Ref]:
-        return [free_name("clock", self.name)]
+        return [named("free clock", self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         clock = Clock(self.key, self.name, self.size, self.outcome, self.filled)
@@ -129,7 +129,7 @@ class ClockRemoved(ClockEvent, frozen=True, tag="clock.remove"):
     in_story = False
 
     def creates(self) -> list[Ref]:
-        return [free_name("clock", self.name)]
+        return [named("free clock", self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(clocks={key: one for key, one in game.clocks.items() if key != self.key})

@@ -1,6 +1,7 @@
 """The group's commands, as the catalogue lists them, and how its state is shown."""
 
 from talemill_core.features.group import characters, players, recording, secrets, turns
+from talemill_core.features.group.secret_events import Revealed, Secret
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Venue
 from talemill_core.kernel.feature import Feature, Summary
@@ -55,8 +56,8 @@ GROUP = Feature(
         characters.CharacterTaken,
         characters.CharacterShared,
         turns.TurnSet,
-        secrets.Secret,
-        secrets.Revealed,
+        Secret,
+        Revealed,
     ),
     summary=_summary,
     recap=lambda game, pages: (),

@@ -1,138 +1,41 @@
-"""Secret rolls, notes and clocks. None touches the game that others see until it is revealed."""
+"""Making, rereading and revealing secret rolls, notes and clocks."""
 
-from contextlib import suppress
 from itertools import islice
 
 from msgspec.structs import replace
 
-from talemill_core.features.cast.events import CharacterNoted
 from talemill_core.features.cast.feature import CAST
 from talemill_core.features.clocks.commands import describe as describe_clock
-from talemill_core.features.clocks.events import ClockAdded, ClockEvent, ClockRemoved, ClockTicked
 from talemill_core.features.clocks.feature import CLOCKS
-from talemill_core.features.inventing.feature import INVENTING, NameDrawn, Picked
+from talemill_core.features.group.secret_events import (
+    Hidden,
+    Revealed,
+    Secret,
+    headed,
+    with_secret_clocks,
+)
+from talemill_core.features.inventing.feature import INVENTING
 from talemill_core.features.journal.feature import JOURNAL
-from talemill_core.features.journal.notes import Noted
 from talemill_core.features.oracle.feature import ORACLE
-from talemill_core.features.oracle.questions import Asked, Opened
 from talemill_core.features.places.commands import PLACES
-from talemill_core.features.places.events import PlaceNoted
 from talemill_core.features.rolls.commands import ROLLS
-from talemill_core.features.rolls.events import Attempted, Rolled
-from talemill_core.features.table_rolls import TABLE_ROLLS, Drawn
+from talemill_core.features.table_rolls import TABLE_ROLLS
 from talemill_core.kernel.arguments import LINES, Argument, ArgumentKind, entry_id
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context, Venue
-from talemill_core.kernel.event import Entry, Event, EventKind, Ref, RollContext
-from talemill_core.kernel.game import Author, Game
+from talemill_core.kernel.event import Entry
+from talemill_core.kernel.game import Game
 from talemill_core.kernel.grammar import BARE_DICE, Grammar
 from talemill_core.kernel.pages import newest_first
-from talemill_core.text.errors import Orphaned, Refusal
-from talemill_core.text.lonelog import Notation, meta_notes, notation
+from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon
-from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.reply import Reply, Role, line, prose
 from talemill_core.text.strings import tidy
 
-_Roll = Asked | Opened | Rolled | Attempted | Drawn | Picked | NameDrawn
-_ClockChange = ClockAdded | ClockTicked | ClockRemoved
-Hidden = _Roll | Noted | CharacterNoted | PlaceNoted | _ClockChange
 _COMMANDS = Grammar([ORACLE, ROLLS, TABLE_ROLLS, INVENTING, JOURNAL, CAST, PLACES, CLOCKS])
 _CAN_BE_SECRET = {"roll", "ask", "open", "table", "pick", "name", "note", "npc note", "pc note"}
 _CAN_BE_SECRET |= {"place note", "clock add", "tick", "clock remove"}
-_WORDS = ("question", "label", "text", "options", "result", "outcome", "name", "added")
 _MOST_LISTED = 100
-
-
-class Secret(Event, frozen=True, tag="secret"):
-    kind = EventKind.MOVE
-    is_roll = True
-    in_story = False
-    typed_fields = _WORDS
-
-    hidden: Hidden | None  # None on a page that must not show it, and in an export without secrets
-    password: str = ""  # what shows a bare nick to be the roller
-    shown: bool = False  # only ever set on a page
-
-    def apply(self, game: Game, entry: Entry) -> Game:
-        """A secret clock runs in a game of its own, which holds only its keeper's."""
-        if not isinstance(self.hidden, ClockEvent):
-            return game
-        with suppress(Orphaned):  # to refuse an undo for its sake would give it away
-            clocks = self.hidden.apply(_with_secret_clocks(game, entry.author), entry).clocks
-            return game.but(secret_clocks=game.secret_clocks | {_keeper(entry.author): clocks})
-        return game
-
-    def quotes(self) -> list[Ref]:
-        return [*self.hidden.needs(), *self.hidden.creates()] if self.hidden else []
-
-    def as_seen(self, *, revealed: bool) -> "Secret":
-        return replace(self, shown=True, password="") if revealed else Secret(None)
-
-    @property
-    def is_sealed(self) -> bool:
-        return not self.shown
-
-    def tell(self) -> list[Line]:
-        if not (self.shown and self.hidden):
-            return [line("A secret roll was made.")]
-        return _headed("In secret: ", self.hidden)
-
-    def private_answer(self, entry_id: int) -> list[Line]:
-        if self.hidden is None:
-            return []
-        how = f"To show the table: `reveal {entry_id}`"
-        if self.password:
-            how += f", or if you have reconnected since, `reveal {entry_id} {self.password}`"
-        return [*_headed(f"Secret #{entry_id}: ", self.hidden), prose(how, Role.FAINT)]
-
-    def story_event(self) -> Event:
-        """One that may be read is told where it was rolled."""
-        return self.hidden if self.shown and self.hidden else self
-
-    def lonelog(self) -> list[Notation]:
-        if self.shown and self.hidden:
-            return [notation("(note: rolled in secret)"), *self.hidden.lonelog()]
-        return meta_notes("note", self.tell())
-
-    def repeat(self, context: RollContext) -> Event:
-        raise Refusal("Your last roll was a secret one. Type it out to make it again.")
-
-
-class Revealed(Event, frozen=True, tag="reveal"):
-    kind = EventKind.MOVE
-    in_story = False
-    undoable = False  # what has been seen can't be unseen
-    typed_fields = _WORDS
-
-    target: int
-    roller: str
-    hidden: Hidden
-
-    def needs(self) -> list[Ref]:
-        return [Ref("entry", self.target)]
-
-    def quotes(self) -> list[Ref]:
-        return list(self.hidden.needs())
-
-    def reveals(self) -> int:
-        return self.target
-
-    def tell(self) -> list[Line]:
-        verb = "rolled" if isinstance(self.hidden, _Roll) else "kept"
-        return _headed(f"Secret #{self.target}, as {self.roller} {verb} it: ", self.hidden)
-
-
-def _keeper(author: Author) -> str:
-    return f"{author.id} {author.visit}"
-
-
-def _with_secret_clocks(game: Game, author: Author) -> Game:
-    return game.but(clocks=game.secret_clocks.get(_keeper(author), {}))
-
-
-def _headed(heading: str, hidden: Hidden) -> list[Line]:
-    first, *others = hidden.tell()
-    return [line(Role.FAINT(heading), *first), *others]
 
 
 def _password(nick_token: str, number: int) -> str:
@@ -165,7 +68,7 @@ def secret(context: Context, rest: str) -> Secret:
     if not request.command.takes(ArgumentKind.LINES):
         request = request._replace(rest=tidy(request.rest))
     hidden = request.decide(
-        replace(context, pending=_with_secret_clocks(context.game, context.caller.author))
+        replace(context, pending=with_secret_clocks(context.game, context.caller.author))
     )
     assert isinstance(hidden, Hidden)
     nick_token = context.caller.nick_token
@@ -195,12 +98,12 @@ def own_secrets(context: Context) -> Reply:
     )
     lines = [
         describe_clock(one)
-        for one in _with_secret_clocks(context.game, caller.author).clocks.values()
+        for one in with_secret_clocks(context.game, caller.author).clocks.values()
     ]
     for entry in reversed(list(islice(mine, _MOST_LISTED))):
         secret = next(context.archive.forward(entry.id)).event
         if isinstance(secret, Secret) and secret.hidden:
-            lines += _headed(f"#{entry.id} ", secret.hidden)
+            lines += headed(f"#{entry.id} ", secret.hidden)
     heading = prose("Your secrets. To show the table one: `reveal ID`", Role.HEADING)
     return Reply([heading, *lines] if lines else [line("You have no secrets here.")])
 

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from talemill_core.dice.throw import Throw
-from talemill_core.kernel.event import Entry, Event, EventKind, Ref, free_name
+from talemill_core.kernel.event import Entry, Event, EventKind, Ref, named
 from talemill_core.kernel.game import Game, Track, require
 from talemill_core.text.lonelog import Notation, tag
 from talemill_core.text.reply import Line, Role, line
@@ -95,12 +95,12 @@ class TrackAdded(TrackSet, frozen=True, tag="track.new"):
     typed_fields = ("name", "label")
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), free_name("track", f"{self.owner} {self.name}")]
+        return [*super().needs(), named("free track", f"{self.owner} {self.name}")]
 
 
 class TrackRemoved(TrackEvent, frozen=True, tag="track.remove"):
     def creates(self) -> list[Ref]:
-        return [free_name("track", f"{self.owner} {self.name}")]
+        return [named("free track", f"{self.owner} {self.name}")]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(tracks={key: one for key, one in game.tracks.items() if key != self.key})
