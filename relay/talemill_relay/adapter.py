@@ -26,24 +26,34 @@ class Message(Struct, frozen=True):
     is_action: bool = False  # /me
     amends: str | None = None  # the source of one that it rewords or, with no text, deletes
 
-    @property
-    def digest(self) -> bytes | None:
-        """Its source, as a campaign stores it."""
-        return digest_of(self.source) if self.source else None
-
 
 def digest_of(source: str) -> bytes:
     return blake2b(source.encode(), digest_size=8).digest()
 
 
 class Answer(Struct, frozen=True):
-    """Each part is in rows, and fits one page of the room."""
+    """Each part is in rows, with at most one page of the room for each command."""
 
     public: Sequence[Line] = ()
     private: Sequence[Line] = ()
     secret: bool = False  # the private part is for this very person, not a later bearer of the name
     move: bool = False  # it tells of a move, and so goes ahead of long replies
     on_refusal: Callable[[], None] | None = None  # for when the private part can't be delivered
+
+
+def as_one(answers: Iterable[Answer | None]) -> Answer | None:
+    """The answers to the parts of one message."""
+    given = [answer for answer in answers if answer]
+    if len(given) < 2:
+        return next(iter(given), None)
+    secrecy = [answer.secret for answer in given if answer.private]
+    return Answer(
+        [row for answer in given for row in answer.public],
+        [row for answer in given for row in answer.private],
+        secret=bool(secrecy) and all(secrecy),
+        move=any(answer.move for answer in given),
+        on_refusal=next((answer.on_refusal for answer in given if answer.on_refusal), None),
+    )
 
 
 class RoomAdapter(Protocol):

@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from talemill_core.text.reply import prose
 from talemill_core.text.strings import listed
 from talemill_relay.adapter import Answer, Message, Player, RoomAdapter
-from talemill_relay.linked_room import LinkedRoom
+from talemill_relay.campaign_list import CampaignList
 from talemill_relay.marks import has_served
 from talemill_relay.rate_limit import RateLimit, Verdict
-from talemill_relay.room import Room, RoomSettings
-from talemill_relay.shared_campaign import SharedCampaign
+from talemill_relay.room import Room
+from talemill_relay.room_settings import RoomSettings
+from talemill_relay.seating import Seating
+from talemill_relay.switching import Switcher
 from talemill_saves.campaign import Campaign
 from talemill_saves.store import CampaignStore
 
@@ -34,13 +36,13 @@ class Membership(NamedTuple):
 
 
 class Hub:
-    """Opens each campaign once, however many rooms play it, and routes private messages."""
+    """Seats each room, watches the campaigns in play, and routes private messages."""
 
     def __init__(self, store: CampaignStore, prefix: str, commands_per_minute: int) -> None:
         self.store = store
         self.settings = RoomSettings(prefix, commands_per_minute)
-        self._shared: dict[str, SharedCampaign] = {}
         self._workers = ThreadPoolExecutor(_MOST_WORKERS)
+        self.seating = Seating(store, self._workers, self.settings)
         self._hints = RateLimit()
         self._new_room = asyncio.Event()
 
@@ -55,18 +57,12 @@ class Hub:
         )
 
     def attach(self, adapter: RoomAdapter, campaign_name: str) -> Room:
-        campaign = self.campaign(campaign_name)
-        shared = self._shared.setdefault(campaign.name, SharedCampaign(campaign, self._workers))
-        linked = LinkedRoom(adapter, self.store.folder, campaign.name)
-        shared.rooms = [*shared.rooms, linked]  # a new list, as a worker may be reading the old
+        campaigns = CampaignList(self.store, self.campaign(campaign_name).name, adapter.label)
         self._new_room.set()  # its news starts now, not at the next poll
-        return Room(linked, shared, self.settings)
+        return Room(adapter, Switcher(adapter, campaigns, self.seating), self.settings)
 
     def detach(self, room: Room) -> None:
-        shared = room.shared
-        shared.rooms = [other for other in shared.rooms if other is not room.linked]
-        if not shared.rooms:
-            del self._shared[shared.campaign.name]
+        room.switcher.close()
 
     async def hear_privately(
         self, message: Message, memberships: Sequence[Membership]
@@ -98,7 +94,7 @@ class Hub:
     async def watch(self) -> None:
         while True:
             self._new_room.clear()
-            for shared in list(self._shared.values()):
+            for shared in list(self.seating.in_play.values()):
                 # One at a time unless it is slow, or a start would make a thread for each.
                 if sharing := shared.share():
                     await asyncio.wait([sharing], timeout=_HEAD_START)

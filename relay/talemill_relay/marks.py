@@ -1,12 +1,14 @@
 """What a room remembers across restarts that is no part of the story."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
 import msgspec
 
+from talemill_relay.spans import Spans, between, united
 from talemill_saves import files
 
 log = logging.getLogger(__name__)
@@ -18,11 +20,32 @@ class Marks(msgspec.Struct):
     last_catchup: dict[str, tuple[str, int]] = {}  # by person: its source, and where it began
     pinged_for: tuple[int, int] = (0, 0)  # the id and time of a `turn`
     pinged: list[str] = []
+    displayed: Spans = []  # the entries that have stood in the room in full
+    present: dict[str, int] = {}  # by member: the last that was displayed before they came
+    shown: dict[str, Spans] | None = None  # by person: what they have read; None until first kept
 
     def rewind_to(self, last_id: int) -> None:
         """For a new room, or a file that has been restored from a backup."""
         self.seen = last_id
         self.caught_up = {who: min(mark, last_id) for who, mark in self.caught_up.items()}
+        self.displayed = between(self.displayed, 0, last_id)
+        self.present = {who: min(mark, last_id) for who, mark in self.present.items()}
+        if self.shown:
+            self.shown = {who: between(spans, 0, last_id) for who, spans in self.shown.items()}
+
+    def note_present(self, members: Iterable[str]) -> None:
+        """Call before anything is displayed, which is the only time that it matters."""
+        latest = self.displayed[-1][1] if self.displayed else 0
+        self.present = {who: self.present.get(who, latest) for who in members}
+
+    def display(self, entry_id: int) -> None:
+        self.displayed = united([*self.displayed, (entry_id - 1, entry_id)])
+
+    def has_read_the_room(self, who: str, last_id: int) -> None:
+        """Being there proves nothing, as a client may idle for weeks. Making a move does."""
+        shown = self.shown or {}
+        witnessed = between(self.displayed, self.present.get(who, last_id), last_id)
+        self.shown = shown | {who: united([*shown.get(who, ()), *witnessed])}
 
     def catch_up(self, who: str, source: str | None, since: int, last_id: int) -> int:
         """Move their mark, and say where to begin: for a repeated message, where it did."""

@@ -16,6 +16,7 @@ _READERS_KEPT = 20
 class _Rest(NamedTuple):
     rows: Sequence[Line]
     private: bool
+    secret: bool = False
 
 
 class Pager:
@@ -51,8 +52,9 @@ class Pager:
         lead = line(*lead, "…" * bool(cut_off))
         return Answer([lead], self.privately(player, [first, *others]).private)
 
-    def privately(self, player: Player, lines: Iterable[Line]) -> Answer:
-        return Answer(private=self._page(player, _Rest(self.rows(lines), private=True)))
+    def privately(self, player: Player, lines: Iterable[Line], *, secret: bool = False) -> Answer:
+        rest = _Rest(self.rows(lines), private=True, secret=secret)
+        return Answer(private=self._page(player, rest), secret=secret)
 
     def forget(self) -> None:
         self._rests.clear()
@@ -64,7 +66,9 @@ class Pager:
         if (rest := self._rests.get((player.id, player.nick_token))) is None:
             raise Refusal("There is no more to send.")
         page = self._page(player, rest)
-        return Answer(private=page) if rest.private or privately else Answer(public=page)
+        if rest.private or privately:
+            return Answer(private=page, secret=rest.secret)
+        return Answer(public=page)
 
     def _page(self, player: Player, rest: _Rest) -> list[Line]:
         length = self._adapter.page_length(rest.rows)

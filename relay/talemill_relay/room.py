@@ -1,69 +1,56 @@
-"""What a room does with a message, on any network: rate limit, caller, command, reply."""
+"""What a room does with a message, on any network: divide it, limit it, queue it and answer it."""
 
 import asyncio
-import logging
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
-from random import SystemRandom
 from weakref import WeakValueDictionary
 
-from msgspec.structs import replace
-
-from talemill_core.catalogue import GRAMMAR
-from talemill_core.features.group import amendments, recording, secrets
-from talemill_core.features.group.feature import MORE
+from talemill_core.features.group import recording
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, PeopleNearby, Venue
 from talemill_core.kernel.event import Actor
-from talemill_core.kernel.grammar import Unknown
-from talemill_core.kernel.play import in_character
 from talemill_core.text.errors import Refusal
-from talemill_core.text.reply import Role, Span, line, prose
 from talemill_core.text.strings import shorten, tidy
-from talemill_relay.adapter import Answer, Message, Player, digest_of
-from talemill_relay.addressing import after_name, command_in
+from talemill_relay.adapter import Answer, Message, Player, RoomAdapter, as_one
 from talemill_relay.linked_room import LinkedRoom
+from talemill_relay.paging import Pager
+from talemill_relay.parts import Part, Post, is_stray_question, lone_command, parts_of, source_of
 from talemill_relay.rate_limit import RateLimit, Verdict
-from talemill_relay.recorder import Recorder
+from talemill_relay.room_settings import RoomSettings
+from talemill_relay.seating import Seat
 from talemill_relay.shared_campaign import SharedCampaign
+from talemill_relay.switching import Switcher, is_about_campaigns
+from talemill_relay.turn import HOW_TO_ORGANISE, Pending, Turn
 
-log = logging.getLogger(__name__)
-
-_DICE = SystemRandom()
 _MOST_WAITING = 1_000
 _STRAY_PASSWORD = re.compile(r"(?i)\W{0,8}(?:msg \S+ \W{0,8})?organi[sz]e:? \S+")
-_NOT_HERE = (
-    "On IRC, send `organise PASSWORD` to me privately. If others have just seen the password, have "
-    "it changed. On Matrix, the organisers are the room's moderators."
-)
-
-# What a turn at the campaign yields: the answer, or the reading that will make it.
-_Played = Answer | Callable[[], Answer] | None
-
-
-@dataclass
-class RoomSettings:
-    """The same for every room, and changed in place by a reload."""
-
-    prefix: str
-    commands_per_minute: int
 
 
 class Room:
-    """One channel or Matrix room at a campaign: it turns what is heard there into answers."""
+    """One channel or Matrix room: it turns what is heard there into answers."""
 
-    def __init__(self, linked: LinkedRoom, shared: SharedCampaign, settings: RoomSettings) -> None:
-        self.linked = linked
-        self.adapter, self.pager, self.marks = linked.adapter, linked.pager, linked.marks
-        self.shared = shared
+    def __init__(self, adapter: RoomAdapter, switcher: Switcher, settings: RoomSettings) -> None:
+        self.adapter = adapter
+        self.switcher = switcher
         self._settings = settings
         self._limit = RateLimit()
-        self._recorder = Recorder(shared.campaign)
         self._waiting = 0
+        self._switching = asyncio.Lock()
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def linked(self) -> LinkedRoom:
+        return self.switcher.seat.linked
+
+    @property
+    def shared(self) -> SharedCampaign:
+        return self.switcher.seat.shared
+
+    @property
+    def pager(self) -> Pager:
+        return self.linked.pager
 
     async def hear(self, message: Message) -> Answer | None:
         """For anything said in the room. It never raises, and None means stay silent.
@@ -71,197 +58,121 @@ class Room:
         Messages are played in the order of the calls, and each player's are answered in order.
         """
         if message.amends:
-            return await self._amend(
-                message, command_in(message.text, self._settings.prefix, self.adapter.bot_names())
-            )
-        names = self.adapter.bot_names()
-        typed = (
-            None if message.is_action else command_in(message.text, self._settings.prefix, names)
-        )
-        if typed is None:
-            return await self._overhear(message)
-        request = _parse(typed, self._settings.prefix)
-        if isinstance(request, Unknown) and not request.near_miss:
-            if not (typed.endswith("?") and after_name(message.text, self.adapter.bot_names())):
-                return None
-            request = Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")
-        return await self._attempt(message, request, privately=False)
-
-    def only_looks(self, message: Message) -> bool:
-        """Whether hearing it again, or later, could do no harm."""
-        typed = command_in(message.text, self._settings.prefix, self.adapter.bot_names())
-        if typed is None or message.is_action or message.amends:
-            return False
-        request = _parse(typed, self._settings.prefix)
-        return isinstance(request, Request) and request.command.access is Access.LOOK
+            return await self._amend(message)
+        if self.shared.echoes.has(message.text):
+            return None
+        return await self._attempt(message, self._read(message), privately=False)
 
     async def hear_privately(self, message: Message) -> Answer | None:
         if message.amends:  # only a secret is recorded from there, and it has no wording to edit
-            return None if message.text else await self._amend(message, None)
-        return await self._attempt(
-            message, _parse(message.text, self._settings.prefix), privately=True
+            return None if message.text else await self._amend(message)
+        command = lone_command(message.text, self._settings.prefix)
+        return await self._attempt(message, [command], privately=True)
+
+    def only_looks(self, message: Message) -> bool:
+        """Whether hearing it again, or later, could do no harm."""
+        parts = [] if message.amends else self._read(message)
+        return bool(parts) and all(
+            isinstance(part, Request) and part.command.access is Access.LOOK for part in parts
         )
 
-    async def _amend(self, message: Message, typed: str | None) -> Answer | None:
-        """No rate limit applies, since a deletion that was skipped would leave the words behind."""
-        amended = digest_of(message.amends or "")
-        request = amendments.deletion(amended)
-        if message.text:
-            parsed = _parse(typed or "", self._settings.prefix)
-            command = parsed if isinstance(parsed, Request) else None
-            request = amendments.revision(amended, message.text, command)
-        work = partial(self._play, message, self._caller(message.player), request, privately=False)
-        return await self._queue(message.player, work, privately=False)
-
-    async def _overhear(self, message: Message) -> Answer | None:
-        shared, caller = self.shared, self._caller(message.player)
-        if shared.is_settled and not recording.is_recorded(shared.campaign.ledger.game, caller):
-            return None
-        if _STRAY_PASSWORD.fullmatch(message.text.strip()):
-            refusal = Refusal(f"That was not recorded, in case it is a password. {_NOT_HERE}")
-            return await self._attempt(message, refusal, privately=False)
-        post = recording.post(message.text, is_action=message.is_action)
-        if post is None or self._waiting >= _MOST_WAITING:
-            return None
-        record = partial(
-            self._recorder.record, message, caller, post, self._settings.commands_per_minute
-        )
-        return await self._queue(message.player, record, privately=False)
+    def _read(self, message: Message) -> list[Part]:
+        if not message.is_action and is_stray_question(message.text, self.adapter.bot_names()):
+            return [Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")]
+        try:
+            parts = parts_of(message, self._settings.prefix, self.adapter.bot_names())
+        except Refusal as refusal:
+            return [refusal]
+        if len(parts) > 1 and any(map(is_about_campaigns, parts)):
+            return [Refusal("Send `campaign` by itself. Nothing there was played or recorded.")]
+        return parts
 
     async def _attempt(
-        self, message: Message, request: Request | Refusal, *, privately: bool
+        self, message: Message, parts: Sequence[Part], *, privately: bool
     ) -> Answer | None:
-        player, allowance = message.player, self._settings.commands_per_minute
+        async with self._switching:  # what follows a switch is for the campaign that it opens
+            seat = self.switcher.seat
+            admitted = [self._admit(message, part, number) for number, part in enumerate(parts)]
+            if all(part is None for part in admitted):
+                return None
+            requests = [part for part in admitted if isinstance(part, Request)]
+            names_people = any(one.command.takes(ArgumentKind.PEOPLE) for one in requests)
+            caller = self._caller(message.player, with_people=names_people)
+            turn = Turn(seat, message, caller, privately=privately)
+            if self._waiting >= _MOST_WAITING:
+                return turn.refuse("I am too far behind to play that.") if requests else None
+            if requests and is_about_campaigns(requests[0]):
+                return await self.switcher.obey(
+                    requests[0], turn, caller, message.source, privately=privately
+                )
+        return await self._queue(seat, message.player, turn, partial(turn.play, admitted))
+
+    def _admit(self, message: Message, part: Part, number: int) -> Part | None:
+        """What is to be played in its place, if anything."""
+        player, shared = message.player, self.shared
+        if isinstance(part, Post) and not recording.has_dice(part.text):
+            game = shared.campaign.ledger.game
+            may_record = number > 0 or not shared.is_settled  # an earlier part may turn it on
+            if not (may_record or recording.is_recorded(game, self._caller(player))):
+                return None
+            if not _STRAY_PASSWORD.fullmatch(part.text.strip()):
+                return part
+            part = Refusal(f"That was not recorded, in case it is a password. {HOW_TO_ORGANISE}")
+        allowance = self._settings.commands_per_minute
         # Under both, so that neither a new nick nor a new visit earns a fresh allowance.
         guises = filter(None, (player.id, player.nick_token))
         verdict = max(self._limit.judge(who, message.sent_at, allowance) for who in guises)
-        if message.digest in self.shared.campaign.ledger.sources:
-            verdict = Verdict.ALLOW  # it has been played, and its reply is owed
-        if verdict is Verdict.IGNORE:
-            return None
+        is_owed = source_of(message.source, number) in shared.campaign.ledger.sources
+        if verdict is Verdict.ALLOW or is_owed:
+            return part
         if verdict is Verdict.WARN:
-            request = Refusal(
-                f"Slow down: I play {allowance} commands a minute, and skip the rest."
-            )
-        if self._waiting >= _MOST_WAITING:
-            return self._refuse(player, "I am too far behind to play that.", privately=privately)
-        work: Callable[[], _Played]
-        if isinstance(request, Refusal):
-            work = partial(self._refuse, player, str(request), privately=privately)
-        else:
-            caller = self._caller(player, with_people=request.command.takes(ArgumentKind.PEOPLE))
-            work = partial(self._play, message, caller, request, privately=privately)
-        return await self._queue(player, work, privately=privately)
+            return Refusal(f"Slow down: I play {allowance} commands a minute, and skip the rest.")
+        return None
+
+    async def _amend(self, message: Message) -> Answer | None:
+        """No rate limit applies, since a deletion that was skipped would leave the words behind."""
+        player = message.player
+        read = partial(parts_of, message, self._settings.prefix, list(self.adapter.bot_names()))
+        answers = []
+        for seat in self.switcher.every_seat():  # the message may be from before a switch
+            turn = Turn(seat, message, self._caller(player), privately=False)
+            answers.append(await self._queue(seat, player, turn, partial(turn.amend, read)))
+        return as_one(answers)
 
     async def _queue(
-        self, player: Player, work: Callable[[], _Played], *, privately: bool
+        self, seat: Seat, player: Player, turn: Turn, work: Callable[[], list[Pending]]
     ) -> Answer | None:
         """A long search runs after its turn, so that it holds up its own player alone."""
-
-        def guarded(step: Callable[[], _Played]) -> _Played:
-            try:
-                return step()
-            except Refusal as refusal:
-                return self._refuse(player, str(refusal), privately=privately)
-            except Exception:
-                log.exception("%s: a command from %s failed", self.adapter.label, player.id)
-                fault = "Something went wrong on my side. `log` shows whether that was recorded."
-                return self._refuse(player, fault, privately=privately)
-
+        shared = seat.shared
         self._waiting += 1
         try:
-            played = await self.shared.use(partial(guarded, work))
-            if len(self.shared.rooms) > 1:
-                self.shared.share()
-            if not callable(played) and not self.adapter.answers_in_order:
-                return played
-            async with self._speaking.setdefault(player.id, asyncio.Lock()):
-                while callable(played):
-                    played = await self.shared.aside(partial(guarded, played))
-                return played
+            pending = await shared.use(work)
+            if seat.neighbours:
+                shared.share()
+            if self.adapter.answers_in_order or any(map(callable, pending)):
+                async with self._speaking.setdefault(player.id, asyncio.Lock()):
+                    pending = [
+                        await shared.aside(partial(turn.guarded, one)) if callable(one) else one
+                        for one in pending
+                    ]
         finally:
             self._waiting -= 1
+        answer = as_one(one for one in pending if isinstance(one, Answer))
+        if answer:
+            shared.echoes.remember(answer.public, self._settings.prefix)
+        return answer
 
     def _caller(self, player: Player, *, with_people: bool = False) -> Caller:
         nearby = None
         if with_people:
-            others = (room.adapter for room in self.shared.rooms if room is not self.linked)
+            others = (room.adapter for room in self.switcher.seat.neighbours)
             linked = [person for adapter in others for person in adapter.members()]
             nearby = PeopleNearby([self.adapter.members(), linked], self.adapter.absent)
         return Caller(
-            self._actor(player),
+            Actor(player.id, shorten(tidy(player.name), 60), self.adapter.label),
             Venue.CHAT,
             player.organiser,
             player.nick_token,
             nearby=nearby,
             provisional=player.provisional,
         )
-
-    def _play(
-        self, message: Message, caller: Caller, request: Request, *, privately: bool
-    ) -> _Played:
-        player, command = message.player, request.command
-        if command is MORE:
-            return partial(self.pager.more, player, privately=privately)
-        if command.words == "catchup":
-            return self._catch_up(message, caller, request, privately=privately)
-        if command is secrets.ORGANISE:
-            raise Refusal(_NOT_HERE)
-        if command.access is Access.LOOK:
-            look, name = self.shared.campaign.look(request, caller, _DICE), self._name(player)
-            if privately:
-                return lambda: self.pager.privately(player, look().lines)
-            return lambda: self.pager.aloud(player, name, look().lines, move=False)
-        if privately and command is not secrets.secret:
-            raise Refusal("Play that in the room. In private I take `secret`, and what only looks.")
-        reply, entry = self.shared.campaign.play(request, caller, _DICE, message.digest)
-        if entry is None or entry.event.table_talk:
-            return None
-        name = self._name(player)
-        if self.marks.seen == entry.id - 1:
-            self.marks.seen = entry.id
-        answer = self.pager.aloud(player, name, reply.lines, move=True)
-        if hidden := entry.event.private_answer(entry.id):
-            return Answer(
-                answer.public, self.pager.privately(player, hidden).private, secret=True, move=True
-            )
-        return replace(answer, move=True)
-
-    def _catch_up(
-        self, message: Message, caller: Caller, request: Request, *, privately: bool
-    ) -> Callable[[], Answer]:
-        player, campaign = message.player, self.shared.campaign
-        campaign.refresh()
-        since = max(
-            room.marks.caught_up.get(player.id, 0) for room in [self.linked, *self.shared.rooms]
-        )
-        since = self.marks.catch_up(player.id, message.source, since, campaign.ledger.last_id)
-        look = campaign.look(request, replace(caller, caught_up=since), _DICE)
-        self.linked.save_marks()
-        sent = [] if privately else [line(self._name(player), ": sent privately.")]
-        return lambda: Answer(
-            self.pager.rows(sent),
-            self.pager.privately(player, look().lines).private,
-            on_refusal=partial(self.marks.take_back_catch_up, player.id, since),
-        )
-
-    def _actor(self, player: Player) -> Actor:
-        return Actor(player.id, shorten(tidy(player.name), 60), self.adapter.label)
-
-    def _name(self, player: Player) -> Span:
-        return Role.NAME(in_character(self._actor(player), self.shared.campaign.ledger.game).label)
-
-    def _refuse(self, player: Player, reason: str, *, privately: bool) -> Answer:
-        if privately:
-            return Answer(private=self.pager.rows([prose(reason)]))
-        return Answer(public=self.pager.rows([line(self._name(player), ": ", *prose(reason))]))
-
-
-def _parse(typed: str, prefix: str) -> Request | Refusal:
-    try:
-        request = GRAMMAR.parse(typed, Venue.CHAT)
-    except Refusal as refusal:
-        return refusal
-    if any(command_in(later, prefix, ()) for later in typed.splitlines()[1:]):
-        return Refusal("Send one command in each message. None of those was played.")
-    return request

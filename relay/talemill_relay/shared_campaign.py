@@ -9,19 +9,17 @@ from typing import TypeVar
 
 from talemill_core.features.group.turns import duration
 from talemill_core.features.people import show_people
-from talemill_core.kernel.event import Entry
 from talemill_core.kernel.game import Person, Wait
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, line, prose
-from talemill_core.views.news import NewsItem, news
+from talemill_relay.echoes import Echoes
 from talemill_relay.linked_room import LinkedRoom
+from talemill_relay.news import news_for
+from talemill_relay.room_settings import RoomSettings
 from talemill_saves.campaign import Campaign
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
-
-_MOST_NEWS = 20
-_MOST_NEWS_ON_RETURN = 5  # more than this, after a restart or an outage, would be a flood
 
 
 class SharedCampaign:
@@ -29,9 +27,11 @@ class SharedCampaign:
     a slow disk or a locked file holds up this campaign alone.
     """
 
-    def __init__(self, campaign: Campaign, workers: Executor) -> None:
+    def __init__(self, campaign: Campaign, workers: Executor, settings: RoomSettings) -> None:
         self.campaign = campaign
         self.rooms: list[LinkedRoom] = []
+        self.echoes = Echoes()
+        self._settings = settings
         self._workers = workers
         self._lock = asyncio.Lock()
         self._sharing: asyncio.Task[None] | None = None
@@ -64,6 +64,10 @@ class SharedCampaign:
         self._sharing = asyncio.create_task(self._share())
         return self._sharing
 
+    def announce(self, room: LinkedRoom, rows: list[Line]) -> None:
+        self.echoes.remember(rows, self._settings.prefix)
+        room.adapter.announce(rows)
+
     def _has_work(self) -> bool:
         last_id = self.campaign.ledger.last_id
         return (
@@ -76,9 +80,9 @@ class SharedCampaign:
 
     async def _share(self) -> None:
         try:
-            ready = [room for room in self.rooms if room.adapter.is_ready]
+            ready = {room: room.member_ids() for room in self.rooms if room.adapter.is_ready}
             for room, rows in await self.use(lambda: self._gather(ready)):
-                room.adapter.announce(rows)
+                self.announce(room, rows)
             await self._ping()
         except Refusal as refusal:
             if str(refusal) != self._trouble:
@@ -92,7 +96,7 @@ class SharedCampaign:
         finally:
             self._sharing = None
 
-    def _gather(self, ready: list[LinkedRoom]) -> list[tuple[LinkedRoom, list[Line]]]:
+    def _gather(self, ready: dict[LinkedRoom, list[str]]) -> list[tuple[LinkedRoom, list[Line]]]:
         """A mark is saved before its news is sent: a crash may skip news, but never repeats it."""
         campaign = self.campaign
         campaign.refresh()
@@ -111,19 +115,12 @@ class SharedCampaign:
             if room not in ready:
                 room.news_checked_to = None
                 continue
-            items = self._news_for(room)
+            room.call_roll(ready[room], campaign.ledger)
+            items = news_for(room, campaign.archive)
             room.marks.seen = room.news_checked_to = last_id
             room.save_marks(durable=bool(items))
-            outgoing += [(room, _clipped(room, item)) for item in items]
+            outgoing += [(room, rows) for rows in items]
         return outgoing
-
-    def _news_for(self, room: LinkedRoom) -> list[NewsItem]:
-        def is_news(entry: Entry) -> bool:
-            # Posts stay where they were made: between bridged rooms, relaying them would loop.
-            return entry.actor.place != room.adapter.label and not entry.event.table_talk
-
-        most = _MOST_NEWS_ON_RETURN if room.news_checked_to is None else _MOST_NEWS
-        return news(self.campaign.archive, room.marks.seen or 0, is_news, most)
 
     def _due_pings(self) -> dict[LinkedRoom, list[Person]]:
         """Someone who is in none of the rooms gets their ping when they come back."""
@@ -158,10 +155,3 @@ class SharedCampaign:
 
 def _identity(wait: Wait) -> tuple[int, int]:
     return wait.entry, wait.since
-
-
-def _clipped(room: LinkedRoom, item: NewsItem) -> list[Line]:
-    rows = room.pager.rows(item.lines)
-    if room.adapter.page_length(rows) >= len(rows) and room.adapter.fits_in_room(rows):
-        return rows
-    return [*rows[:2], prose(f"The rest: `log from {item.first_id}`", Role.FAINT)]

@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+from uuid import uuid4
 
 from tests.servers.process import wait_for
 
@@ -41,3 +42,23 @@ def answers(person, room, event_id):
 def settle(person, room):
     """Return once the bot has answered all that was said before."""
     person.play(room, "!chaos")
+
+
+def redact(person, room, event_id):
+    person.call("PUT", f"rooms/{room}/redact/{event_id}/{uuid4().hex}", {})
+
+
+def edit(person, room, event_id, text):
+    replacement = {
+        "m.new_content": {"msgtype": "m.text", "body": text},
+        "m.relates_to": {"rel_type": "m.replace", "event_id": event_id},
+    }
+    return person.say(room, f"* {text}", **replacement)
+
+
+def texts(relay):
+    return [entry["text"] for entry in relay.entries("saga")]
+
+
+def holds(relay, words):
+    return words.encode() in (relay.data_dir / "campaigns" / "saga.msgpack").read_bytes()

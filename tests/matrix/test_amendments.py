@@ -1,28 +1,6 @@
 """Messages that are edited or deleted after they have entered the journal."""
 
-from uuid import uuid4
-
-from tests.matrix.support import settle
-
-
-def redact(person, room, event_id):
-    person.call("PUT", f"rooms/{room}/redact/{event_id}/{uuid4().hex}", {})
-
-
-def edit(person, room, event_id, text):
-    replacement = {
-        "m.new_content": {"msgtype": "m.text", "body": text},
-        "m.relates_to": {"rel_type": "m.replace", "event_id": event_id},
-    }
-    return person.say(room, f"* {text}", **replacement)
-
-
-def texts(relay):
-    return [entry["text"] for entry in relay.entries("saga")]
-
-
-def holds(relay, words):
-    return words.encode() in (relay.data_dir / "campaigns" / "saga.msgpack").read_bytes()
+from tests.matrix.support import edit, holds, redact, settle, texts
 
 
 def test_an_edit_rewords_and_a_redaction_purges(serve, alice, bob, encrypted):

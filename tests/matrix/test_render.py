@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from talemill_core.text.reply import Role, Span, bar, line, prose
 from talemill_core.text.strings import printable
-from talemill_relay.matrix import naming, render
+from talemill_relay import naming
+from talemill_relay.matrix import render
 
 costly_text = st.builds(
     str.__mul__, st.text('🐉&<" é\\a', min_size=1, max_size=3), st.integers(1, 3_000)

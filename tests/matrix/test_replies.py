@@ -39,8 +39,10 @@ def test_a_players_text_and_name_stay_text_and_ping_nobody(serve, alice, bob):
 
 def test_two_commands_in_one_message_are_not_run_together(serve, alice):
     _, room = serve()
-    assert "one command" in alice.play(room, "!ask: is it so?\n!roll d6")
-    assert "#1" in alice.play(room, "!note: two lines\nof prose!")
+    both = alice.play(room, "!ask: is it so?\n!roll d6")
+    assert "#1  “is it so?”" in both
+    assert "#2" in both
+    assert "#3" in alice.play(room, "!note: two lines\nof prose!")
 
 
 def test_edits_notices_quotes_and_junk_roll_nothing(serve, alice, encrypted):

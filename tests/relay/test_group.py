@@ -52,7 +52,7 @@ def test_linked_places_see_each_other_once_and_a_restart_does_not_flood(
     alice.settle(HALL)
     bob.settle(INN)
     for heard in (alice.heard(HALL), bob.heard(INN)):
-        assert re.findall(r"first|second|one of \d+", " ".join(heard)) == [
+        assert re.findall(r"first|(?<=: )second|one of \d+", " ".join(heard)) == [
             "first",
             "second",
             "one of 2",

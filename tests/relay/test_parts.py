@@ -1,12 +1,17 @@
 import asyncio
+from itertools import pairwise
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from talemill_relay.adapter import Message, Player
 from talemill_relay.backoff import Backoff
 from talemill_relay.irc.outbox import IrcOutbox, NoTarget
+from talemill_relay.parts import Post, parts_of
 from talemill_relay.rate_limit import RateLimit, Verdict
+from talemill_relay.spans import united
 from talemill_relay.splitting import split_text
 
 
@@ -51,3 +56,35 @@ def test_an_outbox_is_bounded_and_says_what_it_dropped():
 
     sent = asyncio.run(overfill())
     assert (len(sent), sent[0], sent[-1]) == (1_000, "PRIVMSG #hall :0", "PRIVMSG #hall :dropped")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Wren looks.\n!roll d20 eyes", ["Wren looks.", ("roll", "d20 eyes")]),
+        ("!roll d20\nWren looks.\nHard.", [("roll", "d20"), "Wren looks.\nHard."]),
+        ("!note: one\ntwo\n!roll d6", [("note", ": one\ntwo"), ("roll", "d6")]),
+        ("!scene:\nthe gate", [("scene", ": the gate")]),
+        ("!secret note: one\ntwo", [("secret", "note: one\ntwo")]),
+        ("!secret npc note hagar: one\ntwo", [("secret", "npc note hagar: one\ntwo")]),
+        ("!secret roll d6\nShe hides.", [("secret", "roll d6"), "She hides."]),
+        ("Hush.\ntalemill: roll d6", ["Hush.", ("roll", "d6")]),
+        ("talemill:\nroll d6", [("roll", "d6")]),
+        ("The sign says\n!DANGER!", ["The sign says\n!DANGER!"]),
+        ("Try\n```\n!roll d6\n```", ["Try\n```\n!roll d6\n```"]),
+        ("((brb))\n!roll d6", [("roll", "d6")]),
+        ("!weather paris", []),
+    ],
+)
+def test_a_message_divides_into_prose_and_commands(text, expected):
+    parts = parts_of(Message(Player("bob", "bob"), text, 0), "!", ["talemill"])
+    assert expected == [
+        part.text if isinstance(part, Post) else (part.command.words, part.rest) for part in parts
+    ]
+
+
+@given(st.sets(st.integers(1, 60)))
+def test_spans_hold_the_ids_that_went_in_and_never_touch(ids):
+    spans = united((one - 1, one) for one in ids)
+    assert [one for start, end in spans for one in range(start + 1, end + 1)] == sorted(ids)
+    assert all(before[1] < after[0] for before, after in pairwise(spans))

@@ -1,4 +1,4 @@
-"""Commands that the terminal carries out itself. They are listed here for parsing and help."""
+"""Commands that a front end carries out itself. They are listed here for parsing and help."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import partial
 
 from talemill_core.features.export_options import EXPORT_FORMAT, EXPORT_OPTIONS, EXPORT_SCENES
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
-from talemill_core.kernel.command import Command
+from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import CompletionContext, Venue
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game
@@ -45,18 +45,25 @@ _FORCE = Argument("--force", ArgumentKind.WORD, _split_force, optional=True, spl
 _AS = _FORCE.but(label="as NAME", split=_split_as_name)
 
 _terminal = partial(Command, only_in=Venue.TERMINAL)
+_organisers = partial(Command, access=Access.ORGANISE)
 
-CAMPAIGN_LIST = _terminal(
-    "campaign list", (), "List your campaigns", ("campaign list",), aliases=("campaigns",)
+CAMPAIGN_LIST = _organisers(
+    "campaign list",
+    (),
+    "List your campaigns",
+    ("campaign list",),
+    detail="In chat, it lists only that room's own.",
+    aliases=("campaigns",),
 )
-CAMPAIGN_NEW = _terminal(
+CAMPAIGN_NEW = _organisers(
     "campaign new",
     (_NEW_NAME, _FORCE.but(label="")),
     "Start a campaign",
     ("campaign new Salt Marsh",),
+    detail="In chat, the room switches to it, and linked rooms stay where they are.",
     aliases=("new campaign",),
 )
-CAMPAIGN_OPEN = _terminal(
+CAMPAIGN_OPEN = _organisers(
     "campaign open", (_CAMPAIGN,), "Switch to another campaign", ("campaign open salt",)
 )
 CAMPAIGN_RENAME = _terminal(

@@ -1,7 +1,7 @@
 """What a player has missed."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from talemill_core.kernel.command import Access, Command
@@ -42,13 +42,12 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
     for start, end in sorted(shown_spans):
         mark = max(mark, end) if start <= mark and end <= last else mark
     first = mark + 1
-    missed = (page for page in oldest_first(context.archive, first) if _is_news(page, first, me))
-    unseen = (
-        page
-        for page in missed
-        if not any(start < page.entry.id <= end for start, end in shown_spans)
-    )
-    count, shown = _condense(unseen)
+
+    def was_shown(entry_id: int) -> bool:
+        return entry_id < first or any(start < entry_id <= end for start, end in shown_spans)
+
+    pages = oldest_first(context.archive, first)
+    count, shown = _condense(page for page in pages if _is_news(page, was_shown, me))
     if not count:
         lines = [line("You have missed nothing. ", *headline(features, context.game))]
     elif count == len(shown):
@@ -65,12 +64,12 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
     return Reply(lines)
 
 
-def _is_news(page: Page, first: int, me: str) -> bool:
+def _is_news(page: Page, was_shown: Callable[[int], bool], me: str) -> bool:
     event = page.entry.event
-    if page.entry.actor.id == me:
+    if page.entry.actor.id == me or was_shown(page.entry.id):
         return False
     if isinstance(event, Reversal):
-        return min(event.targets) < first  # they saw what it overturned
+        return any(map(was_shown, event.targets))  # they saw what it overturned
     return page.stands
 
 

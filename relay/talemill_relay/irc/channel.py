@@ -142,7 +142,8 @@ class Channel:
         self.announce(rows)  # a client alerts its user to their own nick
 
     def _id_of(self, user: User) -> str:
-        handle = self._network.roster.fold(user.account or user.nick)
+        fold = self._network.roster.fold
+        handle = fold(user.account) if user.account else user.handle or fold(user.nick)
         return f"{self._network.config.name}/{'' if user.account else '~'}{handle}"
 
     def _texts(self, rows: Sequence[Line]) -> list[str]:

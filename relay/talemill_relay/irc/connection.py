@@ -9,6 +9,7 @@ from talemill_relay.irc.channels import Channels
 from talemill_relay.irc.history import HistoryFilter
 from talemill_relay.irc.link import Link
 from talemill_relay.irc.refusals import REFUSALS, MessageRefusal
+from talemill_relay.irc.renames import takes_new_identity
 from talemill_relay.irc.state import NetworkState
 from talemill_relay.irc.wire import Incoming, LinkLost
 
@@ -98,6 +99,8 @@ class Connection:
 
     def _handle(self, message: Incoming) -> None:
         roster, wanted = self.link.roster, self._network.config.nick
+        if message.command == "nick":
+            self._follow_rename("".join(message.arguments[:1]))
         match message.command, message.arguments:
             case "privmsg", [target, text]:
                 where = "" if roster.is_me(target) else roster.fold(target)
@@ -119,6 +122,12 @@ class Connection:
                     self._regain_nick()
             case _:
                 self._handle_about_target(message)
+
+    def _follow_rename(self, nick: str) -> None:
+        if user := self.link.roster.user(nick):
+            theirs = (channel for channel in self._channels if channel.has(user))
+            if takes_new_identity(user, theirs):
+                self.link.roster.identify_by_nick(user)
 
     def _handle_about_target(self, message: Incoming) -> None:
         command, is_numeric = message.command, message.command.isdigit()

@@ -120,6 +120,7 @@ class IrcNetwork:
         self, user: User, channel: Channel | None, text: str, hear: Callable[[str], _Hearing]
     ) -> None:
         is_command = command_in(text, self.state.hub.prefix, [self.state.roster.nick]) is not None
+        user.has_given_command |= is_command
         self._long_lines.hear(
             (user, channel), text, lambda whole: self._start(hear(whole)), starts_anew=is_command
         )

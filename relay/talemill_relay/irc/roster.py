@@ -1,8 +1,10 @@
 """Who is in the bot's channels, under which account and with which rank, for one connection."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from secrets import token_hex
 from string import ascii_lowercase, ascii_uppercase
+from weakref import WeakValueDictionary
 
 from talemill_relay.irc.wire import Incoming
 
@@ -20,6 +22,8 @@ class User:
     nick: str
     account: str | None = None
     nick_token: str = field(default_factory=lambda: token_hex(16))
+    handle: str = ""  # folded: who they are without an account, which a new nick need not change
+    has_given_command: bool = False
     knows_password: bool = False  # the organisers'
     ranks: dict[str, set[str]] = field(default_factory=dict)  # mode letters, by folded channel
 
@@ -31,6 +35,7 @@ class Roster:
         self.nick = ""
         self.features: dict[str, str] = {}
         self._users: dict[str, User] = {}
+        self._by_handle: WeakValueDictionary[str, User] = WeakValueDictionary()
         self._casemap = _CASEMAPS["rfc1459"]
         self._rank_of = {"@": "o", "+": "v"}  # by prefix, highest first
 
@@ -48,6 +53,20 @@ class Roster:
         return [
             one for one in self._users.values() if key in one.ranks and not self.is_me(one.nick)
         ]
+
+    def identify_by_nick(self, user: User) -> None:
+        """If a player who has changed nick is still known by this one, they become `bob~2`."""
+
+        def is_free(handle: str) -> bool:
+            holder = self._by_handle.get(handle, user)
+            return holder is user or not holder.ranks or bool(holder.account)
+
+        if self._by_handle.get(user.handle) is user:
+            del self._by_handle[user.handle]
+        nick = self.fold(user.nick)
+        handles = (f"{nick}~{number}" if number > 1 else nick for number in count(1))
+        user.handle = next(filter(is_free, handles))
+        self._by_handle[user.handle] = user
 
     def forget_everyone(self) -> None:
         for user in self._users.values():
@@ -107,6 +126,8 @@ class Roster:
     def _add(self, nick: str, channel: str, ranks: set[str]) -> User:
         user = self._users.setdefault(self.fold(nick), User(nick))
         user.ranks[self.fold(channel)] = ranks
+        if not user.handle:
+            self.identify_by_nick(user)
         return user
 
     def _add_names(self, channel: str, names: str) -> None:

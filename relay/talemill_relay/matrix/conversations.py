@@ -3,7 +3,7 @@
 import logging
 
 from talemill_core.text.errors import Refusal
-from talemill_relay.matrix import naming
+from talemill_relay import naming
 from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.conversation import Conversation
 from talemill_relay.matrix.direct_room import DirectRoom

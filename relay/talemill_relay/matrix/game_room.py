@@ -8,8 +8,9 @@ from typing import Self
 from talemill_core.kernel.game import Person
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.text.strings import fold
+from talemill_relay import naming
 from talemill_relay.adapter import Message, Player
-from talemill_relay.matrix import naming, render
+from talemill_relay.matrix import render
 from talemill_relay.matrix.account import Account
 from talemill_relay.matrix.conversation import Conversation
 from talemill_relay.matrix.events import MessageText
@@ -56,7 +57,7 @@ class GameRoom(Conversation):
         return [
             line(
                 "I am talemill, a game master in a box. The campaign here is ",
-                Role.NAME(self.campaign),
+                Role.NAME(self.room.switcher.campaigns.title),
                 ".",
             ),
             prose("Try `ask: is it raining?` or `roll 2d6`; `help` has the rest."),
