@@ -35,9 +35,8 @@ class CampaignList:
     def __init__(self, store: CampaignStore, home: str, place: str) -> None:
         self._store = store
         self._home = home
-        self._path = (
-            store.folder / "relay" / "campaign-lists" / f"{home}.{crc32(place.encode()):08x}.json"
-        )
+        folder = store.folder / "relay" / "campaign-lists"
+        self._path = folder / f"{home}.{crc32(place.encode()):08x}.json"
         self._saved = _Saved()
         try:
             self._saved = msgspec.json.decode(self._path.read_bytes(), type=_Saved)

@@ -79,9 +79,10 @@ class Switcher:
             raise Refusal("No campaign can be replaced from chat. Choose another name.")
         if not (title := after_colon(typed)):
             raise Refusal(f"Name it, as in `{request.command.examples[0]}`.")
-        (self.campaigns.start if request.command is CAMPAIGN_NEW else self.campaigns.open)(
-            title, source
-        )
+        if request.command is CAMPAIGN_NEW:
+            self.campaigns.start(title, source)
+        else:
+            self.campaigns.open(title, source)
 
     def _move(self) -> None:
         title, here = self.campaigns.title, Role.NAME(self._adapter.label)
