@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from talemill_core.features.inventing.starter_tables import STARTERS
+from talemill_core.features.starter_tables import STARTERS
 from talemill_core.retelling.setting import GENRES
 from tests.support import BOB, Campaign
 

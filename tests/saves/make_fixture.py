@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.features.group import amendments, recording
+from talemill_core.features.group import recording
+from talemill_core.kernel.command import Command, Request
 from talemill_saves import history_json
 from talemill_saves.campaign import Campaign
 from tests.support import ALICE, BOB, OWNER, chat_caller, library
@@ -77,7 +78,12 @@ SCRIPT = (
     (ALICE, "players anyone"),
     (BOB, "pc share strold: carol"),
     (BOB, recording.post("bars the door", is_action=True)),
-    (BOB, amendments.revision(bytes([65]), "bars the window", None)),
+    (
+        BOB,
+        Request(
+            Command("edit", (), "", run=lambda _: recording.PostEdited(66, "bars the window")), ""
+        ),
+    ),
     (VISITOR, "note: my door code is 4711"),
     (VISITOR, "roll d6"),
     (VISITOR, "purge 68"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from talemill_core.dice.rolling import Roller
 from talemill_core.features.campaign_tables import OwnTables, TableSet, add_table, drop_table
-from talemill_core.features.inventing.starter_tables import STARTERS, draw_starter, starter_table
+from talemill_core.features.starter_tables import STARTERS, draw_starter, starter_table
 from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Access, Command, Request
@@ -84,7 +84,7 @@ def list_tables(context: Context) -> Reply:
     names = list(OwnTables(context.game, context.library).names())
     starters = f"Every campaign has {listed(STARTERS)}."
     if not names:
-        advice = "For your own: `table add NAME: ROW, ROW`, or in the terminal `table import PATH`."
+        advice = "For your own: `table add NAME: ROW, ROW`, or in the terminal “table import PATH”."
         return Reply([prose(f"{starters} {advice}")], {"tables": names})
     heading = line(Role.HEADING(counted(len(names), "table")))
     listing = (line("• ", Role.NAME(name)) for name in names)

@@ -64,7 +64,9 @@ class Page(NamedTuple):
         actor = self.entry.actor
         if not (actor.is_named or with_place):
             return ""
-        where = f" in {actor.place}" if with_place and actor.id else ""
+        # An IRC channel's label starts with its network's name, and a Matrix room's does not.
+        network = "Matrix " if actor.id.startswith("@") else ""
+        where = f" in {network}{actor.place}" if with_place and actor.id else ""
         # Without a verb, a note could pose as a roll.
         verb = " writes" if self.entry.event.kind.is_prose else ""
         return f"{actor.label}{where}{verb}: "
