@@ -6,6 +6,7 @@ from talemill_core.kernel.claims import PROMISES
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.acts import acts
 from talemill_core.retelling.english import entries, is_plural
+from talemill_core.retelling.figures import FOE, FRIEND
 from talemill_core.retelling.genres import fillers, genres
 from talemill_core.retelling.lies import (
     GENERAL_FILES,
@@ -15,24 +16,27 @@ from talemill_core.retelling.lies import (
     suits_tone,
 )
 from talemill_core.retelling.nouns import noun_kinds
-from talemill_core.retelling.patrons import offers, true_jobs
+from talemill_core.retelling.patrons import obstacles, offers, true_jobs
 from talemill_core.retelling.setting import GENRES, TONES
+from talemill_core.retelling.templates import first_slot
 from talemill_core.retelling.verbs import is_past
 
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "same", "you", "affair", "thing", "asker"}
+ALWAYS |= {"exploit", "during", "through"}
 ALWAYS |= {"brag"}  # only boasts use it, and every boast has it
 ALWAYS |= set(genres()["any"].slots)
 SOMETIMES = {"did", "did_all", "do", "doing", "do_often", "doing_often", "it", "object", "being"}
-SOMETIMES |= {"single", "place", "pet", "prize", "owner", "lost", "skill"}
+SOMETIMES |= {"single", "place", "pet", "prize", "owner", "lost", "lost_animal", "skill"}
 SOMETIMES |= {"other_did", "other_doing", "other_it", "other_place", "other_mixed"}
+TOPICS = {*acts(), *GENERAL_FILES, "grave_animal"}
 FIRST = {
     f"{topic}.{name}": lie for topic, lies in first_lies().items() for name, lie in lies.items()
 }
 
 
 def test_first_lies_use_known_topics_motives_promises_and_slots():
-    assert {topic.removeprefix("boast_") for topic in first_lies()} <= {*acts(), *GENERAL_FILES}
+    assert {topic.removeprefix("boast_") for topic in first_lies()} <= TOPICS
     for key, lie in FIRST.items():
         assert set(lie.why) <= MOTIVES, key
         assert lie.promise in PROMISES, key
@@ -53,15 +57,42 @@ def test_each_motive_has_a_first_lie_that_needs_nothing_from_the_deed(topic, ton
     assert {why for lie in usable for why in lie.why} == MOTIVES
 
 
-@pytest.mark.parametrize("promise", PROMISES)
-def test_each_motive_can_enlarge_each_promise_in_each_tone(promise):
-    assert set(later_lies(promise)) == MOTIVES
-    for why, lies in later_lies(promise).items():
-        assert all(slots_needed(lie.lines) <= ALWAYS | SOMETIMES for lie in lies), why
-        assert all(lie.phrase or lie.short for lie in lies), why
-        plain = [lie for lie in lies if slots_needed(lie.lines) <= ALWAYS]
-        assert {lie.last for lie in plain if not lie.joke} == {True, False}, why
-        assert any(suits_tone(lie.lines, lie.joke, "gentle", grave=True) for lie in plain), why
+def is_safe(lie):
+    """Whether a later line will do for any deed, any figure and any tone."""
+    fills = slots_needed(lie.lines) <= ALWAYS | {"before", "figure"}
+    return fills and not lie.person and suits_tone(lie.lines, lie.joke, "gentle", grave=True)
+
+
+@pytest.mark.parametrize("topic", [*PROMISES, "grave"])
+def test_each_motive_has_a_fact_for_each_promise_in_each_tone(topic):
+    assert set(later_lies(topic).facts) == MOTIVES
+    for why, facts in later_lies(topic).facts.items():
+        assert any(map(is_safe, facts)), why
+        for fact in facts:
+            assert fact.side in (FOE, FRIEND), fact
+            assert slots_needed(fact.lines) <= ALWAYS | SOMETIMES, fact
+            # The figure is the subject of the short form, and has been named aloud.
+            figure = first_slot(fact.short)
+            assert fact.short.startswith(f"{{{figure}}} "), fact
+            assert figure in slots_needed((fact.told,)) - {"who", "they", "one", "thing"}, fact
+
+
+@pytest.mark.parametrize("topic", ["any", "grave", "not_dead"])
+def test_each_motive_has_a_last_resort_sequel_for_each_side(topic):
+    assert set(later_lies(topic).sequels) == MOTIVES
+    for why, sequels in later_lies(topic).sequels.items():
+        assert {lie.side for lie in sequels if is_safe(lie)} == {FOE, FRIEND}, why
+
+
+@pytest.mark.parametrize("topic", [*PROMISES, "any", "grave"])
+def test_every_sequel_retells_the_fact_before_it(topic):
+    for sequels in later_lies(topic).sequels.values():
+        assert all(lie.told.startswith("{before}") for lie in sequels)
+        assert all(slots_needed(lie.lines) <= ALWAYS | {"before", "figure"} for lie in sequels)
+
+
+def test_there_is_an_obstacle_for_each_side():
+    assert set(obstacles()) == {FOE, FRIEND, "nobody"}
 
 
 def test_every_table_of_offers_can_serve_a_gentle_grave_story():

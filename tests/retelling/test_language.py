@@ -1,10 +1,13 @@
 """A deed is altered only if it is in English."""
 
+from random import Random
+
 import pytest
 
 from talemill_core.kernel.claims import QUOTED
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
+from tests.retelling.sample import spread
 from tests.retelling.support import tell
 
 FOREIGN = {
@@ -60,6 +63,15 @@ def test_false_friends_do_not_make_a_deed_english(language):
     for deed in FOREIGN[language]:
         assert read_deed(deed, Setting()).form == QUOTED, deed
         assert tell(deed).told.startswith(f"The story goes: ‘{deed}’. ")
+
+
+@pytest.mark.parametrize(
+    "deed", ["Wir haben den Drachen im Wald erschlagen", "Nous avons tué le dragon"]
+)
+def test_a_foreign_deed_is_quoted_whole_and_once_in_every_telling(deed):
+    for seed in range(50):
+        chain = spread(read_deed(deed, Setting()), Setting(), Random(seed), mouths=5)
+        assert [one.told.count(f"‘{deed}’") for _, one in chain] == [1] * 5
 
 
 @pytest.mark.parametrize("deed", ENGLISH)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
+from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.patrons import draw_patron
 from tests.retelling.support import CASES, FANTASY, RATS, tell
 
@@ -47,3 +48,10 @@ def test_an_npc_of_rank_may_be_the_patron_unless_they_are_in_the_story():
 
     assert known("stole a cow") == {("Baron Aldric", "")}
     assert known("robbed Baron Aldric") == set()
+
+
+def test_the_story_s_figure_stands_in_the_way_of_the_job():
+    for seed in range(20):
+        claim = tell(RATS, Why.DAZZLE, Why.RIVALRY, seed=seed).claim
+        patron = draw_patron(claim, FANTASY, Random(seed))
+        assert patron.stake.split()[0] in figure_in(claim).name

@@ -22,7 +22,7 @@ from tests.retelling.sample import report, spread
 from tests.retelling.support import CASES, FANTASY, RATS, gossiper
 
 MALFORMED = re.compile(
-    r"[{}]|  | [,.]|[,.?]\.|\b(the|a) (the|a)\b|^[a-z]|\. [a-z]|a certain someone"
+    r"[{}]|  | [,.]|[,.?]\.|\b(the|a) (the|a)\b|^[a-z]|\. [a-z]|a certain someone|by doing it"
 )
 
 
@@ -37,7 +37,7 @@ def test_tellings_are_short():
     assert max(lengths) <= 45
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(40))
 def test_no_seven_words_come_back_in_more_than_four_of_67_chains(seed):
     def runs(chain):
         tellings = [re.findall(r"[\w']+", one.told.lower()) for one in chain]
@@ -48,8 +48,9 @@ def test_no_seven_words_come_back_in_more_than_four_of_67_chains(seed):
     assert [run for run, count in counts.items() if count > 4] == []
 
 
-def test_tellings_and_hooks_are_well_formed():
-    for (_, setting), chain in zip(CASES, chains(7), strict=True):
+@pytest.mark.parametrize("seed", range(3))
+def test_tellings_and_hooks_are_well_formed(seed):
+    for (_, setting), chain in zip(CASES, chains(seed), strict=True):
         patron = draw_patron(chain[-1].claim, setting, Random(0))
         lines = [one.told for one in chain] + [patron.demand, patron.stake, patron.way_out]
         unquoted = [re.sub("‘.*’", "‘…’", line) for line in lines]

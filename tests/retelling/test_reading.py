@@ -51,6 +51,7 @@ def test_a_deed_is_read_in_parts():
         ("me and Tilda robbed a grave", "Tilda and a friend robbed a grave"),
         ("After a chase, we caught him", "after a chase, the party caught him"),
         ("roof leak, Wren patched it", "after the roof leak, Wren patched it"),
+        ("Wren rams it and we limp home", "Wren rammed it and the party limped home"),
         ("KILLED THE DRAGON 🐉", "the party killed the dragon"),
         ("bar fight at the Goat", "you know about the bar fight at the Goat"),
         ("Did we kill the king?", "the story goes: ‘Did we kill the king?’"),

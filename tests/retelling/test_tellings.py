@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Who, Why
 from talemill_core.retelling.corrections import correct_deed
+from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.reading import read_deed
@@ -49,19 +50,60 @@ def test_the_last_mouth_tells_the_large_form():
     assert "knows a tune that kills whoever hears it" in told
 
 
-def test_a_second_answer_to_one_question_replaces_the_first():
-    for seed in range(30):
-        lies = tell(RATS, Why.DAZZLE, Why.MONEY, Why.MONEY, seed=seed).claim.lies
-        assert [lie.question for lie in lies].count("the price") == 1
+def test_the_third_mouth_says_what_came_of_the_second_s_fact():
+    for why in Why:
+        for seed in range(10):
+            second = retell(tell(RATS, seed=seed).claim, gossiper(why), FANTASY, Random(seed))
+            figure = figure_in(second.claim)
+            third = retell(second.claim, gossiper(Why.FAITH), FANTASY, Random(seed), last=True)
+            assert figure.name.lower() in second.told.lower()
+            assert figure.name.lower() in third.told.lower()
 
 
-def test_the_next_mouth_inherits_an_addition_when_there_is_room():
-    thirds = [
-        tell("ran from a goose", Why.OFFICIALDOM, Why.FAITH, Why.RIVALRY, seed=s) for s in range(60)
+def test_a_figure_is_replaced_after_one_sequel():
+    for seed in range(20):
+        claim = tell(RATS, Why.MONEY, Why.RIVALRY, Why.MONEY, Why.FAITH, Why.MONEY, seed=seed).claim
+        assert figure_in(claim).lie.question == "the meaning"
+
+
+def test_later_tellings_keep_the_deed_s_own_words():
+    for why in Why:
+        for seed in range(10):
+            told = tell("ran from a goose", why, Why.FAITH, seed=seed).told
+            assert "incident" not in told
+            assert "the whole business" not in told
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ("Grom buried his brother", "Grom's brother"),
+        ("Grom had to put his horse down", "Grom's horse"),
+    ],
+)
+def test_whoever_was_lost_is_named_through_the_mourner(text, lost):
+    chains = [spread(read_deed(text, FANTASY), FANTASY, Random(seed)) for seed in range(20)]
+    later = " ".join(one.told for chain in chains for _, one in chain[1:])
+    assert lost in later
+    assert lost.replace("Grom's", "his") not in later
+
+
+def test_a_hyphenated_name_is_mourned_whole():
+    chains = [
+        spread(read_deed("buried One-Eyed Pete", FANTASY), FANTASY, Random(s)) for s in range(20)
     ]
-    inherited = [third for third in thirds if len(third.claim.lies) == 3]
-    assert len(inherited) > 5
-    assert all("," in third.told.partition(" the party")[0] for third in inherited)
+    told = " ".join(one.told for chain in chains for _, one in chain)
+    assert told.count("One") == told.count("One-Eyed Pete")
+
+
+def test_a_lost_animal_is_never_told_of_as_a_person():
+    promises = {tell("Grom had to put down his horse", why).claim.promise for why in Why}
+    assert "not_dead" not in promises
+
+
+def test_dice_talk_is_not_read_aloud():
+    assert tell("Wren tried to seduce the dragon. nat 1").told.count("and it went badly") == 1
+    assert "20" not in tell("Wren seduced the dragon (nat 20)").told
 
 
 def test_numbers_only_grow():

@@ -20,6 +20,7 @@ class Act(Struct, frozen=True, forbid_unknown_fields=True):
     verbs: str = ""
     loose: str = ""
     mood: str = FEAT
+    also: str = ""
 
 
 class Sense(Struct, frozen=True):

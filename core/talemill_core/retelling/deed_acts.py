@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from talemill_core.kernel.claims import Deed
 from talemill_core.retelling.clauses import end_of_clause, is_adverb, starts_predicate
 from talemill_core.retelling.english import joined, pattern, plural, word_count, words
@@ -9,17 +11,25 @@ from talemill_core.retelling.nouns import nouns, split_count
 from talemill_core.retelling.sentence import Word, split_words
 from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 
-_SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 8, 12  # in words
+_SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 9, 12  # in words
 _LEADS_TO_CLAUSE = re.compile(" (that|what|how|where|who|why|if) ")
+_PURPOSE = re.compile(r" ?\bto (check|see|learn|ask|prove|show|find out|make sure)$")
 
 
 def act_slots(deed: Deed) -> dict[str, str]:
     """`did_all` is everything that the doer did, and the others are the first act alone."""
     clause = joined(deed.act, deed.object, deed.tail)
     whole = clause + deed.rest if shares_subject(deed.rest) else ""
+    if _LEADS_TO_CLAUSE.match(deed.rest) and (purpose := _PURPOSE.search(deed.tail)):
+        deed = replace(deed, tail=deed.tail[: purpose.start()], rest="")
     brief = joined(deed.act, deed.object, _needed_tail(deed, _SHORT_CLAUSE))
-    unfinished = _LEADS_TO_CLAUSE.match(deed.rest) and word_count(deed.tail) < 2
-    if unfinished or word_count(brief) > _LONGEST_CLAUSE or (brief == deed.act and not deed.kind):
+    describes = deed.kind and deed.rest.startswith((" who had ", " who was ", " who were "))
+    unfinished = _LEADS_TO_CLAUSE.match(deed.rest) and word_count(deed.tail) < 2 and not describes
+    if (
+        unfinished
+        or _length(deed, brief) > _LONGEST_CLAUSE
+        or (brief == deed.act and not deed.kind)
+    ):
         brief = ""
     habit = _habitual(deed) if brief else ""
     return {
@@ -56,6 +66,12 @@ def shares_subject(rest: str) -> bool:
     return "." not in rest
 
 
+def _length(deed: Deed, clause: str) -> int:
+    """A number counts as one word, so that a clause keeps its forms as the number grows."""
+    number = word_count(deed.object) - word_count(split_count(deed.object)[1])
+    return word_count(clause) - max(number - 1, 0)
+
+
 def _habitual(deed: Deed) -> str:
     act = " ".join(part for part in deed.act.split() if not is_adverb(Word(part)))
     head = split_count(deed.object)[1].partition(" of ")[0].split()[-2:]
@@ -71,7 +87,7 @@ def _needed_tail(deed: Deed, most: int) -> str:
     tail = re.sub(r" ?\b(again|twice|anyway|overnight|all (night|day))$", "", deed.tail)
     complete = deed.object and words("needs_tail").isdisjoint(deed.act.split())
     aside = pattern("setting" if complete else "aside")
-    while word_count(joined(deed.act, deed.object, tail)) > most:
+    while _length(deed, joined(deed.act, deed.object, tail)) > most:
         cuts = [match.start() for match in aside.finditer(tail) if _is_aside(tail, match)]
         if not cuts:
             break

@@ -5,16 +5,25 @@ from collections.abc import Iterator, Mapping
 
 from talemill_core.kernel.claims import ACTION, EVENT, QUOTED, TITLE, Deed
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
-from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
+from talemill_core.retelling.english import (
+    is_plural,
+    joined,
+    pattern,
+    possessive,
+    word_count,
+    words,
+)
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, nouns
 from talemill_core.retelling.sentence import name_forms, split_words, text_of, word_at
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import is_past
 
+NO_LABEL = "the whole business"
 _LONGEST_PHRASE = 6  # in words
 _PRIZES = frozenset({"treasure", "thing", "paper"})
-_OWNER = re.compile(r"((?:[A-Z]\w+ )*[A-Z]\w+|the \w+)['’]s ")
+_OWNER = re.compile(r"((?:[A-Z]\w+\.? )*[A-Z]\w+|the \w+)['’]s ")
+_WHOSE = re.compile("^(his|her|their) (own )?")
 _ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
 
 
@@ -60,35 +69,39 @@ def _phrases_in(text: str, objects_only: bool = False) -> Iterator[str]:
             yield definite(joined(word.key, text_of(sentence[start + 1 : end])).rstrip(",.;:!"))
 
 
-def lost_in(sentence: str) -> str:
-    """The one who died or was left behind, if the deed says so plainly."""
+def lost_slots(deed: Deed, sentence: str) -> dict[str, str]:
+    """The person or the animal who died or was left behind, if the deed says so plainly."""
     for match in pattern("lost").finditer(sentence):
         lost = match["before"] or match["after"]
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
-        if single and kinds_of(lost) & (BEINGS | {NAME}):
-            return definite(lost)
-    return ""
+        if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
+            if deed.form == ACTION and word_count(deed.doer) <= 2:
+                lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
+            return {"lost_animal" if "pet" in kinds else "lost": definite(lost)}
+    return {}
 
 
 def affair_of(deed: Deed, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
     if deed.form == TITLE:
         title = split_words(deed.object)
-        end = len(title) if len(title) < _LONGEST_PHRASE else end_of_phrase(title, 0, len(title))
+        end = len(title) if len(title) <= _LONGEST_PHRASE else end_of_phrase(title, 0, len(title))
         head = text_of(title[:end])
-        if 0 < word_count(head) < _LONGEST_PHRASE and not is_plural(head):
+        if 0 < word_count(head) <= _LONGEST_PHRASE and not is_plural(head):
             return re.sub("^an? ", "the ", head)
     if deed.grave:
-        return f"what happened to {slots['lost']}" if slots.get("lost") else "the tragedy"
+        lost = slots.get("lost") or slots.get("lost_animal")
+        return f"the loss of {lost}" if lost else "the tragedy"
+    if deed.form == QUOTED:
+        return NO_LABEL
     told = slots["deed"].removeprefix(deed.doer) if deed.form == ACTION else deed.truth
-    readable = deed.form != QUOTED or " the " in f" {told.lower()}"
     doer = deed.doer if deed.form == EVENT else ""
-    names = re.findall(r"(?<=[a-z] )(?:[A-Z][a-z]+ ?)+", told) if deed.form != QUOTED else []
-    others = _phrases_in(told) if readable else ()
+    names = re.findall(r"(?<=[a-z] )(?:[A-Z][a-z]+ ?)+", told)
+    others = _phrases_in(told)
     for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object, doer, *names):
         if label := _label(phrase):
             return f"the {label} incident"
-    return "the whole business"
+    return NO_LABEL
 
 
 def _label(phrase: str) -> str:
@@ -102,6 +115,7 @@ def _label(phrase: str) -> str:
     if not noun and head.endswith("s") and head.islower():
         return ""
     first = [word for word in before[-1:] if word.isalpha() and word.lower() not in closed]
+    first = [word for word in first if word in nouns() or word.istitle()]
     if len(before) > 1 and before[-2].istitle() and before[-2].lower() not in closed:
         first = []  # half of a name is worse than none
     return joined(*first, noun.singular if noun and head not in words("plural_nouns") else head)

@@ -6,7 +6,7 @@ from talemill_core.kernel.claims import ACTION, HABIT, QUOTED, TITLE, Deed
 from talemill_core.retelling.acts import FEAT, MISHAP, acts
 from talemill_core.retelling.clauses import end_of_clause
 from talemill_core.retelling.deed_acts import act_slots, habit_slots, shares_subject
-from talemill_core.retelling.deed_nouns import affair_of, lost_in, noun_slots
+from talemill_core.retelling.deed_nouns import affair_of, lost_slots, noun_slots
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
@@ -33,16 +33,29 @@ def mood_of(deed: Deed) -> str:
 
 
 def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
-    slots = {"deed": _sentence(deed), **_doer_slots(deed, party_of(setting.genre))}
+    slots = {"deed": _sentence(deed)}
+    lost = lost_slots(deed, slots["deed"]) if deed.grave and deed.form != QUOTED else {}
+    # In a grave deed the doer may be the one who died, unless it names another.
+    lives = not deed.grave or any(name not in deed.doer for name in lost.values())
+    slots |= lost | _doer_slots(deed, party_of(setting.genre), lives)
     if deed.form == ACTION and not deed.grave:
         slots |= act_slots(deed)
     if deed.form == HABIT:
         slots |= habit_slots(deed)
     if deed.form != QUOTED:
         slots |= noun_slots(deed, setting)
-        slots["lost"] = lost_in(slots["deed"]) if deed.grave else ""
-    slots["affair"] = affair_of(deed, slots)
+    slots |= _affair_slots(affair_of(deed, slots), slots.get("doing", ""))
     return {slot: text for slot, text in slots.items() if text}
+
+
+def _affair_slots(affair: str, doing: str) -> dict[str, str]:
+    """Ways to mention any deed: in its own words where they will inflect, or else by a label."""
+    return {
+        "affair": affair,
+        "exploit": doing or affair,
+        "during": f"while {doing}" if doing else f"during {affair}",
+        "through": f"by {doing}" if doing else f"through {affair}",
+    }
 
 
 def _sentence(deed: Deed) -> str:
@@ -63,10 +76,10 @@ def _sentence(deed: Deed) -> str:
     return text_of(sentence[:stop]).rstrip(",.;:!")
 
 
-def _doer_slots(deed: Deed, party: str) -> dict[str, str]:
+def _doer_slots(deed: Deed, party: str, lives: bool) -> dict[str, str]:
     """Lies are told of the doer only if it is alive and on the party's side."""
     boasted = deed.boast and kinds_of(deed.doer) & {"person", NAME}
-    ours = (deed.form == ACTION or boasted) and not deed.grave
+    ours = (deed.form == ACTION or boasted) and lives
     named = 0 < word_count(deed.doer) <= _LONGEST_DOER and not deed.doer.startswith("one of ")
     who = deed.doer if ours and named else party
     they, them, their = _pronouns(who, party, deed.truth)

@@ -12,7 +12,7 @@ from talemill_core.retelling.templates import slots_in
 from talemill_core.text.wordlists import load
 
 Item = TypeVar("Item")
-GENERAL_FILES = ("any", "feat", "crime", "mishap", "grave", "boast")
+GENERAL_FILES = ("any", "feat", "success", "effort", "crime", "mishap", "grave", "boast")
 ACT_FILES = ("fights", "crimes", "helps", "talk", "travels", "pastimes", "blunders")
 
 
@@ -37,18 +37,25 @@ class FirstLie(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class LaterLie(Struct, frozen=True, forbid_unknown_fields=True):
-    """A fact that a later mouth adds to any first lie of one promise."""
+    """A fact that brings in a figure, or a sequel that says what came of such a fact."""
 
-    changed: str
+    side: str  # the figure's, which a fact sets and a sequel needs
     told: str
-    short: str = ""  # opens the next telling, if it can stand without `told`
-    phrase: str = ""  # names the lie, if `short` does not
+    short: str = ""  # a fact as a sequel retells it, with the figure as its subject
     joke: bool = False
-    last: bool = False
+    person: bool = False  # a sequel that makes no sense of a guild
+    gone: bool = False  # a sequel that does away with the figure
 
     @property
     def lines(self) -> tuple[str, ...]:
-        return self.told, self.short, self.phrase
+        return self.told, self.short
+
+
+class LaterLies(Struct, frozen=True, forbid_unknown_fields=True):
+    """One file of later/. Both tables are by motive."""
+
+    sequels: dict[str, list[LaterLie]]
+    facts: dict[str, list[LaterLie]] = {}
 
 
 @cache
@@ -65,9 +72,9 @@ def first_lie(key: str) -> FirstLie | None:
 
 
 @cache
-def later_lies(promise: str) -> dict[str, list[LaterLie]]:
-    """By motive."""
-    return load(f"retelling/later/{promise}", dict[str, list[LaterLie]])
+def later_lies(topic: str) -> LaterLies:
+    """For a promise, for a "grave" story, or for "any" story."""
+    return load(f"retelling/later/{topic}", LaterLies)
 
 
 @cache

@@ -9,6 +9,7 @@ from msgspec import Struct
 from talemill_core.kernel.claims import ACTION, PROMISES, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
+from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
@@ -23,7 +24,7 @@ _LONGEST_THREAD = 70
 
 
 class Patron(Struct, frozen=True):
-    """`demand`, `stake`, `catch` and `way_out` are whole sentences."""
+    """`demand`, `stake`, `catch` and `way_out` are whole sentences. The stake may name a snag."""
 
     name: str
     title: str  # empty for one of the campaign's NPCs
@@ -60,6 +61,12 @@ def offers() -> dict[str, Offers]:
 
 
 @cache
+def obstacles() -> dict[str, list[str]]:
+    """By the side that the story's figure has taken."""
+    return load("retelling/obstacles", dict[str, list[str]])
+
+
+@cache
 def true_jobs() -> dict[str, Job]:
     return load("retelling/true_jobs", dict[str, Job])
 
@@ -93,6 +100,11 @@ def draw_patron(
     # The job may share the lie's people. The stake brings in its own.
     details = slots.draw((job.job, job.way_out, thread, table.catch), kept)
     slots.keep(details)
+    if figure := figure_in(claim):
+        slots.add_figure(figure.name)
+    if first and not deed.grave:
+        snags = obstacles()[figure.side if figure else "nobody"]
+        stake = f"{dice.choice([snag for snag in snags if suits(snag)])} {stake}"
     lines = (
         slots.fill(f"{{patron}} wants {job.job}.", details),
         slots.fill(stake, slots.draw([stake], {}), after=slots.fill(job.job, details)),

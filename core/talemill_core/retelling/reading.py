@@ -81,6 +81,8 @@ def _end_of_lead(sentence: Sentence) -> int:
 
 
 def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
+    if sentence[0].key == "that":
+        sentence = [sentence[0].spelled("the"), *sentence[1:]]
     breaks = words("subordinators", "present_auxiliaries")
     if len(sentence) > _LONGEST_TITLE or sentence[0].key in words("prepositions", "denials"):
         return unread
@@ -110,7 +112,8 @@ def _read_sentence(
     while act > start and is_adverb(sentence[act - 1]):
         act -= 1
     doer, is_ours = _doer(sentence[start:act], setting, unread.boast)
-    is_ours = is_ours and not any(word.key == "us" for word in sentence[verb : verb + 2])
+    if word_at(sentence, verb + 1).key == "us" and doer not in name_forms(setting.pcs):
+        is_ours = False  # "the captain gave us a ship"
     sentence = without_perfect(sentence, verb)
     form = ACTION if is_ours else EVENT
     if not is_past(key := sentence[verb].key):

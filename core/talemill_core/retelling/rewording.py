@@ -7,6 +7,7 @@ from talemill_core.retelling.clauses import (
     after_adverbs,
     expects_noun,
     find_verb,
+    is_adverb,
     is_present,
     starts_clause,
     starts_predicate,
@@ -114,9 +115,17 @@ def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
     changed = list(sentence)
     for index in range(verb, len(sentence)):
         word = sentence[index]
-        if index == verb or (is_present(word) and _is_later_verb(changed, index, sentence[verb])):
+        follows_we = word_at(sentence, index - 1).key == "we" and _needs_past(word)
+        listed = is_present(word) and _is_later_verb(changed, index, sentence[verb])
+        if index == verb or follows_we or listed:
             changed[index] = word.spelled(guessed_past(word.key))
     return changed
+
+
+def _needs_past(word: Word) -> bool:
+    """Of the word after "we"."""
+    fixed = is_past(word.key) or is_adverb(word) or word.key in words("modals")
+    return word.key.isalpha() and not fixed
 
 
 def _is_later_verb(sentence: Sentence, index: int, main: Word) -> bool:
@@ -132,6 +141,7 @@ def _is_later_verb(sentence: Sentence, index: int, main: Word) -> bool:
         return find_verb(sentence, start) == index
     same_form = (word.key in verbs().past) == (main.key in verbs().past)
     acts = expects_noun(after) or after.key in words("pronouns", "particles", "prepositions")
+    acts = acts or after.key in words("uncountables", "bare_nouns")
     return same_form and (word.key not in nouns() or (acts and not word.mark))
 
 

@@ -7,16 +7,16 @@ from random import Random
 from talemill_core.kernel.claims import ACTION, Claim, Deed, Lie
 from talemill_core.kernel.gossip import Gossiper, Who
 from talemill_core.retelling.deed_slots import deed_slots
-from talemill_core.retelling.english import is_plural, pattern, words
+from talemill_core.retelling.english import is_plural, pattern, possessive, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nameless import without_names
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.templates import fill, slots_in
+from talemill_core.retelling.templates import fill, second_mention, slots_in
 
 # How often each of these slots takes one of the campaign's own names, when one is free.
-_OWN_NAMES = {"npc": 0.85, "rival": 0.3, "town": 0.9, "one": 1.0}
+_OWN_NAMES = {"npc": 0.85, "rival": 0.15, "town": 0.9, "one": 1.0}
 # The next mouth may not have these, so a lie keeps their words.
 _FLEETING = frozenset({"asker", "pet", "prize", "owner", "single"})
 _OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
@@ -25,9 +25,15 @@ _NAMED_ASKERS: dict[Who | None, str] = {
     Who.VILLAGER: "npc",
     Who.INVOLVED_NPC: "npc",
     Who.CRIER: "npc",
+    Who.GOSSIP: "npc",
+    Who.BARD: "npc",
+    Who.AUTHORITY: "npc",
+    Who.GOVERNMENT: "law",
     Who.RIVAL: "rival",
     Who.ENEMY: "villain",
 }
+_PROMISES_OF_THINGS = ("power", "loot", "guilt", "sham", "uncanny")  # the others are of people
+_UNNAMED = re.compile("(an?|the|someone) ")
 
 
 class Slots:
@@ -37,10 +43,15 @@ class Slots:
         self, claim: Claim, deed: Deed, setting: Setting, dice: Random, nameless: bool = False
     ) -> None:
         self._setting, self._dice, self._nameless = setting, dice, nameless
+        self._promise = claim.promise
         self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
         self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
-        if claim.lies and (one := dict(claim.lies[0].details).get("one")):
-            self._given["one"] = one
+        cast = " ".join((*setting.pcs, *setting.npcs)).split()
+        self._cast = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
+        # Whoever is mourned in another story takes no part in this one.
+        self._taken += [other.truth for other in setting.other_deeds if other.grave]
+        for lie in claim.lies:
+            self._given |= {slot: text for slot, text in lie.details if slot == "one"}
         if claim.lies:
             self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
 
@@ -48,9 +59,9 @@ class Slots:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self._taken.append(gossiper.name or "")
         asker, role = gossiper.asker, _NAMED_ASKERS.get(gossiper.instigator)
-        if not asker or (role and re.match("an? |someone ", asker)):
+        if not asker or self.is_taken(asker) or (role and _UNNAMED.match(asker)):
             asker = self._dice.choice(self._free(role or "npc"))
-        self._given["asker"] = re.sub(r"^(an?|the) (local |\w+'s |pulp |dime )?", "the ", asker)
+        self._given["asker"] = re.sub(r"^an? ", "the ", asker)
         self._taken.append(self._given["asker"])
 
     def follow(self, text: str) -> None:
@@ -63,14 +74,24 @@ class Slots:
         }
         if self.fill("{who}", {}) not in text or is_plural(self._given["thing"]):
             self._given |= {"they": who, "them": who}
+        if self._given["they"] == who:
+            self._given["their"] = possessive(second_mention(who))
+
+    def add_figure(self, name: str, before: str = "") -> None:
+        """`before` is what the figure was said to have done."""
+        self._given |= {"figure": name, "before": before}
+        if self._promise in _PROMISES_OF_THINGS and self._given["thing"] in before:
+            self._given["thing"] = "it"
 
     def add_patron(self, name: str) -> None:
         """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""
         title = name.lower().partition(" ")[0]
         known = [sex for sex in ("he", "she") if title in words(sex)]
         either = ["he", "she"] if name not in self._setting.npcs else []
-        he = self._dice.choice(known or either or [name])
-        him, his = {"he": ("him", "his"), "she": ("her", "her")}.get(he, (name, "their"))
+        he = self._dice.choice(known or either or [second_mention(name)])
+        surname = second_mention(name)
+        pronouns = {"he": ("him", "his"), "she": ("her", "her")}
+        him, his = pronouns.get(he, (surname, possessive(surname)))
         self._given |= {"patron": name, "he": he, "him": him, "his": his}
         self._taken.append(name)
 
@@ -109,7 +130,8 @@ class Slots:
         if slot in _OWN_NAMES and self._dice.random() < _OWN_NAMES[slot]:
             names = list(self._setting.npcs if own is None else own)
             for name in self._dice.sample(names, min(len(names), 12)):
-                if not self.is_taken(name) and (own is not None or _is_person(name)):
+                fits = _is_person(name) if own is None else slot == "one" or _is_town(name)
+                if fits and not self.is_taken(name):
                     return name
         return self._dice.choice(self._free(slot))
 
@@ -117,11 +139,13 @@ class Slots:
         listed: Sequence[str] = fillers(self._setting.genre, slot)
         if self._setting.tone == "gentle":
             listed = [text for text in listed if not pattern("death").search(text)] or listed
-        return [text for text in listed if not self.is_taken(text)] or listed
+        free = [text for text in listed if not self.is_taken(text)] or listed
+        # "The duke" would be taken for Duke Halvard, and "Juno Tal" for Juno.
+        return [text for text in free if self._cast.isdisjoint(text.lower().split())] or free
 
-    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False) -> str:
+    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False, after: str = "") -> str:
         """A saved lie's short form, or another line with that lie's details."""
-        return self.fill(template or lie.wording, dict(lie.details), reveal)
+        return self.fill(template or lie.wording, dict(lie.details), reveal, after)
 
     def fill(
         self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = ""
@@ -147,6 +171,11 @@ def _is_person(name: str) -> bool:
     """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
     kinds = kinds_of(name)
     return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
+
+
+def _is_town(name: str) -> bool:
+    """Whether a place could have a mayor, as "the Gilded Goose" could not."""
+    return not name.lower().startswith("the ")
 
 
 def _other_deed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]:

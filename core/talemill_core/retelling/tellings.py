@@ -1,25 +1,27 @@
 """Passing a claim through one mouth.
 
-The first mouth tells the deed and adds a lie, which fixes the promise. Each later mouth tells that
-lie in a short form, and adds one fact by its own motive. At the last mouth, or from the fourth on,
-the first lie is told in its large form. Only the latest addition is passed on, as an opening
-phrase, so a story never gets longer, however often it is told.
+The first mouth tells the deed and adds a lie, which fixes the promise. The second tells that lie
+in a short form, and adds a fact that brings in a figure. The third retells the fact, and says what
+came of it. Then the two kinds take turns, so a story never gets longer, however often it is told.
+At the last mouth, or from the fourth on, the first lie is told in its large form.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from talemill_core.kernel.claims import ACTION, HABIT, PROMISES, QUOTED, Claim, Deed, Lie
+from talemill_core.kernel.claims import ACTION, HABIT, PROMISES, QUOTED, TITLE, Claim, Deed, Lie
 from talemill_core.kernel.gossip import Gossiper, Why
-from talemill_core.retelling.acts import CRIME, FEAT, MISHAP
+from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
-from talemill_core.retelling.english import capitalised, word_count
+from talemill_core.retelling.english import capitalised, entries, word_count
+from talemill_core.retelling.figures import Figure, figure_in
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.lies import (
     FirstLie,
+    LaterLie,
     first_lie,
     first_lies,
     later_lies,
@@ -28,29 +30,50 @@ from talemill_core.retelling.lies import (
     weighted_order,
 )
 from talemill_core.retelling.nameless import later_mentions
+from talemill_core.retelling.recaps import (
+    leaves_room_for_quote,
+    needs_recap,
+    referring_back,
+    with_recap,
+)
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import was_used
 from talemill_core.retelling.voices import in_voice
 
 # In words: what a telling should stay within, and what it must.
-_COMFORTABLE, _COMFORTABLE_LAST, _LONGEST = 25, 28, 45
-_ROOM_FOR_LIE, _ROOM_FOR_OPENING = 15, 2
+_COMFORTABLE, _LONGEST = 24, 45
+_ROOM_FOR_LIE, _ROOM_FOR_FACT, _NEARLY = 14, 12, 1
 # For each mood, the general lies that suit it and how much each is preferred.
 _TOPICS: dict[str, dict[str, float]] = {
-    FEAT: {FEAT: 2, "any": 0.4},
-    CRIME: {CRIME: 4, FEAT: 1.5, "any": 0.3},
-    MISHAP: {MISHAP: 4, "any": 0.6},
-    GRAVE: {GRAVE: 1},
+    FEAT: {FEAT: 2, "any": 0.1},
+    CRIME: {CRIME: 4, FEAT: 1.5, "any": 0.1},
+    MISHAP: {MISHAP: 4, "any": 0.3},
+    GRAVE: {GRAVE: 1, f"{GRAVE}_animal": 1000},
     BOAST: {BOAST: 1},
 }
-_OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 36, 6, 2.5, 2
+_OWN_ACT, _OWN_DETAIL, _JOKE, _OWN_WORDS = 60, 6, 2, 2
 _DEED_WORDS = frozenset(
     {"did", "do", "doing", "do_often", "doing_often", "place", "it", "single", "object"}
 )
 _DETAILS = frozenset(
     {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
 )
+# Which fact a later mouth changes, by its motive.
+_QUESTIONS = {
+    "muddled": "a mix-up",
+    "money": "the price",
+    "dazzle": "the scale",
+    "smear": "the harm done",
+    "rivalry": "the rival",
+    "mischief": "the danger",
+    "politics": "the politics",
+    "faith": "the meaning",
+    "personal": "the heart of it",
+    "officialdom": "the official view",
+    "asked": "who gains",
+    "tampered": "what is remembered",
+}
 
 
 class Retelling(Struct, frozen=True):
@@ -113,20 +136,22 @@ def retell(
     lies = (*draft.lies, growth) if growth else draft.lies
     told = later_mentions(draft.told) if nameless else draft.told
     plain = claim.deed.grave or setting.tone == "grim"
-    if claim.deed.form != QUOTED:
+    if claim.deed.form not in (QUOTED, TITLE):
         told = in_voice(told, gossiper.who_roll, dice, plain=plain, avoid=avoid)
     return Retelling(Claim(claim.deed, lies), capitalised(told), changed)
 
 
 def _best(drafts: Iterator[Proposal]) -> Proposal:
-    """The first that is new and short, or else the least bad."""
-    ranked = []
+    """The first that is new and short, or else the first that is nearly the shortest."""
+    seen = []
     for draft in drafts:
-        length, stale = word_count(draft.told), draft.stale
-        if length <= draft.room and not stale:
+        if word_count(draft.told) <= draft.room and not draft.stale:
             return draft
-        ranked.append(((length > _LONGEST, stale, length // 2), draft))
-    return min(ranked, key=lambda pair: pair[0])[1]
+        seen.append(draft)
+    allowed = [draft for draft in seen if word_count(draft.told) <= _LONGEST] or seen
+    fresh = [draft for draft in allowed if not draft.stale] or allowed
+    shortest = min(word_count(draft.told) for draft in fresh)
+    return next(draft for draft in fresh if word_count(draft.told) <= shortest + _NEARLY)
 
 
 def _appeal(lines: tuple[str, ...], joke: bool) -> float:
@@ -141,6 +166,8 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
     topics = dict(_TOPICS.get(mood_of(deed), {"any": 1}))
     if own := _own_topic(deed):
         topics[own] = _OWN_ACT
+    if FEAT in topics and deed.kind in acts():
+        topics |= dict.fromkeys(entries(acts()[deed.kind].also), topics[FEAT])
     weighted = []
     for topic, weight in topics.items():
         for name, lie in first_lies().get(topic, {}).items():
@@ -165,7 +192,7 @@ def _suits(mouth: Mouth, lines: tuple[str, ...], joke: bool) -> bool:
 
 def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots = mouth.slots
-    room = max(_COMFORTABLE_LAST, word_count(slots.fill("{deed}", {})) + _ROOM_FOR_LIE)
+    room = max(_COMFORTABLE, word_count(slots.fill("{deed}", {})) + _ROOM_FOR_LIE)
     for key, lie in _first_choices(mouth):
         details = slots.draw((lie.first, lie.short, lie.large, lie.thing), {"thing": lie.thing})
         told = slots.fill(lie.first, details)
@@ -176,30 +203,60 @@ def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
-    slots = mouth.slots
-    first = _enlarged(mouth)
-    standing = slots.of_lie(first)
+    slots, first = mouth.slots, _enlarged(mouth)
+    recap, wording = "", first.wording
+    if needs_recap(mouth.claim.deed, first, slots):
+        recap, wording = slots.fill("{deed}", {}), referring_back(wording)
+    standing = slots.of_lie(first, wording)
     slots.follow(standing)
-    additions = [lie for lie in mouth.claim.lies[1:] if not is_growth(lie) and _can_carry(first)]
-    room = _COMFORTABLE_LAST if mouth.last else _COMFORTABLE
-    suited = [
-        lie for lie in later_lies(first.promise)[mouth.motive] if _suits(mouth, lie.lines, lie.joke)
-    ]
-    fresh = [lie for lie in suited if not was_used(lie.told, mouth.avoid)] or suited
-    sized = [lie for lie in fresh if lie.last == mouth.last] or fresh
-    weighted = [(lie, _appeal(lie.lines, lie.joke)) for lie in sized]
-    for lie in weighted_order(weighted, mouth.dice):
+    figure = _figure_to_follow(mouth)
+    before = slots.of_lie(figure.lie, after=standing) if figure else ""
+    if figure:
+        slots.add_figure(figure.name, before)
+    room = max(_COMFORTABLE, word_count(f"{recap} {standing} {before}") + _ROOM_FOR_FACT)
+    for lie in _later_choices(mouth, figure):
         details = slots.draw(lie.lines, {})
-        phrase = slots.fill(lie.phrase or lie.short, details)
-        used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
-        added = Lie(lie.changed, phrase, lie.short, used)
-        # A second answer to one question replaces the first.
-        kept = [one for one in additions[-1:] if one.wording and one.question != lie.changed]
-        told = f"{standing}. {capitalised(slots.fill(lie.told, details, after=standing))}"
-        opening = "".join(f"{slots.of_lie(one)}, " for one in kept)
-        if not opening or word_count(opening + told) > room + _ROOM_FOR_OPENING:
-            kept, opening = [], ""
-        yield Proposal((first, *kept, added), opening + told, room + word_count(opening))
+        added = slots.fill(lie.told, details, after=f"{standing} {before}")
+        told = with_recap(recap, f"{standing}. {capitalised(added)}", _LONGEST)
+        lies = (first, *_additions(mouth, lie, details, figure))
+        yield Proposal(lies, told, room, was_used(lie.told, mouth.avoid))
+
+
+def _figure_to_follow(mouth: Mouth) -> Figure | None:
+    """A figure gets one sequel and is then replaced, unless the story is ending."""
+    figure = figure_in(mouth.claim)
+    latest = [lie for lie in mouth.claim.lies if not is_growth(lie)][-1]
+    return figure if figure and (mouth.last or latest == figure.lie) else None
+
+
+def _later_choices(mouth: Mouth, figure: Figure | None) -> Sequence[LaterLie]:
+    """The promise's own lines, or general ones if none of those will do."""
+    promise = mouth.claim.promise
+    sober = mouth.claim.deed.grave or promise == "not_dead"
+    topics = (promise if promise == "not_dead" else GRAVE,) if sober else (promise, "any")
+    suited: list[LaterLie] = []
+    for topic in topics:
+        listed = later_lies(topic).sequels if figure else later_lies(topic).facts
+        suited += [
+            lie
+            for lie in listed.get(mouth.motive, ())
+            if (not figure or figure.suits(lie)) and _suits(mouth, lie.lines, lie.joke)
+        ]
+        if not all(was_used(lie.told, mouth.avoid) for lie in suited):
+            break
+    return weighted_order(((lie, _appeal(lie.lines, lie.joke)) for lie in suited), mouth.dice)
+
+
+def _additions(
+    mouth: Mouth, lie: LaterLie, details: Mapping[str, str], figure: Figure | None
+) -> tuple[Lie, ...]:
+    """What stands beside the first lie once this one is told."""
+    question = _QUESTIONS[mouth.motive]
+    if figure:
+        sequel = Lie(question, f"what came of it for {figure.name}", "")
+        return (sequel,) if lie.gone else (figure.lie, sequel)
+    used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
+    return (Lie(question, mouth.slots.fill(lie.short, details), lie.short, used, key=lie.side),)
 
 
 def _enlarged(mouth: Mouth) -> Lie:
@@ -208,13 +265,8 @@ def _enlarged(mouth: Mouth) -> Lie:
     listed = first_lie(first.key)
     if listed and (mouth.last or first.size > 2) and _suits(mouth, (listed.large,), joke=False):
         details = mouth.slots.draw([listed.large], dict(first.details))
-        mouth.slots.keep(details)
-        first = replace(first, wording=listed.large, details=tuple(details.items()))
+        large = replace(first, wording=listed.large, details=tuple(details.items()))
+        if leaves_room_for_quote(mouth.claim.deed, mouth.slots.of_lie(large)):
+            mouth.slots.keep(details)
+            first = large
     return replace(first, size=first.size + 1)
-
-
-def _can_carry(first: Lie) -> bool:
-    """Whether the first lie opens with the one whom the later lies' short forms describe."""
-    thing = dict(first.details).get("thing")
-    subjects = (f"{thing} ",) if first.promise == "not_dead" else ("{who} ", "{one} ")
-    return first.wording.startswith(subjects)

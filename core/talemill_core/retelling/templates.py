@@ -14,6 +14,7 @@ _SHORTEST_TELLTALE = 12  # in characters
 _SENTENCE_START = re.compile(r"[.!?] $")
 
 _PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
+_PEOPLE |= {"figure"}
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
 
 
@@ -22,13 +23,17 @@ def slots_in(template: str) -> frozenset[str]:
     return frozenset(match["slot"] for match in _SLOT.finditer(template))
 
 
+def first_slot(template: str) -> str:
+    return next(_SLOT.finditer(template))["slot"]
+
+
 def was_used(template: str, texts: Iterable[str]) -> bool:
     """Whether a text has the longest stretch of a line that is the same however it is filled."""
     run = max(re.split(r"\{[\w:]+\}", template), key=len).lower()
     return len(run) >= _SHORTEST_TELLTALE and any(run in text.lower() for text in texts)
 
 
-def _second_mention(name: str) -> str:
+def second_mention(name: str) -> str:
     match = _LONG_NAME.fullmatch(name)
     return match[1] or match[2] if match else name
 
@@ -45,7 +50,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         again = text in mentioned or text in after
         mentioned.add(text)
         if again and match["slot"] in _PEOPLE:
-            text = _second_mention(text)
+            text = second_mention(text)
         if match["owns"]:
             text = possessive(text)
         if match["article"]:

@@ -10,7 +10,7 @@ from talemill_core.kernel.gossip import Who
 from talemill_core.retelling.english import capitalised, word_count
 from talemill_core.text.wordlists import load
 
-_LONGEST_VOICED = 20  # in words: a longer telling has no room for an opening
+_LONGEST_VOICED = 18  # in words: a longer telling has no room for an opening
 _ODDS = 0.6
 
 
