@@ -1,11 +1,19 @@
 import pytest
 
-from tests.exports.tale import FORMS, Tale
+from tests.exports.tale import FORMS, SALTMERE, Tale
 
 
 @pytest.fixture
 def tale(tmp_path):
     return Tale(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def saltmere(tmp_path_factory):
+    """Twelve scenes, which no test may add to."""
+    tale = Tale(tmp_path_factory.mktemp("saltmere"))
+    tale.play(*SALTMERE)
+    return tale
 
 
 @pytest.fixture(params=FORMS)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from html.parser import HTMLParser
+from pathlib import Path
 from random import Random
 
 from markdown_it import MarkdownIt
@@ -13,6 +14,7 @@ from talemill_core.kernel.game import Game
 from talemill_saves import exports
 from talemill_saves.store import CampaignStore
 
+SALTMERE = Path(__file__).with_name("saltmere.txt").read_text("utf-8").splitlines()[1:]
 FORMS = ("markdown", "lonelog", "html")
 ALICE = Actor("home/alice", "alice", "home #ravenhall")
 BOB = Actor("home/bob", "bob", "home #ravenhall")
@@ -29,11 +31,14 @@ class Tale:
         for typed in lines:
             self.campaign.play(GRAMMAR.parse(typed, caller.venue), caller, self.dice)
 
-    def export(self, form, *, story=False, secrets=False):
+    def book(self, *, story=False, secrets=False, scenes=None):
         campaign = self.campaign
         campaign.refresh()
-        book = exports.Book(campaign.name, campaign.ledger.game, campaign.archive, story, secrets)
-        return "".join(exports.write(form, book))
+        game = campaign.ledger.game
+        return exports.Book(campaign.name, game, campaign.archive, story, secrets, scenes)
+
+    def export(self, form, **options):
+        return "".join(exports.write(form, self.book(**options)))
 
     def read(self, form, **options):
         return Document(form, self.export(form, **options)).text

@@ -4,18 +4,21 @@ Places are first spread so that distances match the numbers of roads between the
 takes the nearest free cell of a grid, so that no two names can overlap.
 """
 
+from cmath import phase, rect
 from collections.abc import Iterable
 from functools import partial
-from math import cos, dist, sin, sqrt
+from math import ceil, cos, dist, pi, sin, sqrt
 from typing import NamedTuple
 
 from talemill_core.kernel.appendix import Atlas
 
-CELL_WIDTH, CELL_HEIGHT = 124, 66
+CELL_WIDTH, CELL_HEIGHT = 124, 80
+_PHONE_COLUMNS = 4  # more are used only for a map that would otherwise be very tall
+_CELLS_PER_PLACE = 1.6
 _ROUNDS = 60
 _WORK = 400_000  # pairs of places weighed in all, which bounds the rounds for a large map
 _GOLDEN_ANGLE = 2.39996
-_BEND = 0.16  # of a curve's length, so that it misses the places in line with its ends
+_BEND = 0.09  # of a curve's length, so that it misses the places in line with its ends
 
 Spot = tuple[float, float]
 
@@ -23,13 +26,12 @@ Spot = tuple[float, float]
 class Layout(NamedTuple):
     spots: dict[int, Spot]
 
-    def curve(self, start: int, end: int, *, shortened_by: float = 0) -> str:
-        """An SVG path."""
+    def curve(self, start: int, end: int) -> str:
+        """An SVG path. It has a joint half way, where an arrowhead is clear of both names."""
         (x1, y1), (x2, y2) = self.spots[start], self.spots[end]
-        bend = ((x1 + x2) / 2 + (y2 - y1) * _BEND, (y1 + y2) / 2 - (x2 - x1) * _BEND)
-        share = shortened_by / dist(bend, (x2, y2))
-        x2, y2 = x2 + (bend[0] - x2) * share, y2 + (bend[1] - y2) * share
-        return f"M{x1:.0f} {y1:.0f}Q{bend[0]:.0f} {bend[1]:.0f} {x2:.0f} {y2:.0f}"
+        x, y = (x1 + x2) / 2 + (y2 - y1) * _BEND, (y1 + y2) / 2 - (x2 - x1) * _BEND
+        pull = f"{x - (x2 - x1) / 4:.0f} {y - (y2 - y1) / 4:.0f}"
+        return f"M{x1:.0f} {y1:.0f}Q{pull} {x:.0f} {y:.0f}T{x2:.0f} {y2:.0f}"
 
     def frame(self, keys: Iterable[int]) -> tuple[int, int, int, int]:
         """The left, top, width and height of the part that holds these places."""
@@ -41,9 +43,9 @@ class Layout(NamedTuple):
 
 def lay_out(atlas: Atlas) -> Layout:
     keys = [place.key for place in atlas.places]
-    free = _spread(keys, _distances(keys, atlas.roads))
-    columns = max(2, round(sqrt(len(keys)) * 1.15))
-    rows = max(2, -(-len(keys) * 17 // (10 * columns)))
+    free = _upright(_spread(keys, _distances(keys, atlas.roads)))
+    columns = max(min(len(keys), _PHONE_COLUMNS), round(sqrt(len(keys)) * 0.7))
+    rows = ceil(len(keys) * _CELLS_PER_PLACE / columns)
     cells = {(column, row) for column in range(columns) for row in range(rows)}
     across, down = (
         _scaled([spot[axis] for spot in free], size - 1) for axis, size in ((0, columns), (1, rows))
@@ -91,6 +93,15 @@ def _spread(keys: list[int], distances: list[list[float]]) -> list[Spot]:
                     weights += weight
             spots[at] = (sum_x / weights, sum_y / weights)
     return spots
+
+
+def _upright(spots: list[Spot]) -> list[Spot]:
+    """Turned so that its length runs down the page."""
+    points = [complex(*spot) for spot in spots]
+    middle = sum(points) / len(points)
+    doubled = sum((point - middle) ** 2 for point in points)  # its angle is twice the long axis's
+    turn = rect(1, (pi - phase(doubled)) / 2)
+    return [((point * turn).real, (point * turn).imag) for point in points]
 
 
 def _scaled(values: list[float], size: int) -> list[float]:
