@@ -50,17 +50,16 @@ def _pieces(book: exports.Book, form: str) -> Iterator[str]:
 def _to_vault(session: Session, book: exports.Book, folder: Path) -> Reply:
     if session.store.is_own_file(folder):
         raise Refusal("That is among talemill's own files. Write somewhere else.")
+    # An empty campaign must not remove the notes of one that had its name.
+    is_whole = not book.scenes and next(book.archive.forward(), None) is not None
     mode = files.PRIVATE if book.secrets else files.ORDINARY
     with refusing(f"write in {quote(str(folder))}"):
-        is_whole = bool(book.game.scene.number or book.game.cast) and not book.scenes
-        count, left_alone = write_notes(
-            folder, book.title, obsidian.notes(book), is_whole=is_whole, mode=mode
-        )
+        notes = obsidian.notes(book, lambda path: (folder / path).is_file())
+        count, left_alone = write_notes(folder, book.title, notes, is_whole=is_whole, mode=mode)
     lines = [line(f"Wrote {counted(count, 'note')} in ", Role.NAME(str(folder)))]
     if left_alone:
-        lines.append(
-            line(f"Left as you have them: {listed(left_alone)}. Delete one to get ours again.")
-        )
+        advice = "To have one brought up to date, delete it and export again."
+        lines.append(line(f"Left as you have them: {listed(left_alone)}. {advice}"))
     return Reply(lines, {"path": str(folder), "left_alone": left_alone})
 
 

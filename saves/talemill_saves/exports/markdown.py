@@ -1,14 +1,14 @@
 """The book as Markdown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from talemill_core.kernel.appendix import Atlas, Chains, Register
 from talemill_core.kernel.event import EventKind
-from talemill_core.text.reply import Line, Role, line, plain
+from talemill_core.text.reply import Role, line, plain
 from talemill_saves.exports.book import Book, Passage, title_of
 from talemill_saves.exports.chapters import chapters
 from talemill_saves.exports.journal_index import indexed
-from talemill_saves.exports.markup import escape, guarded, inline, wrapped
+from talemill_saves.exports.markup import Rewrite, escape, guarded, inline, wrapped
 
 _BREAK = "  \n"
 _ASIDES = {EventKind.OPENING, EventKind.QUESTION, EventKind.RUMOR, EventKind.MOVE}
@@ -30,24 +30,24 @@ def write(book: Book) -> Iterator[str]:
             yield from _register(section) if isinstance(section, Register) else _chains(section)
 
 
-def passage_text(
-    passage: Passage, story: bool, words: Callable[[Line], str] = inline
-) -> Iterator[str]:
+def passage_text(passage: Passage, story: bool, rewrite: Rewrite | None = None) -> Iterator[str]:
     quote = "> " if story and passage.kind in _ASIDES else ""
-    for lines in _paragraphs(passage, story, words):
+    for lines in _paragraphs(passage, story, rewrite):
         yield f"\n{_BREAK.join(quote + guarded(told) for told in lines)}\n"
 
 
-def _paragraphs(passage: Passage, story: bool, words: Callable[[Line], str]) -> list[list[str]]:
+def _paragraphs(passage: Passage, story: bool, rewrite: Rewrite | None) -> list[list[str]]:
     if passage.undone:
         struck = [wrapped("~~", inline(told)) for told in passage.lines]
         paragraphs = [[told for told in struck if told] or [""]]
         paragraphs[0][0] += " " + wrapped("*", escape(f"({passage.undone})"))
-    elif passage.kind is EventKind.ACTION or (story and passage.kind is EventKind.ENDING):
+    elif passage.kind is EventKind.ACTION or (
+        story and passage.kind is EventKind.ENDING and not rewrite
+    ):
         lines = passage.paragraphs
         paragraphs = [[wrapped("*", escape(plain(told))) for told in run] for run in lines]
     else:
-        paragraphs = [list(map(words, run)) for run in passage.paragraphs]
+        paragraphs = [[inline(told, rewrite) for told in run] for run in passage.paragraphs]
     paragraphs = paragraphs or [[""]]
     paragraphs[0][0] = _lead(passage, story) + paragraphs[0][0].lstrip()
     paragraphs[-1] += map(inline, passage.workings)

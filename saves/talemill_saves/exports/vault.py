@@ -5,7 +5,7 @@ replace or remove.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from hashlib import blake2b, file_digest
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import msgspec
 
 from talemill_saves import files
-from talemill_saves.exports.obsidian import Note
+from talemill_saves.exports.note import Note
 
 _MANIFEST = ".talemill.json"
 
@@ -31,33 +31,42 @@ def write_notes(
     folder.mkdir(parents=True, exist_ok=True)
     manifest = _read_manifest(folder)
     ours = manifest.setdefault(campaign, {})
-    current, left_alone = set(), []
+    # Whatever their names, since some file systems take `wren.md` and `Wren.md` for one file.
+    known = set(ours.values())
+    written, left_alone = set(), []
     try:
         for note in notes:
-            name, path = str(note.path), folder / note.path
-            current.add(name)
-            path.parent.mkdir(exist_ok=True)
-            with files.draft(path, mode) as (file, draft):
-                file.writelines(piece.encode() for piece in note.pieces)
-                file.close()
-                new, old = _digest(draft), _digest(path)
-                if old not in (None, new, ours.get(name)):
-                    left_alone.append(name)
-                    continue
-                if old != new:
-                    draft.replace(path)
-                ours[name] = new or ""
-        for name in ours.keys() - current if is_whole else ():
-            if (
-                ours.pop(name) == _digest(folder / name)
-                and ".." not in name
-                and not Path(name).is_absolute()
-            ):
-                (folder / name).unlink()
+            name = str(note.path)
+            if digest := _write(folder / name, note.pieces, known, mode):
+                ours[name] = digest
+                written.add(name)
+            else:
+                left_alone.append(name)
+        for name in sorted(ours.keys() - written - set(left_alone)) if is_whole else ():
+            path = folder / name
+            if path.resolve().is_relative_to(folder.resolve()) and _digest(path) == ours[name]:
+                path.unlink()
+            elif os.path.lexists(path):
+                left_alone.append(name)
+            del ours[name]
     finally:
         with files.writing(folder / _MANIFEST) as file:
             file.write(msgspec.json.encode(manifest))
-    return Written(len(current) - len(left_alone), left_alone)
+    return Written(len(written), left_alone)
+
+
+def _write(path: Path, pieces: Iterable[str], known: Container[str], mode: int) -> str | None:
+    """Returns the note's digest, or None if the player's own is there."""
+    path.parent.mkdir(exist_ok=True)
+    with files.draft(path, mode) as (file, draft):
+        file.writelines(piece.encode() for piece in pieces)
+        file.close()
+        new, old = _digest(draft), _digest(path)
+        if old != new:  # or a sync tool would send every note again
+            if old and old not in known:
+                return None
+            draft.replace(path)
+    return new
 
 
 def _read_manifest(folder: Path) -> dict[str, dict[str, str]]:
