@@ -6,7 +6,7 @@ from talemill_core.features.rolls import Rolled
 from talemill_core.features.table_rolls import Drawn
 from talemill_core.kernel.event import Actor
 from talemill_core.tables.drawing import Draw
-from tests.exports.tale import export_events, fenced
+from tests.exports.tale import MARKDOWN, export_events, fenced, in_order
 
 
 def test_a_scene_in_the_notation(tale):
@@ -44,6 +44,25 @@ def test_posts_are_speech_and_actions():
     events = [Posted("Halt!"), Posted("waves.", is_action=True)]
     source = export_events("lonelog", events, story=True)
     assert fenced(source) == ['PC (alice): "Halt!"', "@(alice) waves."]
+
+
+def test_scenes_fall_under_sessions_and_every_fence_is_tagged(tale, story, monkeypatch):
+    for hour, setup in [(0, "Dawn"), (2, "Noon"), (170, "A week on")]:
+        monkeypatch.setattr("time.time", lambda hour=hour: 1_700_000_000 + hour * 3_600)
+        tale.play(f"scene: {setup}", "ask: is it raining?")
+    source = tale.export("lonelog", story=story)
+    headings = re.findall(r"^##+ (Session \d|S\d)", source, re.MULTILINE)
+    assert headings == ["Session 1", "S1", "S2", "Session 2", "S3"]
+    assert {one.info for one in MARKDOWN.parse(source) if one.type == "fence"} == {"lonelog"}
+
+
+def test_places_clocks_and_tracks_are_tags(saltmere):
+    assert in_order(
+        "\n".join(fenced(saltmere.export("lonelog"))),
+        *("[Track:Wren hp 12/12]", "[Track:supply 5]", "[L:Carrow|port|wary]"),
+        *("[Clock:New moon 0/4]", "[L:Carrow|unknown]", "[Clock:New moon 1/4]"),
+        *("[Track:Wren hp 8/12]", "[Clock:Dawn 2/2]"),
+    )
 
 
 def test_a_patron_is_tagged_with_their_thread(tale, story):

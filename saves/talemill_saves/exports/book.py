@@ -22,6 +22,7 @@ class Book(NamedTuple):
     story: bool  # the prose without the dice
     secrets: bool
     scenes: tuple[int, int] | None = None  # the first and the last; None for all
+    is_unlisted: bool = False  # a page that asks search engines to pass it by
 
     def pages(self) -> Iterator[Page]:
         """The only way in to the entries, since it seals the secrets."""

@@ -22,7 +22,7 @@ class JournalIndex:
 
     def __init__(self, book: Book, database: DiskLists) -> None:
         self.scene_count = 0
-        self._game = book.game
+        self._book = book
         self._headings = database.new(Heading)
         self._created = database.new(int)
         self._versions = database.new(tuple[int, Version])
@@ -48,10 +48,14 @@ class JournalIndex:
         return self._versions.read(str(ref))
 
     def appendices(self) -> Iterator[Section]:
-        for section in (one for feature in FEATURES for one in feature.appendix(self._game, self)):
+        """A few scenes have none, since these tell how everything turned out."""
+        book = self._book
+        features = () if book.scenes else FEATURES
+        for section in (one for feature in features for one in feature.appendix(book.game, self)):
             if not isinstance(section, Register):
                 yield section
-            elif groups := {title: group for title, group in section.groups.items() if group}:
+            elif any(section.groups.values()) and (section.in_story or not book.story):
+                groups = {title: group for title, group in section.groups.items() if group}
                 yield section._replace(groups=groups)
 
 
