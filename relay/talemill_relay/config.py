@@ -79,5 +79,15 @@ class Config(Section, frozen=True):
     commands_per_minute: Annotated[int, Meta(ge=0, description="a whole number; 0 is no limit")] = (
         30
     )
+    publish_dir: Annotated[
+        str, Meta(pattern=r"^[^\x00-\x1f]+\Z", description="a folder's path, in quotes")
+    ] = ""
+    publish_url: Annotated[
+        str,
+        Meta(
+            pattern=r"^https?://[^\s/?#\x00-\x1f][^\s?#\x00-\x1f]{0,200}\Z",
+            description='the address of that folder, such as "https://example.org/tales"',
+        ),
+    ] = ""
     irc: Annotated[tuple[IrcConfig, ...], Meta(description="sections headed [[irc]]")] = ()
     matrix: Annotated[MatrixConfig | None, Meta(description="one section, headed [matrix]")] = None

@@ -81,7 +81,9 @@ def _convert(document: dict[str, Any], folder: Path) -> Config:
         raise ConfigError("it names no network. Add an [[irc]] or a [matrix] section.")
     if len({network.name.lower() for network in config.irc}) < len(config.irc):
         raise ConfigError("two [[irc]] sections have the same name. Give each its own.")
-    return config
+    if bool(config.publish_dir) != bool(config.publish_url):
+        raise ConfigError("publish_dir and publish_url go together. Give both, or neither.")
+    return msgspec.structs.replace(config, publish_url=config.publish_url.rstrip("/"))
 
 
 def _section(table: object, shape: type[Shape], where: str, folder: Path) -> Shape:
@@ -103,6 +105,8 @@ def _section(table: object, shape: type[Shape], where: str, folder: Path) -> Sha
             raise ConfigError(f"{where}{key} {fault} {wanted}.") from None
         if key.endswith("_file"):
             values[key] = _locate(values[key], folder, where + key)
+        if key.endswith("_dir"):
+            values[key] = _folder_apart(values[key], folder, where + key)
         if key in ("channels", "rooms"):
             _check_campaigns(values[key], where + key)
     return shape(**values)
@@ -139,6 +143,13 @@ def _locate(name: str, folder: Path, key: str) -> str:
             f"{key}: {path} must be a certificate in PEM form{its_key} ({error.strerror})."
         ) from None
     return str(path)
+
+
+def _folder_apart(name: str, folder: Path, key: str) -> str:
+    path = os.path.realpath(folder / os.path.expanduser(name))  # noqa: PTH111 (as in _locate)
+    if Path(os.path.realpath(folder)).is_relative_to(path):
+        raise ConfigError(f"{key} holds this config, which must not be served. Name a new folder.")
+    return path
 
 
 def _credential_for(original: Path, copy: Path) -> Path:

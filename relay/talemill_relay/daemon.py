@@ -12,6 +12,7 @@ from talemill_relay.backoff import Backoff
 from talemill_relay.config import Config
 from talemill_relay.hub import Hub
 from talemill_relay.networks import Network, adapter_for, sections
+from talemill_relay.publishing.publisher import Publisher, site_of
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ class Daemon:
         self._hub = hub
         self._running: dict[str, _Running] = {}
         self._reloads = 0
+        self._publisher = Publisher(hub.store, hub.open_campaigns)
+        hub.settings.story_link = self._publisher.link
 
     async def run(self, config: Config) -> None:
         signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
@@ -38,7 +41,8 @@ class Daemon:
         await self._apply(config)
         async with asyncio.TaskGroup() as group:  # if a chore fails, so must the daemon
             chores = [
-                group.create_task(one) for one in (self._hub.watch(), systemd.feed_watchdog())
+                group.create_task(one)
+                for one in (self._hub.watch(), self._publisher.run(), systemd.feed_watchdog())
             ]
             log.info("ready; campaigns are in %s", self._hub.store.folder / "campaigns")
             systemd.notify("READY=1")
@@ -66,6 +70,7 @@ class Daemon:
 
     async def _apply(self, config: Config) -> None:
         wanted = sections(config)
+        self._publisher.site = site_of(config, self._hub.store)
         self._hub.settings.prefix = config.prefix
         self._hub.settings.commands_per_minute = config.commands_per_minute
         await self._stop(

@@ -10,7 +10,7 @@ from talemill_core.text.parsing import SCENE_SPAN, after_colon
 from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, tidy
 
 _FORMATS = ("markdown", "html", "lonelog", "obsidian", "json")
-_BY_SUFFIX = {"md": "markdown", "html": "html", "htm": "html", "json": "json"}
+BY_SUFFIX = {"md": "markdown", "html": "html", "htm": "html", "json": "json"}
 _OPTIONS = ("story", "secrets")
 _ENDS_IN_SUFFIX = re.compile(r"\.\w+\W?$")
 
@@ -31,11 +31,11 @@ def _split_options(game: Game, rest: str) -> tuple[str, str]:
 
 def _split_format(game: Game, rest: str) -> tuple[str, str]:
     word, _, after = rest.partition(" ")
-    form = _BY_SUFFIX.get(fold(word).rstrip(":"), fold(word).rstrip(":"))
+    form = BY_SUFFIX.get(fold(word).rstrip(":"), fold(word).rstrip(":"))
     if form in _FORMATS:
         return form, after
     meant = nearest(word, _FORMATS) if after else None
-    if not meant and "." in rest and (form := _BY_SUFFIX.get(fold(rest.rpartition(".")[2]), "")):
+    if not meant and "." in rest and (form := BY_SUFFIX.get(fold(rest.rpartition(".")[2]), "")):
         return form, rest
     advice = f"Did you mean {meant}?" if meant else f"Choose {listed(_FORMATS, 'or')}."
     raise Refusal(f"Say the format, as in `export html tale.html`. {advice}")
