@@ -6,7 +6,7 @@ nio's client is not used: it sleeps inside calls, spins on errors, and can fall 
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -75,13 +75,25 @@ class Homeserver:
         query: Mapping[str, str | int | list[str]] | None = None,
         version: str = "v3",
     ) -> Any:
-        """Redirects are not followed, since one could lead the password away from HTTPS."""
         steps = "/".join(quote(step, safe="", errors="replace") for step in path)
-        url = f"{self.address}/_matrix/client/{version}/{steps}"
-        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        return await self._exchange(
+            method, f"client/{version}/{steps}", {}, json=body, params=query
+        )
+
+    async def upload(self, chunks: AsyncIterable[bytes], size: int, kind: str, name: str) -> str:
+        """Returns the file's mxc:// address."""
+        headers = {"Content-Type": kind, "Content-Length": str(size)}
+        query = {"filename": name} if name else {}
+        answer = await self._exchange("POST", "media/v3/upload", headers, data=chunks, params=query)
+        return str(answer["content_uri"])
+
+    async def _exchange(self, method: str, path: str, headers: dict[str, str], **sent: Any) -> Any:
+        """Redirects are not followed, since one could lead the password away from HTTPS."""
+        url = f"{self.address}/_matrix/{path}"
+        headers = headers | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
         try:
             async with self._http.request(
-                method, url, json=body, params=query, headers=headers, allow_redirects=False
+                method, url, headers=headers, allow_redirects=False, **sent
             ) as response:
                 raw = await response.read()
         except (aiohttp.ClientError, OSError, UnicodeError) as error:

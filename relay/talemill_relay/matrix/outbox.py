@@ -7,6 +7,10 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from uuid import uuid4
 
+from msgspec.structs import replace
+
+from talemill_core.features.sharing import ExportOrder
+from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, prose
 from talemill_relay.matrix import render
 from talemill_relay.matrix.account import Account
@@ -19,10 +23,12 @@ log = logging.getLogger(__name__)
 _MOST_WAITING = 20  # then no more is played until some have gone
 _PRIVATE_TRIES = 6  # while the homeserver is otherwise well
 _NEWS_CHARACTERS = 2_000  # in one message
+_MOST_EXPORTS = 3  # waiting at once
+_EXPORTS = "exports"  # their lane; a reader's is their id, and the room's is ""
 
 
 class RoomOutbox:
-    """The room and each private reader have a lane, so that none waits for another."""
+    """The room, its exports and each private reader have a lane, so none waits for another."""
 
     def __init__(self, account: Account, sender: Sender, record: RoomRecord) -> None:
         self._sender = sender
@@ -31,7 +37,7 @@ class RoomOutbox:
         self._lanes: dict[str, asyncio.Task[None]] = {}
         self._is_open = True
         for message in record.outgoing:
-            self._start(message.reader)
+            self._start(_lane_of(message))
 
     @property
     def is_full(self) -> bool:
@@ -52,6 +58,15 @@ class RoomOutbox:
             self._apologise(origin, "too many are waiting for you already")
         else:
             self._put(f"private {origin.event_id}", rows, origin, reader=origin.sender)
+
+    def send_export(self, origin: Origin, export: tuple[str, ExportOrder]) -> None:
+        """Only the order is kept on disk. The file is made when its turn comes."""
+        if len(self._waiting(_EXPORTS)) >= _MOST_EXPORTS:
+            self.reply(origin, [prose("Other exports are under way. Ask again after those.")])
+            return
+        digest = blake2b(f"export {origin.event_id}".encode(), digest_size=16).hexdigest()
+        self._record.outgoing.append(OutgoingMessage(digest, "", "", origin, export=export))
+        self._start(_EXPORTS)
 
     def say(self, rows: Sequence[Line], pings: Sequence[str] = ()) -> None:
         self._put(uuid4().hex, rows, pings=pings)
@@ -90,26 +105,27 @@ class RoomOutbox:
             self._record.outgoing.append(message)
             self._start(reader)
 
-    def _waiting(self, reader: str) -> list[OutgoingMessage]:
-        return [message for message in self._record.outgoing if message.reader == reader]
+    def _waiting(self, lane: str) -> list[OutgoingMessage]:
+        return [message for message in self._record.outgoing if _lane_of(message) == lane]
 
-    def _start(self, reader: str) -> None:
-        if self._is_open and reader not in self._lanes:
-            self._lanes[reader] = asyncio.create_task(self._drain(reader))
+    def _start(self, lane: str) -> None:
+        if self._is_open and lane not in self._lanes:
+            self._lanes[lane] = asyncio.create_task(self._drain(lane))
 
-    async def _drain(self, reader: str) -> None:
+    async def _drain(self, lane: str) -> None:
+        send = {"": self._post, _EXPORTS: self._post_export}.get(lane, self._send_privately)
         await self._account.records.save(self._record)
-        while waiting := self._waiting(reader):
+        while waiting := self._waiting(lane):
             message = waiting[0]
             try:
-                await (self._send_privately(message) if reader else self._post(message))
+                await send(message)
             except MatrixError as error:
                 log.error("matrix: %s refused a message: %s", self._record.room_id, error)
             except Exception:
                 log.exception("matrix: a message for %s failed", self._record.room_id)
             self._record.outgoing.remove(message)
             await self._account.records.save(self._record)
-        del self._lanes[reader]
+        del self._lanes[lane]
 
     async def _post(self, message: OutgoingMessage) -> None:
         """A 403 is retried too, since the bot may be unmuted or follow the room to its upgrade."""
@@ -119,6 +135,18 @@ class RoomOutbox:
             f"speak in {self._record.label or room_id}",
             lambda error: error.is_temporary or error.status == 403,
         )
+
+    async def _post_export(self, message: OutgoingMessage) -> None:
+        assert message.origin
+        assert message.export
+        room_id = self._record.room_id
+        try:
+            attachment = await self._sender.upload(room_id, *message.export)
+        except Refusal as why:
+            log.warning("matrix: no export for %s: %s", room_id, why.__cause__ or why)
+            self.reply(message.origin, [prose(f"I could not send the export. {why}")])
+        else:
+            await self._post(replace(message, attachment=attachment))
 
     async def _send_privately(self, message: OutgoingMessage) -> None:
         assert message.origin
@@ -144,3 +172,7 @@ class RoomOutbox:
     def _apologise(self, origin: Origin, reason: str) -> None:
         apology = prose(f"I could not send you the private reply: {reason}.")
         self.reply(origin, [apology], "undelivered")
+
+
+def _lane_of(message: OutgoingMessage) -> str:
+    return _EXPORTS if message.export else message.reader

@@ -3,12 +3,14 @@
 import asyncio
 from collections import defaultdict
 
+from talemill_core.features.sharing import ExportOrder
 from talemill_relay.matrix.account import Account
-from talemill_relay.matrix.api import Json, MatrixError
+from talemill_relay.matrix.api import Json, MatrixError, with_retries
 from talemill_relay.matrix.events import events_in
 from talemill_relay.matrix.keyring import MEGOLM
 from talemill_relay.matrix.records import Origin, OutgoingMessage
 from talemill_relay.matrix.state import ENCRYPTION, RoomState, server_of
+from talemill_relay.matrix.uploads import Uploader
 
 _ACCEPTANCE_POLL = 0.5  # seconds
 _DIRECT_ROOM = {
@@ -35,6 +37,12 @@ class Sender:
         self._server = account.server
         self._readers: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._encrypted: set[str] = set()  # a room never stops being so
+        self._uploader = Uploader(account.server, account.hub.store)
+
+    async def upload(self, room_id: str, campaign: str, order: ExportOrder) -> Json:
+        """The content of the message that will share it."""
+        encrypted = await with_retries(lambda: self._is_encrypted(room_id), f"read {room_id}")
+        return await self._uploader.upload(campaign, order, encrypted=encrypted)
 
     async def post(self, room_id: str, message: OutgoingMessage) -> None:
         readers = None
@@ -142,6 +150,8 @@ class Sender:
 
 def _content(message: OutgoingMessage) -> Json:
     """With `m.mentions` present, no word in the body pings anyone."""
+    if message.attachment:
+        return message.attachment | {"m.mentions": {}}
     return {
         "msgtype": "m.text" if message.pings else "m.notice",
         "body": message.body,
