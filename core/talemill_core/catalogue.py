@@ -13,6 +13,7 @@ from talemill_core.features.places.commands import PLACES
 from talemill_core.features.rolls import ROLLS
 from talemill_core.features.rumors.feature import RUMORS
 from talemill_core.features.scenes.feature import SCENES
+from talemill_core.features.sharing import SHARING
 from talemill_core.features.table_rolls import TABLE_ROLLS
 from talemill_core.features.threads.feature import THREADS
 from talemill_core.features.tracks.feature import TRACKS
@@ -42,6 +43,7 @@ FEATURES = (
     HOUSE_RULES,
     GROUP,
     FILES,
+    SHARING,
 )
 
 _LOOKS = (status_command(FEATURES), recap_command(FEATURES), search.log, search.find)

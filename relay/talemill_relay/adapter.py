@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from talemill_core.features.sharing import ExportOrder
 from talemill_core.kernel.game import Person
 from talemill_core.text.reply import Line
 
@@ -44,6 +45,7 @@ class Answer(Struct, frozen=True):
     secret: bool = False  # the private part is for this very person, not a later bearer of the name
     move: bool = False  # it tells of a move, and so goes ahead of long replies
     on_refusal: Callable[[], None] | None = None  # for when the private part can't be delivered
+    export: tuple[str, ExportOrder] | None = None  # of a campaign, sent instead where files can be
 
 
 class RoomAdapter(Protocol):

@@ -54,6 +54,9 @@ class Hub:
             self.store.get(name) if has_served(self.store.folder, name) else self.store.open(name)
         )
 
+    def open_campaigns(self) -> list[str]:
+        return list(self._shared)
+
     def attach(self, adapter: RoomAdapter, campaign_name: str) -> Room:
         campaign = self.campaign(campaign_name)
         shared = self._shared.setdefault(campaign.name, SharedCampaign(campaign, self._workers))

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.features.group import amendments, recording, secrets
 from talemill_core.features.group.feature import MORE
+from talemill_core.features.sharing import SHARING
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, PeopleNearby, Venue
@@ -26,6 +27,7 @@ from talemill_core.text.strings import shorten, tidy
 from talemill_relay.adapter import Answer, Message, Player, digest_of
 from talemill_relay.addressing import after_name, command_in
 from talemill_relay.linked_room import LinkedRoom
+from talemill_relay.publishing import replies
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.recorder import Recorder
 from talemill_relay.shared_campaign import SharedCampaign
@@ -50,6 +52,7 @@ class RoomSettings:
 
     prefix: str
     commands_per_minute: int
+    story_link: replies.StoryLink = lambda campaign: ""
 
 
 class Room:
@@ -205,6 +208,10 @@ class Room:
             return partial(self.pager.more, player, privately=privately)
         if command.words == "catchup":
             return self._catch_up(message, caller, request, privately=privately)
+        if command in SHARING.commands:
+            campaign, link = self.shared.campaign, self._settings.story_link
+            name = self._name(player)
+            return replies.answer(request, campaign, link, self.pager, name, privately=privately)
         if command is secrets.ORGANISE:
             raise Refusal(_NOT_HERE)
         if command.access is Access.LOOK:

@@ -175,4 +175,5 @@ def test_a_long_catchup_keeps_the_scenes_and_says_how_to_get_the_rest():
     assert len(lines) <= 17
     assert "the gate" in lines[1]
     assert "Find Eohric" in lines[2]
-    assert lines[-2:] == ["#203 dusk", "For all of it: `log from 1`"]
+    assert lines[-2] == "#203 dusk"
+    assert lines[-1].startswith("For all of it: `log from 1`")

@@ -30,6 +30,7 @@ class Register(NamedTuple):
 
     title: str
     groups: Mapping[str, Sequence[Listing]]
+    in_story: bool = True  # False for the game's numbers
 
 
 class ChainLink(NamedTuple):

@@ -78,6 +78,10 @@ class Grammar:
         if request is None:
             raise self._unknown(text)
         command, rest = request
+        if command.only_in not in (None, venue):  # each venue may have its own, as with `export`
+            command = next(
+                (one for one in self._rows[command.words] if one.only_in is venue), command
+            )
         if command.only_in not in (None, venue):
             where = "in the terminal" if venue is Venue.CHAT else "in a chat room"
             raise Refusal(f"“{command.words}” works only {where}.")

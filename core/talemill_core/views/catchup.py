@@ -60,6 +60,7 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
         lines = [line(Role.HEADING(f"{count:,} entries since you were last here, in brief"))]
         lines += [_in_brief(page) for page in shown]
         lines.append(prose(f"For all of it: `log from {first}`"))
+        lines[-1] += prose(". To read it at leisure: `story`, or on Matrix `export html`")
     for summary in summaries(features, context.game, context.now):
         lines += summary.reminders
     return Reply(lines)

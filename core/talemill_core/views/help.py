@@ -47,6 +47,7 @@ def _help(grammar: Grammar, venue: Venue, topic: str) -> Reply:
         return Reply(_overview(grammar, offered) if venue is Venue.TERMINAL else _for_chat(offered))
     concept = [prose(text) for names, text in CONCEPTS.items() if topic.replace(",", "") in names]
     exact = [one for one in grammar.commands if topic in (one.words, *one.aliases)]
+    exact = [one for one in exact if one in offered] or exact
     area = next(
         (
             found

@@ -91,7 +91,10 @@ class GameRoom(Conversation):
         )
 
     async def _answer(self, origin: Origin, message: Message) -> None:
-        if answer := await self.room.hear(message):
+        answer = await self.room.hear(message)
+        if answer and answer.export:
+            self.outbox.send_export(origin, answer.export)
+        elif answer:
             self.outbox.reply(origin, answer.public)
             # They may have left since they asked, and a catch-up tells of the game as it is now.
             if answer.secret or self.state.membership(origin.sender) == "join":

@@ -3,10 +3,12 @@
 import logging
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
+from talemill_core.features.sharing import ExportOrder
 from talemill_relay.matrix import folder
 from talemill_relay.matrix.worker import Worker
 
@@ -51,6 +53,8 @@ class OutgoingMessage(Struct, omit_defaults=True):
     reader: str = ""  # for a private one
     pings: list[str] = []
     is_news: bool = False
+    export: tuple[str, ExportOrder] | None = None  # of a campaign, to be sent in place of words
+    attachment: dict[str, Any] | None = None  # that export, once it is uploaded
 
 
 class RoomRecord(Struct, omit_defaults=True):

@@ -74,7 +74,7 @@ class ClockTicked(ClockEvent, frozen=True, tag="tick"):
         ]
 
     def story(self) -> list[Line]:
-        came = line(Role.NAME(self.name), *with_reason(self.outcome, " has come."))
+        came = line("The time has come. ", Role.NAME(self.name), *with_reason(self.outcome, "."))
         return [came] * (self.filled == self.size)
 
     def lonelog(self) -> list[Notation]:

@@ -53,7 +53,7 @@ def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
         )
         for one in game.clocks.values()
     ]
-    yield Register("Clocks", {"As they stand": listings})
+    yield Register("Clocks", {"As they stand": listings}, in_story=False)
 
 
 CLOCKS = Feature(

@@ -16,7 +16,7 @@ from talemill_core.features.rumors.tellers import lies_in
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
-from talemill_core.kernel.event import Entry, Event, Importance, Ref, Tip
+from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, Tip
 from talemill_core.kernel.game import Game, Place, amended, require
 from talemill_core.kernel.record import Record
 from talemill_core.text.errors import Refusal
@@ -95,6 +95,9 @@ class Went(PlaceEvent, frozen=True, tag="go"):
 
     def tips(self, game: Game) -> list[Tip]:
         return [_TIP]
+
+    def export_kind(self) -> EventKind:
+        return EventKind.RUMOR if self.news else self.kind
 
     def story(self) -> list[Line]:
         return [self.tell()[0], *(line("They say: ", quoted(one.told)) for one in self.news)]

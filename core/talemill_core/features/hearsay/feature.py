@@ -122,7 +122,7 @@ def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
             if one.key < end.key
         ]
         yield Atlas("Map", marks, roads, _routes(game, timeline))
-    yield Register("Places", {"Where they went": list(map(listing, game.places.values()))})
+    yield Register("Places", {"Near and far": list(map(listing, game.places.values()))})
 
 
 def _routes(game: Game, timeline: Timeline) -> Iterator[Route]:

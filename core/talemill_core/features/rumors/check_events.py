@@ -163,7 +163,8 @@ class RumorChecked(Event, frozen=True, tag="check"):
         }
 
     def story(self) -> list[Line]:
-        heard = self.verdict
+        # Not "they have not heard of you", which would belie the tales that are told there.
+        heard = line("Nobody", f" in {self.place}" * bool(self.place), " knows who you are.")
         if self.known_for:
             where = line(Role.TEXT(self.place), ": ") if self.place else ()
             heard = line(*where, Role.YES("They have heard of you: "), quoted(self.known_for.told))

@@ -100,7 +100,7 @@ def _circumstances(game: Game, exploit: Exploit) -> str:
 
 def _links(exploit: Exploit, timeline: Timeline) -> Iterator[ChainLink]:
     now = "as last told" if exploit.retired else "as told now"
-    latest = ChainLink("truth", exploit.truth, "the truth")
+    latest = ChainLink("truth", exploit.truth, "the boast" if exploit.is_boast else "the truth")
     for scene, one in timeline.versions(Ref("exploit", exploit.key)):
         if one.is_origin:
             continue

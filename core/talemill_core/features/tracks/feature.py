@@ -106,7 +106,7 @@ def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
         for owner, tracks in _by_owner(game).items()
         if tracks
     ]
-    yield Register("Tracks", {"As they stand": listings})
+    yield Register("Tracks", {"As they stand": listings}, in_story=False)
 
 
 TRACKS = Feature(
