@@ -56,6 +56,9 @@ class Hub:
             self.store.get(name) if has_served(self.store.folder, name) else self.store.open(name)
         )
 
+    def open_campaigns(self) -> list[str]:
+        return list(self.seating.in_play)
+
     def attach(self, adapter: RoomAdapter, campaign_name: str) -> Room:
         campaigns = CampaignList(self.store, self.campaign(campaign_name).name, adapter.label)
         self._new_room.set()  # its news starts now, not at the next poll

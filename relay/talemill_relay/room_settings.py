@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from talemill_relay.publishing.replies import StoryLink
+
 
 @dataclass
 class RoomSettings:
@@ -9,3 +11,4 @@ class RoomSettings:
 
     prefix: str
     commands_per_minute: int
+    story_link: StoryLink = lambda campaign: ""

@@ -31,7 +31,7 @@ class SharedCampaign:
         self.campaign = campaign
         self.rooms: list[LinkedRoom] = []
         self.echoes = Echoes()
-        self._settings = settings
+        self.settings = settings
         self._workers = workers
         self._lock = asyncio.Lock()
         self._sharing: asyncio.Task[None] | None = None
@@ -65,7 +65,7 @@ class SharedCampaign:
         return self._sharing
 
     def announce(self, room: LinkedRoom, rows: list[Line]) -> None:
-        self.echoes.remember(rows, self._settings.prefix)
+        self.echoes.remember(rows, self.settings.prefix)
         room.adapter.announce(rows)
 
     def _has_work(self) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from talemill_core.features.group import amendments, recording, secrets
 from talemill_core.features.group.feature import MORE
+from talemill_core.features.sharing import SHARING
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller
 from talemill_core.kernel.play import in_character
@@ -17,6 +18,7 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, Span, line, prose
 from talemill_relay.adapter import Answer, Message
 from talemill_relay.parts import MOST_PARTS, Part, Post, is_foreign, source_of
+from talemill_relay.publishing import replies
 from talemill_relay.seating import Seat
 
 log = logging.getLogger(__name__)
@@ -52,6 +54,8 @@ class Turn:
         for at, (part, source) in enumerate(zip(parts, sources, strict=True)):
             # After a crash, what was refused must not be played now that later parts have been.
             step = _passed_over(part) if at < reached and source not in played else part
+            if len(parts) > 1 and isinstance(step, Request) and step.command.words == "export":
+                step = Refusal("Send `export` in a message of its own.")
             answers.append(self.guarded(partial(self._play, step, source)))
         return answers
 
@@ -141,6 +145,11 @@ class Turn:
             raise Refusal(HOW_TO_ORGANISE)
         if command.words == "catchup":
             return self._catch_up(request)
+        if command in SHARING.commands:
+            link, name = self._seat.shared.settings.story_link, self._name()
+            return replies.answer(
+                request, self._campaign, link, self._pager, name, privately=self._privately
+            )
         look = self._campaign.look(request, self._caller, _DICE)
         if command.is_private:
             return lambda: self._confide(look().lines, secret=True)
