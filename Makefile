@@ -1,6 +1,8 @@
 PYTHON ?= python3
 # Under root, the peers run as nobody, who can't reach an interpreter in root's home.
 BENCH_PYTHON ?= $(if $(filter 0,$(shell id -u)),/usr/bin/python3,$(PYTHON))
+# Tests of servers mostly wait, so they use more workers than a small machine has cores.
+WORKERS ?= 4
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
@@ -10,7 +12,7 @@ play: .venv/.play  ## open the prompt
 	@$(BIN)/talemill
 
 test: .venv/.dev .venv-synapse/.ready servers  ## run every test, against real servers
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n $(WORKERS)
 
 quick: .venv/.dev  ## run every test that needs no server
 	$(BIN)/pytest -q -n auto -m "not server"

@@ -69,19 +69,21 @@ def play() -> pyte.Screen:
 
 
 def replay_transcript(readme: str) -> str:
-    """The README, with today's replies to the lines that its transcript types."""
-    found = re.search(r"\$ talemill --seed (\d+)\n(.*?)```", readme, re.DOTALL)
-    typed = re.findall(r"^game> (.*)", found[2], re.MULTILINE)
+    """The README, with today's replies to the game in its comment. Lines after `>` are shown."""
+    found = re.search(r"<!-- --seed (\d+)\n(.*?)-->\n```console\n(.*?)```", readme, re.DOTALL)
+    script = found[2].splitlines()
+    typed = "\n".join(line.removeprefix("> ") for line in script)
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "talemill_repl", "--data-dir", folder, "--json"]
-        said = subprocess.check_output(
-            [*command, "--seed", found[1]], input="\n".join(typed).encode()
-        )
+        said = subprocess.check_output([*command, "--seed", found[1]], input=typed.encode())
     rows = []
-    for line, reply in zip(typed, said.splitlines(), strict=True):
-        for row in [f"game> {line}", *json.loads(reply)["text"].splitlines()]:
-            rows += textwrap.wrap(row, COLUMNS, subsequent_indent="  ", break_on_hyphens=False)
-    return readme[: found.start(2)] + "\n".join(rows) + "\n" + readme[found.end(2) :]
+    for line, reply in zip(script, said.splitlines(), strict=True):
+        if line.startswith("> "):
+            for row in [f"game{line}", *json.loads(reply)["text"].splitlines()]:
+                rows += textwrap.wrap(row, COLUMNS, subsequent_indent="  ", break_on_hyphens=False)
+        elif rows and rows[-1] != "⋮":
+            rows.append("⋮")
+    return readme[: found.start(3)] + "\n".join(rows) + "\n" + readme[found.end(3) :]
 
 
 def draw(screen: pyte.Screen) -> Iterator[str]:

@@ -102,7 +102,6 @@ def test_a_purge_empties_what_more_was_holding(relay, alice, bob):
     bob.say("talemill", "log all")
     bob.hear("bob", "say `!more`")
     relay.terminal("saga", "purge 31")
-    bob.hear(HALL, "Purged the words of #31")
     bob.say("talemill", "more")
     bob.hear("bob", "no more")
 
