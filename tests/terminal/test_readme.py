@@ -7,7 +7,7 @@ ROOT = README.parent
 
 def test_the_transcript_is_what_the_program_says():
     readme = README.read_text("utf-8")
-    assert "game> ask" in readme
+    assert "game> rumor hook" in readme
     assert readme == replay_transcript(readme), "run `make picture`"
 
 
