@@ -2,6 +2,8 @@
 
 import pytest
 
+from talemill_core.kernel.context import CompletionContext
+from talemill_repl.completer import COMPLETIONS
 from tests.support import ALICE, BOB, Campaign
 
 
@@ -112,3 +114,13 @@ def test_a_bad_roll_is_refused_before_any_die_falls(line, words):
     for given in ("macro add knife: d4", "macro add both: knife; knife"):
         game(given)
     assert words in game.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("roll d20+de", "DEX"), ("roll d6; kn", "knife"), ("vo", "vow")]
+)
+def test_tab_completes_names_and_macros(typed, offered):
+    game = party()
+    game("macro add knife: d4")
+    found = COMPLETIONS.suggestions(typed, CompletionContext(game.game, game.library, list))
+    assert found[0].text == offered

@@ -121,7 +121,10 @@ def _arguments(request: Request, context: CompletionContext) -> Iterator[Suggest
         return
     following = arguments[slots[slot] + 1 :]
     colon = ": " if following and following[0].after_colon and not following[0].optional else ""
-    partial = re.split("[:,]", rest)[-1].lstrip()
+    is_dice = arguments[slots[slot]].kind is ArgumentKind.DICE
+    partial = re.split(r"[-+*/(;]| vs " if is_dice else "[:,]", rest)[-1].lstrip()
+    if is_dice and not partial:  # a menu would get in the way of every modifier
+        return
     for choice in _fitting(partial, offer(context)):
         yield Suggestion(choice.text + colon, len(partial), choice.description)
 
