@@ -2,24 +2,29 @@
 
 A Game is never changed in place. Events make a new one, which shares what they left alone.
 Characters, threads and exploits are never deleted, so a key means the same thing for ever.
+What a campaign can gather without limit is on a Shelf, so that an event need not copy all of it.
 """
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, overload
 
 from msgspec import Struct, structs
 
 from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.kernel.record import Record
+from talemill_core.kernel.shelf import Shelf
 from talemill_core.text.errors import Orphaned, Refusal
 
 MAX_CHAOS = 4
 
 
-class State(Struct, frozen=True, array_like=True):
-    """A part of the game. Only the cache holds these, so their fields may change freely."""
+class State(Struct, frozen=True, array_like=True, gc=False):
+    """A part of the game. Only the cache holds these, so their fields may change freely.
+
+    Being immutable, they form no cycles, and the collector need not visit a large cast.
+    """
 
     def but(self, **changes: Any) -> Self:
         return structs.replace(self, **changes)
@@ -28,17 +33,22 @@ class State(Struct, frozen=True, array_like=True):
 Kept = TypeVar("Kept", bound=State)
 
 
-def amended(items: Mapping[int, Kept], key: int, **changes: Any) -> dict[int, Kept]:
-    return {**items, key: require(items, key).but(**changes)}
+@overload
+def amended(items: Shelf[Kept], key: int, **changes: Any) -> Shelf[Kept]: ...
+@overload
+def amended(items: dict[int, Kept], key: int, **changes: Any) -> dict[int, Kept]: ...
+def amended(items: Shelf[Kept] | dict[int, Kept], key: int, **changes: Any) -> Mapping[int, Kept]:
+    return items | {key: require(items, key).but(**changes)}
 
 
 def require(items: Mapping[int, Kept], key: int) -> Kept:
-    if key not in items:
-        raise Orphaned
-    return items[key]
+    try:
+        return items[key]
+    except KeyError:
+        raise Orphaned from None
 
 
-def next_key(items: dict[int, Kept]) -> int:
+def next_key(items: Mapping[int, Kept]) -> int:
     return max(items, default=0) + 1
 
 
@@ -78,7 +88,7 @@ class Character(State, frozen=True):
     qualities: tuple[str, ...] = ()
     active: bool = True
     former_names: tuple[str, ...] = ()
-    notes: dict[int, str] = {}  # by their entries' ids
+    notes: Shelf[str] = Shelf()  # by their entries' ids
     met_in: int | None = None  # a place's key
     weight: int = 1
 
@@ -132,7 +142,7 @@ class Place(State, frozen=True):
     qualities: tuple[str, ...] = ()
     active: bool = True
     former_names: tuple[str, ...] = ()
-    notes: dict[int, str] = {}
+    notes: Shelf[str] = Shelf()
     roads: tuple[int, ...] = ()
     factors: tuple[str, ...] = ()
     stories: dict[int, Story] = {}  # by an exploit's key, the latest to change last
@@ -266,12 +276,13 @@ class Game(State, frozen=True):
     chaos: int = 0
     scene: Scene = Scene()
     rules: Rules = Rules()
-    cast: dict[int, Character] = {}
-    threads: dict[int, Thread] = {}
-    exploits: dict[int, Exploit] = {}
+    cast: Shelf[Character] = Shelf()
+    threads: Shelf[Thread] = Shelf()
+    exploits: Shelf[Exploit] = Shelf()
     open_rumors: tuple[OpenRumor, ...] = ()
     patron: Patronage | None = None
     places: dict[int, Place] = {}
+    noted: Shelf[int] = Shelf()  # by a note's entry, the key of the character or place that has it
     here: int | None = None
     visitor: VisitorOffer | None = None
     last_visit: int = 0  # the scene at whose end the latest visitor came

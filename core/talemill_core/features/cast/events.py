@@ -38,7 +38,7 @@ class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
 
     def apply(self, game: Game, entry: Entry) -> Game:
         character = Character(self.key, self.side, self.name, self.qualities, met_in=game.here)
-        return game.but(cast={**game.cast, self.key: character})
+        return game.but(cast=game.cast | {self.key: character})
 
     def tell(self) -> list[Line]:
         return [line(f"New {KINDS[self.side]}: ", *portrait(self.name, self.qualities))]
@@ -81,7 +81,8 @@ class CharacterNoted(CharacterEvent, frozen=True, tag="cast.note"):
 
     def apply(self, game: Game, entry: Entry) -> Game:
         notes = require(game.cast, self.key).notes | {entry.id: self.text}
-        return game.but(cast=amended(game.cast, self.key, notes=notes))
+        cast = amended(game.cast, self.key, notes=notes)
+        return game.but(cast=cast, noted=game.noted | {entry.id: self.key})
 
     def tell(self) -> list[Line]:
         return [line("Of ", Role.NAME(self.name), ": ", Role.TEXT(self.text))]

@@ -72,7 +72,8 @@ class PlaceNoted(PlaceEvent, frozen=True, tag="place.note"):
 
     def apply(self, game: Game, entry: Entry) -> Game:
         notes = require(game.places, self.key).notes | {entry.id: self.text}
-        return game.but(places=amended(game.places, self.key, notes=notes))
+        places = amended(game.places, self.key, notes=notes)
+        return game.but(places=places, noted=game.noted | {entry.id: self.key})
 
     def tell(self) -> list[Line]:
         return [line("Of ", Role.NAME(self.name), ": ", Role.TEXT(self.text))]
@@ -139,8 +140,9 @@ def with_story(game: Game, place_key: int | None, exploit_key: int, story: Story
     if place_key is None:
         exploits = amended(game.exploits, exploit_key, told=story.told, claim=story.claim)
         return game.but(exploits=exploits)
-    held = require(game.places, place_key).stories
-    stories = {key: one for key, one in held.items() if key != exploit_key} | {exploit_key: story}
+    stories = require(game.places, place_key).stories.copy()
+    stories.pop(exploit_key, None)  # the latest to change goes last
+    stories[exploit_key] = story
     return game.but(places=amended(game.places, place_key, stories=stories))
 
 

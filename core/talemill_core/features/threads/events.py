@@ -32,7 +32,7 @@ class ThreadAdded(ThreadEvent, frozen=True, tag="thread"):
         return [_free(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        return game.but(threads={**game.threads, self.key: Thread(self.key, self.name)})
+        return game.but(threads=game.threads | {self.key: Thread(self.key, self.name)})
 
     def tell(self) -> list[Line]:
         return [line("New thread: ", Role.NAME(self.name))]
