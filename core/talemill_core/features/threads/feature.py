@@ -1,19 +1,17 @@
 """How threads are shown."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from talemill_core.features.threads import commands
 from talemill_core.features.threads.events import (
     ThreadAdded,
-    ThreadEvent,
     ThreadMoved,
     ThreadPicked,
     ThreadRenamed,
     ThreadWeighted,
 )
+from talemill_core.features.threads.neglect import last_touches
 from talemill_core.kernel.appendix import (
     Listing,
     Register,
@@ -25,13 +23,12 @@ from talemill_core.kernel.appendix import (
 )
 from talemill_core.kernel.event import Ref
 from talemill_core.kernel.feature import Feature, Profile, Subjects, Summary
-from talemill_core.kernel.game import Game, Thread, keys_by_every_name
+from talemill_core.kernel.game import Game, keys_by_every_name
 from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line, roster
 from talemill_core.text.strings import counted, fold
 
 _RECAP_THREADS = 3
-_WORD = re.compile(r"\w{4,}")
 
 
 def _summary(game: Game, now: int) -> Summary:
@@ -51,45 +48,19 @@ def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
 
 
 def _neglected(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
-    untouched = {thread.key: (thread, _key_words(thread.name)) for thread in game.open_threads}
-    # A page that has over half of a thread's words has one of its rarer half.
-    counts = Counter(word for _, own in untouched.values() for word in own)
-    by_word: defaultdict[str, list[int]] = defaultdict(list)
-    for key, (_, own) in untouched.items():
-        for word in sorted(own, key=counts.__getitem__)[: (len(own) + 1) // 2]:
-            by_word[word].append(key)
-    touched: list[tuple[Thread, str]] = []
-    scene = game.scene.number
-    for page in pages:
-        event = page.entry.event
-        if isinstance(event, ThreadEvent):
-            found = {event.key} & untouched.keys()
-        else:
-            words = _words(page.text)
-            likely = {
-                key for word in words & by_word.keys() for key in by_word[word] if key in untouched
-            }
-            found = {
-                key for key in likely if 2 * len(untouched[key][1] & words) > len(untouched[key][1])
-            }
-        when = f"scene {scene}" if scene else "before the first scene"
-        touched += ((untouched.pop(key)[0], when) for key in sorted(found))
-        if not untouched:
-            break
-        if title := event.opens_scene():
-            scene = title.number - 1
-    touched += [(thread, "long ago") for thread, _ in reversed(untouched.values())]
-    for thread, when in reversed(touched):
-        yield line("• ", Role.NAME(thread.name), Role.FAINT(f"  last touched: {when}"))
+    ages = last_touches(game.open_threads, pages)
+    untouched = [key for key, age in ages.items() if age == len(pages)]
+    touched = (key for key, age in reversed(ages.items()) if age < len(pages))
+    for key in [*untouched, *sorted(touched, key=ages.__getitem__, reverse=True)]:
+        when = _when(game, pages[: ages[key]]) if ages[key] < len(pages) else "long ago"
+        yield line("• ", Role.NAME(game.threads[key].name), Role.FAINT(f"  last touched: {when}"))
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(fold(text)))
-
-
-def _key_words(name: str) -> set[str]:
-    """The names in a thread, such as Eohric in `Find Eohric`; failing those, its longer words."""
-    return _words(" ".join(word for word in name.split()[1:] if word[0].isupper())) or _words(name)
+def _when(game: Game, since: Sequence[Page]) -> str:
+    """The scene that was running before these pages, the newest of which is first."""
+    titles = (page.entry.event.opens_scene() for page in reversed(since))
+    scene = next((title.number - 1 for title in titles if title), game.scene.number)
+    return f"scene {scene}" if scene else "before the first scene"
 
 
 def _profile(game: Game, key: int) -> Profile:
