@@ -12,6 +12,7 @@ from talemill_saves.errors import Damaged, Unusable, refusing
 from talemill_saves.progress import Progress, silent
 
 _NEAR_ENOUGH = 2_048  # bytes
+_STRETCH = 32_768  # bytes
 
 
 class FileArchive(NamedTuple):
@@ -44,8 +45,21 @@ class FileArchive(NamedTuple):
         with self.opened() as file:
             for frame in frames.backward(file, self.end):
                 entry = codec.decode(frame.body)
-                self.progress(entry.id, "Gathering edits", 1 - frame.start / self.end)
+                self.progress(entry.id, "Reading the journal", 1 - frame.start / self.end)
                 yield entry
+
+    def amendments(self, first_id: int = 1) -> Iterator[Entry]:
+        """Most stretches of a journal have none, and are passed over whole."""
+        with self.opened() as file:
+            first, end = self.offset_shortly_before(file, first_id), self.end
+            for offset in reversed(range(first, end, _STRETCH)):
+                frame = frames.next_frame(file, offset, end)
+                start = frame.start if frame else end
+                if codec.may_amend(frames.read(file, start, end)):
+                    for entry in reversed(_amendments_between(file, start, end)):
+                        self.progress(entry.id, "Gathering edits", 1 - start / self.end)
+                        yield entry
+                end = start
 
     def played_from(self, source: bytes) -> Entry | None:
         with self.opened() as file:
@@ -64,3 +78,10 @@ class FileArchive(NamedTuple):
             else:
                 high = middle
         return low
+
+
+def _amendments_between(file: BinaryIO, start: int, end: int) -> list[Entry]:
+    found = list(frames.forward(file, start, end))
+    if found[-1].end != end:
+        raise Damaged(found[-1].end)
+    return [codec.decode(frame.body) for frame in found if codec.may_amend(frame.data)]

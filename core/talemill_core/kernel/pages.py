@@ -1,7 +1,7 @@
 """Reading the journal: entries as they stand now, after later undos, edits and reveals.
 
 An amendment always follows what it amends, so a reader going backward meets it first, and the last
-few pages cost only those entries. Going forward takes a backward pass to gather the amendments;
+few pages cost only those entries. Going forward gathers the amendments beforehand;
 memory then grows with their number alone.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from talemill_core.kernel.event import Actor, Entry
+from talemill_core.kernel.event import Actor, Entry, Event
 from talemill_core.kernel.journal_events import Edited, Lost, Reversal, is_purged
 from talemill_core.text.reply import Line, Role, line, plain
 
@@ -21,6 +21,9 @@ class Archive(Protocol):
     def forward(self, first_id: int = 1) -> Iterator[Entry]: ...
 
     def backward(self) -> Iterator[Entry]: ...
+
+    def amendments(self, first_id: int = 1) -> Iterator[Entry]:
+        """Backward, at least those from that id on with an event that `amends`."""
 
     def played_from(self, source: bytes) -> Entry | None:
         """The entry that a chat message became."""
@@ -78,6 +81,11 @@ class Page(NamedTuple):
         }
 
 
+def amends(kind: type[Event]) -> bool:
+    """Whether such an event can change an earlier page."""
+    return issubclass(kind, Reversal | Edited) or kind.reveals is not Event.reveals
+
+
 class _Amendments:
     """Fed entries newest first, so the first word on any target is the one that holds."""
 
@@ -100,14 +108,14 @@ class _Amendments:
                 self._revealed.add(revealed)
 
     def page(self, entry: Entry) -> Page:
-        event = entry.event.as_seen(revealed=self._secrets or entry.id in self._revealed)
+        written = entry.event
+        event = written.as_seen(revealed=self._secrets or entry.id in self._revealed)
         wording, is_from_chat = self._wordings.get(entry.id, ("", bool(entry.actor.id)))
         if wording and event.wording_field:
             event = event.reworded(wording)
-        if event is not entry.event:
-            entry = replace(
-                entry, events=tuple(event if one is entry.event else one for one in entry.events)
-            )
+        if event is not written:
+            events = tuple(event if one is written else one for one in entry.events)
+            entry = replace(entry, events=events)
         return Page(entry, self._undone_by.get(entry.id), bool(wording), is_from_chat)
 
 
@@ -121,9 +129,7 @@ def newest_first(archive: Archive) -> Iterator[Page]:
 def oldest_first(archive: Archive, first_id: int = 1, *, secrets: bool = False) -> Iterator[Page]:
     """A secret's contents are on its page only once revealed, or if `secrets` asks for them."""
     amendments = _Amendments(secrets=secrets)
-    for entry in archive.backward():
-        if entry.id < first_id:
-            break
+    for entry in archive.amendments(first_id):
         amendments.gather(entry)
     for entry in archive.forward(first_id):
         yield amendments.page(entry)
