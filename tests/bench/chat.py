@@ -5,6 +5,7 @@ import socket
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -15,7 +16,7 @@ from tests.servers.irc import Ngircd
 from tests.servers.process import resident_mib
 from tests.servers.relay import Relay, irc_section
 
-BLOCK, BLOCKS = 100, 15
+BLOCK, BLOCKS, RUNS = 100, 15, 5
 HUNDRED = [f"#c{number}" for number in range(100)]
 SLOW_DISK = """import os, time
 flush = os.fsync
@@ -47,16 +48,16 @@ class Asker:
             if line.startswith(b"PING"):
                 self.send("PONG" + line[4:].decode().strip())
 
-    def time(self, channel, command="!roll 2d6"):
+    def time(self, channel, command="!roll 2d6", answer=""):
         def exchange():
             self.send(f"PRIVMSG {channel} :{command}")
-            self.await_line(f" PRIVMSG {channel} ")
+            self.await_line(f" PRIVMSG {channel} {answer}")
 
         return milliseconds(exchange)
 
 
 def start_relay(folder, port, nick, channels, program=None, **settings):
-    (folder / nick).mkdir()
+    (folder / nick).mkdir(exist_ok=True)
     section = irc_section(port, {name: name[1:] for name in channels}, nick=nick, **settings)
     relay = Relay(folder / nick, irc=[section])
     if program:
@@ -78,61 +79,81 @@ def cpu_seconds(process):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(folder):
+def running(stack, process):
+    stack.callback(process.kill)
+    return process
+
+
+def irc_server(stack, folder):
+    """Returns its port."""
     folder.chmod(0o755)
     (folder / "server").mkdir()
-    with ExitStack() as stack:
-
-        def running(process):
-            stack.callback(process.kill)
-            return process
-
-        port = running(Ngircd(folder / "server").start()).port
-        asker = Asker(port, ["#one", "#sopel", "#limnoria", "#slow", "#quick", *HUNDRED])
-        bots = {}
-        for name in ("sopel", "limnoria"):
-            bots[name] = running(peers.start(name, port, folder))
-            asker.await_line(f"JOIN :#{name}")
-        bots["one"] = running(start_relay(folder, port, "one", ["#one"]))
-        bots["hundred"] = running(start_relay(folder, port, "hundred", HUNDRED))
-        yield Figure("The disk's own append and flush", flush_time(folder), "ms")
-        yield from _side_by_side(asker, bots)
-        yield from _idle(bots)
-        running(start_relay(folder, port, "slow", ["#slow", "#quick"], SLOW_DISK))
-        yield from _slow_disk(asker)
-        yield from measure_pace(folder, port, running)
+    return running(stack, Ngircd(folder / "server").start()).port
 
 
-def _side_by_side(asker, bots):
-    channels = cycle(HUNDRED)
-    requests = {
-        "one": lambda: asker.time("#one"),
-        "sopel": lambda: asker.time("#sopel"),
-        "limnoria": lambda: asker.time("#limnoria", "!dice 2d6"),
-        "hundred": lambda: asker.time(next(channels)),
-    }
+def reply_times(requests):
     times = {name: [] for name in requests}
     for _ in range(BLOCKS):  # alternating single requests would measure delayed acknowledgements
         for name, request in requests.items():
             times[name] += [request() for _ in range(BLOCK)]
-    reply = {name: median(taken[BLOCK:]) for name, taken in times.items()}
-    memory = {name: resident_mib(bot) for name, bot in bots.items()}
-    yield Figure("IRC command to reply, median", reply["one"], "ms")
-    for peer in ("sopel", "limnoria"):
-        yield Figure(f"  {peer.title()}", reply[peer], "ms")
-        yield Figure("  ratio", reply["one"] / reply[peer], "x", 1.5)
-    yield Figure("Resident memory, IRC only", memory["one"], "MiB")
-    yield Figure("  Sopel", memory["sopel"], "MiB")
-    yield Figure("  ratio", memory["one"] / memory["sopel"], "x", 0.8)
-    yield Figure(
-        "100 channels: reply, as a ratio to one channel's",
-        reply["hundred"] / reply["one"],
-        "x",
-        1.5,
-    )
-    for _ in range(120 * len(HUNDRED)):  # until every campaign holds all that undo can reach
-        requests["hundred"]()
-    yield Figure("  resident memory", resident_mib(bots["hundred"]), "MiB", 60)
+    return {name: median(taken[BLOCK:]) for name, taken in times.items()}
+
+
+def reply(folder):
+    folder.chmod(0o755)
+    yield Figure("The disk's own append and flush", flush_time(folder), "ms")
+    runs = [_beside_peers(folder / str(run)) for run in range(RUNS)]
+    times, sizes = zip(*runs, strict=True)
+    ours = median(run["one"] for run in times)
+    yield Figure("IRC command to reply, median of five runs", ours, "ms")
+    for peer, target in (("sopel", 1.25), ("limnoria", 1.5)):
+        ratios = [run["one"] / run[peer] for run in times]
+        yield Figure(f"  {peer.title()}", median(run[peer] for run in times), "ms")
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        yield Figure(f"  ratio, of runs from {spread}", median(ratios), "x", target)
+    ours, sopel = (median(run[name] for run in sizes) for name in ("one", "sopel"))
+    yield Figure("Resident memory, IRC only", ours, "MiB")
+    yield Figure("  Sopel", sopel, "MiB")
+    yield Figure("  ratio", ours / sopel, "x", 0.78)
+
+
+def _beside_peers(folder):
+    """One run, with a new server and new bots: each bot's reply time, and then its memory."""
+    folder.mkdir()
+    with ExitStack() as stack:
+        port = irc_server(stack, folder)
+        asker = Asker(port, ["#one", "#sopel", "#limnoria"])
+        bots = {}
+        for name in ("sopel", "limnoria"):
+            bots[name] = running(stack, peers.start(name, port, folder))
+            asker.await_line(f"JOIN :#{name}")
+        bots["one"] = running(stack, start_relay(folder, port, "one", ["#one"]))
+        requests = {
+            "one": partial(asker.time, "#one"),
+            "sopel": partial(asker.time, "#sopel"),
+            "limnoria": partial(asker.time, "#limnoria", "!dice 2d6"),
+        }
+        return reply_times(requests), {name: resident_mib(bot) for name, bot in bots.items()}
+
+
+def channels(folder):
+    with ExitStack() as stack:
+        port = irc_server(stack, folder)
+        asker, each = Asker(port, ["#one", "#slow", "#quick", *HUNDRED]), cycle(HUNDRED)
+        bots = {
+            "one": running(stack, start_relay(folder, port, "one", ["#one"])),
+            "hundred": running(stack, start_relay(folder, port, "hundred", HUNDRED)),
+        }
+        requests = {"one": lambda: asker.time("#one"), "hundred": lambda: asker.time(next(each))}
+        times = reply_times(requests)
+        ratio = times["hundred"] / times["one"]
+        yield Figure("100 channels: reply, as a ratio to one channel's", ratio, "x", 1.5)
+        for _ in range(120 * len(HUNDRED)):  # until every campaign holds all that undo can reach
+            requests["hundred"]()
+        yield Figure("  resident memory", resident_mib(bots["hundred"]), "MiB", 60)
+        yield from _idle(bots)
+        running(stack, start_relay(folder, port, "slow", ["#slow", "#quick"], SLOW_DISK))
+        yield from _slow_disk(asker)
 
 
 def _idle(bots, seconds=20):
@@ -144,10 +165,16 @@ def _idle(bots, seconds=20):
         yield Figure(f"Idle CPU, {name} channel{'s' * (name != 'one')}", share, "%", 1)
 
 
-def measure_pace(folder, port, running):
+def pace(folder):
+    with ExitStack() as stack:
+        yield from _during_a_long_reply(stack, folder)
+
+
+def _during_a_long_reply(stack, folder):
     """At the default pacing, each move comes in the midst of its own player's long reply."""
+    port = irc_server(stack, folder)
     asker = Asker(port, ["#paced"], "reader")
-    relay = running(start_relay(folder, port, "paced", ["#paced"], send_interval=1.0))
+    relay = running(stack, start_relay(folder, port, "paced", ["#paced"], send_interval=1.0))
     relay.terminal("paced", *[f"note: {'word ' * 70}"] * 30)
 
     def slowest(command, last_words):

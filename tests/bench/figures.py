@@ -1,4 +1,5 @@
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -24,7 +25,13 @@ class Figure(NamedTuple):
         return f"{self.what:<58}{self.value:>9.2f} {self.unit:<6}{verdict}"
 
 
-def milliseconds(work):
+def milliseconds(work, *arguments):
     start = perf_counter()
-    work()
+    work(*arguments)
     return (perf_counter() - start) * 1_000
+
+
+def alternating(works, rounds):
+    """The median time of each. They take turns, so that a slow spell falls on all alike."""
+    times = [[milliseconds(work) for work in works] for _ in range(rounds)]
+    return [median(taken) for taken in zip(*times, strict=True)]

@@ -27,16 +27,16 @@ def time_to_prompt(command, prompt, home):
         "PATH": os.environ["PATH"],
         "LANG": "C.UTF-8",
     }
-    start = perf_counter()
+    began = perf_counter()
     child = pexpect.spawn(str(command[0]), command[1:], env=environment, cwd=home)
     child.delayafterread = None
     child.expect_exact(prompt)
-    elapsed = (perf_counter() - start) * 1_000
+    elapsed = (perf_counter() - began) * 1_000
     child.close(force=True)
     return elapsed
 
 
-def measure(folder):
+def start(folder):
     store = CampaignStore(folder / "data")
     play(store.open("game"), *SETTING)
     ours = [Path(sys.executable).with_name("talemill"), "--data-dir", str(store.folder)]
@@ -50,8 +50,11 @@ def measure(folder):
     talemill, litecli = map(median, zip(*pairs, strict=True))
     yield Figure("Start to first prompt", talemill, "ms")
     yield Figure("  litecli", litecli, "ms")
-    yield Figure("  ratio", talemill / litecli, "x", 0.75)
+    yield Figure("  ratio", talemill / litecli, "x", 0.7)
 
+
+def completion(folder):
+    store = CampaignStore(folder)
     crowd = store.open("crowd")
     play(crowd, *(f"npc add Señor Guard{number} of the Gate: Loyal" for number in range(2_000)))
     completer = GrammarCompleter(lambda: CompletionContext(crowd.ledger.game, store.library, list))

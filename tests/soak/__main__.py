@@ -11,11 +11,13 @@ from tests.servers.irc import Ngircd
 from tests.servers.matrix import Synapse, matrix_section
 from tests.servers.process import resident_mib
 from tests.servers.relay import Relay, irc_section
-from tests.soak.players import TOKEN, Tally, play_on_irc, play_on_matrix
+from tests.soak.players import TOKEN, TOWNS, Tally, play_on_irc, play_on_matrix
 
 COMMANDS = int(sys.argv[1]) if sys.argv[1:] else 100_000
 PLAYERS = 20
 CAMPAIGNS = ("north", "south", "east", "west")
+SETTING = ("npc add Hagar", "track supply 5/10", "record on", *(f"go {town}" for town in TOWNS))
+SETTING += ("exploit add Slew two wolves", "exploit add Won a bet")
 LONGEST = 1_800  # seconds
 
 
@@ -55,10 +57,14 @@ async def soak(tally, relay, ngircd, synapse, person, room):
 def audit(relay, tally, samples):
     saved = {name: relay.entries(name) for name in CAMPAIGNS}
     for token, (name, entry_id) in tally.acknowledged.items():
-        assert token in saved[name][entry_id - 1]["text"], f"{token} is not entry {entry_id}"
+        if token not in tally.purged:
+            assert token in saved[name][entry_id - 1]["text"], f"{token} is not entry {entry_id}"
+    on_disk = b"".join(path.read_bytes() for path in relay.data_dir.rglob("*") if path.is_file())
+    for token, is_acknowledged in tally.purged.items():
+        assert not (is_acknowledged and token.encode() in on_disk), f"{token} outlived its purge"
     texts = (entry["text"] for entries in saved.values() for entry in entries)
     copies = Counter(
-        token for text in texts if "Undid" not in text for token in TOKEN.findall(text)
+        token for text in texts if "Undid" not in text for token in set(TOKEN.findall(text))
     )
     assert max(copies.values()) == 1, copies.most_common(3)
     assert all(relay.terminal(name, "campaign check")[0]["ok"] for name in CAMPAIGNS)
@@ -86,9 +92,7 @@ def main(folder, stack):
         matrix=matrix_section(synapse.url, bot, folder, rooms={room: CAMPAIGNS[0]}),
     )
     for name in CAMPAIGNS:
-        relay.terminal(
-            name, "npc add Hagar", "exploit add Slew two wolves", "exploit add Won a bet"
-        )
+        assert all(reply["ok"] for reply in relay.terminal(name, *SETTING))
     stack.callback(relay.kill)
     relay.start()
     person.await_bot(room)
@@ -98,7 +102,9 @@ def main(folder, stack):
     entries = audit(relay, tally, samples)
     print(
         f"{tally.sent:,} commands on IRC and {on_matrix:,} on Matrix made {entries:,} entries. "
-        f"Each of the {len(tally.acknowledged):,} marked and acknowledged is in the saves once."
+        f"Each of the {len(tally.acknowledged):,} marked and acknowledged is in the saves once, "
+        f"but for {len(tally.purged):,} sent to be purged. The {sum(tally.purged.values()):,} "
+        "whose purge was acknowledged are in no file."
     )
 
 

@@ -18,15 +18,23 @@ _MARKED = (
     "note: [[d6]] riders pass {}",
     "npc note hagar: saw {}",
     "scene: at {}",
+    "place note carrow: {} passed through",
+    "supply -1 {}",
+    "supply +1 {}",
 )
+_POST = "I leap the ditch [[2d6 {}]] and run."
+_PURGE_CHANCE = 0.002  # each one rewrites its campaign
+TOWNS = ("Carrow", "Saltmere", "Highfell", "Eelmarket")
 _UNMARKED = ("status", "log 3", "odds likely", "undo", "rumor check +1", "rumor accept")
 _UNMARKED += ("rumor spread 1 1", "scene end +1", "chaos 1", "catchup", "secret roll d20", "aks it")
+_UNMARKED += ("listen", "map", "sheet", "visitor accept", *(f"go {town}" for town in TOWNS))
 
 
 class Tally:
     def __init__(self, goal):
         self.goal, self.sent = goal, 0
         self.acknowledged = {}  # token to campaign and id
+        self.purged = {}  # token to whether its purge was acknowledged
 
     @property
     def progress(self):
@@ -49,16 +57,28 @@ async def play_on_irc(number, port, channel, tally):
 
 async def _converse(reader, writer, channel, chance, tally):
     while tally.progress < 1:
-        lines = [chance.choice(_UNMARKED)] if chance.random() < 0.25 else []
+        lines = [f"!{chance.choice(_UNMARKED)}"] if chance.random() < 0.25 else []
         tally.sent += len(lines) + 1
         token = f"i{tally.sent}x"
-        lines.append(chance.choice(_MARKED).format(token))
-        writer.write("".join(f"PRIVMSG #{channel} :!{line}\r\n" for line in lines).encode())
+        marked = _POST if chance.random() < 0.1 else f"!{chance.choice(_MARKED)}"
+        lines.append(marked.format(token))
+        writer.write("".join(f"PRIVMSG #{channel} :{line}\r\n" for line in lines).encode())
         with suppress(TimeoutError):  # the daemon was away, and IRC keeps nothing for it
             async with asyncio.timeout(3):
                 reply = await _await_line(reader, writer, rf"^:talemill\S* PRIVMSG #.*\b{token}")
                 if found := _ID.search(reply):
                     tally.acknowledged[token] = (channel, int(found[1]))
+                    if chance.random() < _PURGE_CHANCE:
+                        await _purge(reader, writer, token, tally)
+
+
+async def _purge(reader, writer, token, tally):
+    channel, entry_id = tally.acknowledged[token]
+    tally.sent += 1
+    tally.purged[token] = False
+    writer.write(f"PRIVMSG #{channel} :!purge {entry_id}\r\n".encode())
+    await _await_line(reader, writer, f"Purged the words of #{entry_id}.")
+    tally.purged[token] = True
 
 
 async def _await_line(reader, writer, pattern):
