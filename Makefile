@@ -24,11 +24,11 @@ lint: .venv/.dev
 servers:
 	@sh tests/servers/install.sh
 
-bench: .venv-bench/.ready .venv-peers/.ready servers  ## measure talemill beside its peers
+bench: .venv-bench/.ready .venv-peers/.ready .venv-synapse/.ready servers  ## measure talemill beside its peers
 	.venv-bench/bin/python -m tests.bench $(ONLY)
 
 soak: .venv/.dev .venv-synapse/.ready servers  ## 100,000 commands, through restarts and kills
-	$(BIN)/python -m tests.soak
+	$(BIN)/python -m tests.soak $(COMMANDS)
 
 picture: .venv/.dev  ## replay the README's picture and transcript
 	$(BIN)/python docs/make_picture.py
@@ -53,7 +53,7 @@ $(BIN)/python:
 
 .venv-bench/.ready: pyproject.toml
 	$(BENCH_PYTHON) -m venv $(@D)
-	$(@D)/bin/python $(INSTALL) --editable '.[dev]'
+	$(@D)/bin/python $(INSTALL) --editable '.[dev,matrix]'
 	@touch $@
 
 .venv-peers/.ready:

@@ -42,6 +42,9 @@ class ListArchive(list):
     def backward(self):
         return reversed(self)
 
+    def amendments(self, first_id=1):
+        return reversed(self[first_id - 1 :])
+
     def played_from(self, source):
         return next((entry for entry in self if entry.source == source), None)
 

@@ -14,6 +14,7 @@ from talemill_relay import config_file, reloading
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
 from talemill_relay.hub import Hub
+from talemill_relay.right_of_way import RIGHT_OF_WAY
 from talemill_saves import files, locking
 from talemill_saves.store import CampaignStore, data_folder
 
@@ -29,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         print("talemill-relay", version("talemill"))
         return 0
-    store = CampaignStore(data_folder(flags.data_dir))
+    store = CampaignStore(data_folder(flags.data_dir), RIGHT_OF_WAY.give)
     path: Path = flags.config or _default_config(flags.data_dir)
     _set_up_logging(logging.INFO if flags.action == "run" else logging.ERROR)
     try:

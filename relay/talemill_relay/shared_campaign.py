@@ -15,6 +15,7 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.views.news import NewsItem, news
 from talemill_relay.linked_room import LinkedRoom
+from talemill_relay.right_of_way import RIGHT_OF_WAY
 from talemill_saves.campaign import Campaign
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class SharedCampaign:
 
     async def use(self, work: Callable[[], Result]) -> Result:
         async with self._lock:
+            RIGHT_OF_WAY.claim()
             result = await self.aside(work)
             if self._last_purge != self.campaign.ledger.last_purge:
                 self._last_purge = self.campaign.ledger.last_purge

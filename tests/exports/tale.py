@@ -45,6 +45,9 @@ class Memory(list):
     def forward(self, first_id=1):
         return iter(self[first_id - 1 :])
 
+    def amendments(self, first_id=1):
+        return self.backward()
+
     def backward(self):
         return reversed(self)
 

@@ -100,14 +100,11 @@ class Edited(Event, frozen=True, tag="edit"):
             game = game.but(premise=game.premise.but(setup=self.text))
         if game.scene.entry == self.target:
             return game.but(scene=game.scene.but(setup=self.text))
-        for character in game.cast.values():
-            if self.target in character.notes:
-                notes = character.notes | {self.target: self.text}
-                return game.but(cast=amended(game.cast, character.key, notes=notes))
-        for place in game.places.values():
-            if self.target in place.notes:
-                notes = place.notes | {self.target: self.text}
-                return game.but(places=amended(game.places, place.key, notes=notes))
+        key, wording = game.noted.get(self.target, 0), {self.target: self.text}
+        if (character := game.cast.get(key)) and self.target in character.notes:
+            return game.but(cast=amended(game.cast, key, notes=character.notes | wording))
+        if (place := game.places.get(key)) and self.target in place.notes:
+            return game.but(places=amended(game.places, key, notes=place.notes | wording))
         return game
 
     def needs(self) -> list[Ref]:

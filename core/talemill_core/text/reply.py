@@ -53,8 +53,8 @@ class Reply(Struct, frozen=True):
 
 
 def line(*parts: str | Span) -> Line:
-    spans = (Span(part) if isinstance(part, str) else part for part in parts)
-    return tuple(span for span in spans if span.text)
+    spans = [Span(part) if isinstance(part, str) else part for part in parts]
+    return tuple([span for span in spans if span.text])  # lists are twice as quick as generators
 
 
 def prose(text: str, role: Role = Role.PLAIN) -> Line:
@@ -64,7 +64,8 @@ def prose(text: str, role: Role = Role.PLAIN) -> Line:
 
 
 def joined(spans: Iterable[Span], separator: str = ", ") -> Line:
-    return tuple(part for span in spans for part in (Span(separator), span))[1:]
+    gap = Span(separator)
+    return tuple([part for span in spans for part in (gap, span)][1:])
 
 
 def roster(title: str, names: Sequence[str]) -> Line:
@@ -109,4 +110,6 @@ def backticked(spans: Line, prefix: str = "") -> Line:
 
 def plain(spans: Line, prefix: str = "") -> str:
     """The line as printable text."""
-    return printable("".join(span.text for span in backticked(spans, prefix)))
+    command = Role.COMMAND
+    texts = [f"`{prefix}{span.text}`" if span.role is command else span.text for span in spans]
+    return printable("".join(texts))

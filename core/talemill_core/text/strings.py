@@ -15,11 +15,9 @@ _BREAK = re.compile(r"[\t-\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
-_ASCII_PUNCTUATION = str.maketrans("‐‑‒–—―−‘’‚“”„：？＋", "-------'''\"\"\":?+")
+_ASCII_PUNCTUATION = dict(zip("‐‑‒–—―−‘’‚“”„：？＋", "-------'''\"\"\":?+", strict=True))
 # Letters that Unicode does not split into a base and an accent.
-_BARE_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
+_BARE_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 
 
@@ -42,7 +40,7 @@ def tidy_lines(text: str) -> str:
 
 def ascii_punctuation(text: str) -> str:
     """Plain dashes and quotes for typographic ones. Every character keeps its position."""
-    return text.translate(_ASCII_PUNCTUATION)
+    return _replaced(text, _ASCII_PUNCTUATION)
 
 
 def fold(text: str) -> str:
@@ -50,7 +48,15 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", ascii_punctuation(text)).casefold()
-    return _ACCENT.sub("", decomposed).translate(_BARE_LETTERS)
+    return _replaced(_ACCENT.sub("", decomposed), _BARE_LETTERS)
+
+
+def _replaced(text: str, replacements: dict[str, str]) -> str:
+    """Several times quicker than `str.translate`, which would be a fifth of a search."""
+    for old, new in replacements.items():
+        if old in text:
+            text = text.replace(old, new)
+    return text
 
 
 def shorten(text: str, limit: int) -> str:

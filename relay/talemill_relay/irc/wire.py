@@ -5,7 +5,9 @@ Each attempt gets a new Wire, because a frozen old link can otherwise close its 
 
 import asyncio
 import logging
+import socket
 import ssl
+import sys
 from collections.abc import Callable
 from time import monotonic
 from typing import Any, NamedTuple
@@ -102,6 +104,10 @@ class Wire(AioConnection):  # type: ignore[misc]
         super().process_data(new_data)
         if len(self.buffer) > _LONGEST_LINE:
             self.end("the server sent an endless line")
+        elif self.transport and not self.ended.done() and sys.platform == "linux":
+            # A server may hold the next command back until this is acknowledged, in 40 ms or so.
+            link = self.transport.get_extra_info("socket")
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
     def _process_line(self, line: str) -> None:
         try:

@@ -18,7 +18,7 @@ from talemill_relay.matrix.sender import Sender
 from talemill_relay.matrix.state import localpart
 
 _USER_ID = re.compile(r"@[!-9;-~]{1,200}:[\w.:\[\]-]{1,200}")
-_HEAD_START = 0.25  # seconds for which a look holds back the messages after it
+_HEAD_START = 0.015  # seconds for which a look holds back the messages after it
 
 
 class GameRoom(Conversation):

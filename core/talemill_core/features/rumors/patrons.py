@@ -59,9 +59,7 @@ class Summoned(ExploitEvent, frozen=True, tag="patron"):
         offered: tuple[str, ...] = ()
         if self.replaces and (old := game.patron) and old.entry == self.replaces:
             offered = old.offered[-_OFFERS_REMEMBERED:]
-            game = game.but(
-                cast={key: one for key, one in game.cast.items() if key != old.character}
-            )
+            game = game.but(cast=game.cast.without(old.character))
         if self.is_known:
             require(game.cast, self.patron.key)
         else:
