@@ -13,6 +13,7 @@ from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
+from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import was_used
@@ -75,6 +76,7 @@ def draw_patron(
     claim: Claim, setting: Setting, dice: Random, *, avoid: Collection[str] = ()
 ) -> Patron:
     """`avoid` holds the names and demands of patrons already offered for this story."""
+    claim = without_barred_romance(claim, setting)
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
     name, title = _who(setting, slots, dice, avoid)
@@ -84,7 +86,7 @@ def draw_patron(
     table = offers()[first.promise if first else f"true_{unproven}"]
 
     def suits(*lines: str, joke: bool = False) -> bool:
-        fits = suits_tone(lines, joke, setting.tone, deed.grave)
+        fits = suits_tone(lines, joke, setting.tone, deed.grave) and slots.can_cast(lines)
         return fits and slots.can_fill(slots_needed(lines) - kept.keys())
 
     kept = dict(first.details) if first else {}

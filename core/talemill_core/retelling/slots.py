@@ -11,6 +11,12 @@ from talemill_core.retelling.english import is_plural, pattern, possessive, word
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nameless import without_names
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.romance import (
+    allows_romance,
+    casts_from_deed,
+    is_plainly_adult,
+    is_romantic,
+)
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.templates import fill, second_mention, slots_in
@@ -45,6 +51,7 @@ class Slots:
         self._setting, self._dice, self._nameless = setting, dice, nameless
         self._promise = claim.promise
         self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
+        self._romance = allows_romance(claim.deed, setting, self._given.get("one", ""))
         self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
         cast = " ".join((*setting.pcs, *setting.npcs)).split()
         self._cast = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
@@ -95,6 +102,12 @@ class Slots:
         self._given |= {"patron": name, "he": he, "him": him, "his": his}
         self._taken.append(name)
 
+    def can_cast(self, lines: tuple[str, ...], romantic: bool = False) -> bool:
+        """Whether these lines are no romance, or one that can be cast with adults."""
+        if not romantic and not is_romantic(lines):
+            return True
+        return self._romance and not casts_from_deed(lines)
+
     def can_fill(self, slots: Iterable[str]) -> bool:
         genre = self._setting.genre
         return all(slot in self._given or slot == "thing" or fillers(genre, slot) for slot in slots)
@@ -105,14 +118,17 @@ class Slots:
         found = (form.lower() for form in forms if form.lower() in taken)
         return any(re.search(rf"(?<!\w){re.escape(form)}(?!\w)", taken) for form in found)
 
-    def draw(self, templates: Iterable[str], kept: Mapping[str, str]) -> dict[str, str]:
+    def draw(
+        self, templates: Sequence[str], kept: Mapping[str, str], romantic: bool = False
+    ) -> dict[str, str]:
         """Details for these lines: the kept ones, and fresh ones for whatever else they need."""
         details, mark = dict(kept), len(self._taken)
+        adults = romantic or self._promise == "tie" or is_romantic(tuple(templates))
         for slot in sorted({slot for template in templates for slot in slots_in(template)}):
             if slot in details or slot == "thing":
                 continue
             if slot not in self._given:
-                details[slot] = self._draw(slot)
+                details[slot] = self._draw(slot, adults)
                 self._taken.append(details[slot])
             elif slot in _FLEETING or slot.startswith("other_"):
                 details[slot] = self._given[slot]
@@ -122,7 +138,7 @@ class Slots:
     def keep(self, details: Mapping[str, str]) -> None:
         self._taken += details.values()
 
-    def _draw(self, slot: str) -> str:
+    def _draw(self, slot: str, adults: bool) -> str:
         doer = name_forms([self._given["who"]])
         if slot == "one" and (doers := [pc for pc in self._setting.pcs if pc in doer]):
             return self._dice.choice(doers)
@@ -131,6 +147,8 @@ class Slots:
             names = list(self._setting.npcs if own is None else own)
             for name in self._dice.sample(names, min(len(names), 12)):
                 fits = _is_person(name) if own is None else slot == "one" or _is_town(name)
+                if adults and own is None:
+                    fits = fits and is_plainly_adult(name)
                 if fits and not self.is_taken(name):
                     return name
         return self._dice.choice(self._free(slot))
@@ -139,6 +157,8 @@ class Slots:
         listed: Sequence[str] = fillers(self._setting.genre, slot)
         if self._setting.tone == "gentle":
             listed = [text for text in listed if not pattern("death").search(text)] or listed
+        if not self._romance:
+            listed = [text for text in listed if not is_romantic((text,))] or listed
         free = [text for text in listed if not self.is_taken(text)] or listed
         # "The duke" would be taken for Duke Halvard, and "Juno Tal" for Juno.
         return [text for text in free if self._cast.isdisjoint(text.lower().split())] or free

@@ -36,6 +36,7 @@ from talemill_core.retelling.recaps import (
     referring_back,
     with_recap,
 )
+from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import was_used
@@ -119,7 +120,7 @@ def retell(
 
     Nothing is added that one of the wordings in `avoid` has said, while there is any other choice.
     """
-    why = gossiper.why_roll
+    why, claim = gossiper.why_roll, without_barred_romance(claim, setting)
     growth = next(filter(is_growth, claim.lies), None)
     deed = grown_deed(claim.deed, growth)
     dazzles = why is Why.DAZZLE
@@ -171,7 +172,9 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
     weighted = []
     for topic, weight in topics.items():
         for name, lie in first_lies().get(topic, {}).items():
-            if mouth.motive in lie.why and _suits(mouth, lie.lines, lie.joke):
+            if mouth.motive not in lie.why or not _suits(mouth, lie.lines, lie.joke):
+                continue
+            if mouth.slots.can_cast(lie.lines, romantic=lie.promise == "tie"):
                 odds = weight * _appeal((lie.first, lie.large), lie.joke)
                 weighted.append(((f"{topic}.{name}", lie), odds))
     spinner = [pair for pair in weighted if pair[0][0].startswith(f"{BOAST}_")]
@@ -187,14 +190,16 @@ def _own_topic(deed: Deed) -> str:
 
 def _suits(mouth: Mouth, lines: tuple[str, ...], joke: bool) -> bool:
     fits = suits_tone(lines, joke, mouth.setting.tone, mouth.claim.deed.grave)
-    return fits and mouth.slots.can_fill(slots_needed(lines))
+    return fits and mouth.slots.can_cast(lines) and mouth.slots.can_fill(slots_needed(lines))
 
 
 def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots = mouth.slots
     room = max(_COMFORTABLE, word_count(slots.fill("{deed}", {})) + _ROOM_FOR_LIE)
     for key, lie in _first_choices(mouth):
-        details = slots.draw((lie.first, lie.short, lie.large, lie.thing), {"thing": lie.thing})
+        details = slots.draw(
+            (lie.first, lie.short, lie.large, lie.thing), {"thing": lie.thing}, lie.promise == "tie"
+        )
         told = slots.fill(lie.first, details)
         phrase = slots.fill(lie.phrase, details)
         saved = Lie(lie.changed, phrase, lie.short, tuple(details.items()), lie.promise, key, 1)
