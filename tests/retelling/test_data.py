@@ -6,7 +6,6 @@ from talemill_core.kernel.claims import PROMISES
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.acts import acts
 from talemill_core.retelling.english import entries, is_plural
-from talemill_core.retelling.figures import FOE, FRIEND
 from talemill_core.retelling.genres import fillers, genres
 from talemill_core.retelling.lies import (
     GENERAL_FILES,
@@ -17,8 +16,8 @@ from talemill_core.retelling.lies import (
 )
 from talemill_core.retelling.nouns import noun_kinds
 from talemill_core.retelling.patrons import obstacles, offers, true_jobs
+from talemill_core.retelling.romance import is_romantic
 from talemill_core.retelling.setting import GENRES, TONES
-from talemill_core.retelling.templates import first_slot
 from talemill_core.retelling.verbs import is_past
 
 MOTIVES = {why.name.lower() for why in Why}
@@ -53,46 +52,28 @@ def test_each_motive_has_a_first_lie_that_needs_nothing_from_the_deed(topic, ton
         for lie in first_lies()[topic].values()
         if slots_needed(lie.lines) <= ALWAYS
         and suits_tone(lie.lines, lie.joke, tone, topic == "grave")
+        and lie.promise != "tie"
+        and not is_romantic(lie.lines)
     ]
     assert {why for lie in usable for why in lie.why} == MOTIVES
 
 
-def is_safe(lie):
-    """Whether a later line will do for any deed, any figure and any tone."""
-    fills = slots_needed(lie.lines) <= ALWAYS | {"before", "figure"}
-    return fills and not lie.person and suits_tone(lie.lines, lie.joke, "gentle", grave=True)
+@pytest.mark.parametrize("topic", [*PROMISES, "grave", "any"])
+@pytest.mark.parametrize("final", [False, True])
+def test_each_motive_has_a_later_line_that_suits_any_story(topic, final):
+    assert set(later_lies(topic)) == MOTIVES
+    for why, table in later_lies(topic).items():
+        lines = table.lines(final)
+        assert all(slots_needed((line,)) <= ALWAYS for line, _ in lines), why
+        assert any(
+            suits_tone((line,), joke, "gentle", grave=True)
+            and (topic == "tie" or not is_romantic((line,)))
+            for line, joke in lines
+        ), why
 
 
-@pytest.mark.parametrize("topic", [*PROMISES, "grave"])
-def test_each_motive_has_a_fact_for_each_promise_in_each_tone(topic):
-    assert set(later_lies(topic).facts) == MOTIVES
-    for why, facts in later_lies(topic).facts.items():
-        assert any(map(is_safe, facts)), why
-        for fact in facts:
-            assert fact.side in (FOE, FRIEND), fact
-            assert slots_needed(fact.lines) <= ALWAYS | SOMETIMES, fact
-            # The figure is the subject of the short form, and has been named aloud.
-            figure = first_slot(fact.short)
-            assert fact.short.startswith(f"{{{figure}}} "), fact
-            assert figure in slots_needed((fact.told,)) - {"who", "they", "one", "thing"}, fact
-
-
-@pytest.mark.parametrize("topic", ["any", "grave", "not_dead"])
-def test_each_motive_has_a_last_resort_sequel_for_each_side(topic):
-    assert set(later_lies(topic).sequels) == MOTIVES
-    for why, sequels in later_lies(topic).sequels.items():
-        assert {lie.side for lie in sequels if is_safe(lie)} == {FOE, FRIEND}, why
-
-
-@pytest.mark.parametrize("topic", [*PROMISES, "any", "grave"])
-def test_every_sequel_retells_the_fact_before_it(topic):
-    for sequels in later_lies(topic).sequels.values():
-        assert all(lie.told.startswith("{before}") for lie in sequels)
-        assert all(slots_needed(lie.lines) <= ALWAYS | {"before", "figure"} for lie in sequels)
-
-
-def test_there_is_an_obstacle_for_each_side():
-    assert set(obstacles()) == {FOE, FRIEND, "nobody"}
+def test_there_is_an_obstacle_for_each_promise():
+    assert set(obstacles()) == set(PROMISES)
 
 
 def test_every_table_of_offers_can_serve_a_gentle_grave_story():

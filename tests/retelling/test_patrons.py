@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
-from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.patrons import draw_patron
 from tests.retelling.support import CASES, FANTASY, RATS, tell
 
@@ -50,8 +49,9 @@ def test_an_npc_of_rank_may_be_the_patron_unless_they_are_in_the_story():
     assert known("robbed Baron Aldric") == set()
 
 
-def test_the_story_s_figure_stands_in_the_way_of_the_job():
+def test_the_catch_denies_the_lie_as_it_is_now_told():
     for seed in range(20):
-        claim = tell(RATS, Why.DAZZLE, Why.RIVALRY, seed=seed).claim
-        patron = draw_patron(claim, FANTASY, Random(seed))
-        assert patron.stake.split()[0] in figure_in(claim).name
+        told = tell(RATS, Why.DAZZLE, Why.RIVALRY, seed=seed)
+        catch = draw_patron(told.claim, FANTASY, Random(seed)).catch
+        denied = catch.removeprefix("It is not true that ").partition(". ")[0]
+        assert denied.lower() in told.told.lower()

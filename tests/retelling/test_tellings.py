@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Who, Why
 from talemill_core.retelling.corrections import correct_deed
-from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.reading import read_deed
@@ -50,20 +49,38 @@ def test_the_last_mouth_tells_the_large_form():
     assert "knows a tune that kills whoever hears it" in told
 
 
-def test_the_third_mouth_says_what_came_of_the_second_s_fact():
+def test_a_later_telling_is_two_sentences():
     for why in Why:
         for seed in range(10):
-            second = retell(tell(RATS, seed=seed).claim, gossiper(why), FANTASY, Random(seed))
-            figure = figure_in(second.claim)
-            third = retell(second.claim, gossiper(Why.FAITH), FANTASY, Random(seed), last=True)
-            assert figure.name.lower() in second.told.lower()
-            assert figure.name.lower() in third.told.lower()
+            told = tell(RATS, Why.MONEY, Why.SMEAR, why, seed=seed).told
+            assert told.count(". ") <= 2  # a teller may open with a sentence
 
 
-def test_a_figure_is_replaced_after_one_sequel():
+def test_later_mouths_bring_in_one_person_at_most():
     for seed in range(20):
-        claim = tell(RATS, Why.MONEY, Why.RIVALRY, Why.MONEY, Why.FAITH, Why.MONEY, seed=seed).claim
-        assert figure_in(claim).lie.question == "the meaning"
+        chain = spread(read_deed(RATS, FANTASY), FANTASY, Random(seed), mouths=8)
+        later = [lie for _, one in chain for lie in one.claim.lies[1:]]
+        assert len({name for lie in later for _, name in lie.details}) <= 1
+
+
+def test_an_outcome_is_never_dropped():
+    for why in Why:
+        for seed in range(10):
+            told = tell("promised Hagar a horse but forgot", why, Why.FAITH, seed=seed).told
+            assert "a horse" not in told or "but forg" in told
+
+
+@pytest.mark.parametrize(
+    ("text", "tone", "grave"),
+    [
+        ("Wren buries her squire by the river", "wry", True),
+        ("we left Hagar behind in the crypt", "grim", True),
+        ("we buried the treasure", "gentle", False),
+        ("dug up Hagar's grave and found it empty", "wry", False),
+    ],
+)
+def test_burials_and_losses_are_grave(text, tone, grave):
+    assert read_deed(text, replace(FANTASY, tone=tone)).grave is grave
 
 
 def test_later_tellings_keep_the_deed_s_own_words():

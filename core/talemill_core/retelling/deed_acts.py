@@ -13,6 +13,7 @@ from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 
 _SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 9, 12  # in words
 _LEADS_TO_CLAUSE = re.compile(" (that|what|how|where|who|why|if) ")
+_OUTCOME = re.compile(",? (but|and(?= found )) ")
 _PURPOSE = re.compile(r" ?\bto (check|see|learn|ask|prove|show|find out|make sure)$")
 
 
@@ -31,6 +32,8 @@ def act_slots(deed: Deed) -> dict[str, str]:
         or (brief == deed.act and not deed.kind)
     ):
         brief = ""
+    if outcome := _OUTCOME.match(deed.rest):
+        return _with_outcome(brief, outcome[1], deed.rest[outcome.end() :]) if whole else {}
     habit = _habitual(deed) if brief else ""
     return {
         "act": deed.act if habit else "",
@@ -41,6 +44,16 @@ def act_slots(deed: Deed) -> dict[str, str]:
         "doing_often": _inflected(habit, gerund=True),
         "do_often": _inflected(habit, gerund=False),
     }
+
+
+def _with_outcome(brief: str, link: str, outcome: str) -> dict[str, str]:
+    """In "promised to write but forgot", the first act alone would be another deed."""
+    if not brief or not outcome or word_count(f"{brief} {outcome}") >= _LONGEST_PREDICATE:
+        return {}
+    doings = [_inflected(clause, gerund=True) for clause in (brief, outcome)]
+    if not all(doings) or sum(map(is_past, outcome.split())) > 1:
+        return {}
+    return {"did": f"{brief} {link} {outcome}", "doing": f" {link} ".join(doings)}
 
 
 def habit_slots(deed: Deed) -> dict[str, str]:

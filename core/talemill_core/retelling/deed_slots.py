@@ -37,6 +37,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     lost = lost_slots(deed, slots["deed"]) if deed.grave and deed.form != QUOTED else {}
     # In a grave deed the doer may be the one who died, unless it names another.
     lives = not deed.grave or any(name not in deed.doer for name in lost.values())
+    lives = lives or bool(pattern("mourning").match(joined(deed.act, deed.object, deed.tail)))
     slots |= lost | _doer_slots(deed, party_of(setting.genre), lives)
     if deed.form == ACTION and not deed.grave:
         slots |= act_slots(deed)

@@ -13,7 +13,7 @@ from talemill_core.text.wordlists import load
 
 Item = TypeVar("Item")
 GENERAL_FILES = ("any", "feat", "success", "effort", "crime", "mishap", "grave", "boast")
-ACT_FILES = ("fights", "crimes", "helps", "talk", "travels", "pastimes", "blunders")
+ACT_FILES = ("fights", "crimes", "helps", "talk", "travels", "pastimes", "blunders", "words")
 
 
 class FirstLie(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,26 +36,18 @@ class FirstLie(Struct, frozen=True, forbid_unknown_fields=True):
         return self.thing, self.first, self.short, self.large, self.job, self.way_out, self.phrase
 
 
-class LaterLie(Struct, frozen=True, forbid_unknown_fields=True):
-    """A fact that brings in a figure, or a sequel that says what came of such a fact."""
-
-    side: str  # the figure's, which a fact sets and a sequel needs
-    told: str
-    short: str = ""  # a fact as a sequel retells it, with the figure as its subject
-    joke: bool = False
-    person: bool = False  # a sequel that makes no sense of a guild
-    gone: bool = False  # a sequel that does away with the figure
-
-    @property
-    def lines(self) -> tuple[str, ...]:
-        return self.told, self.short
-
-
 class LaterLies(Struct, frozen=True, forbid_unknown_fields=True):
-    """One file of later/. Both tables are by motive."""
+    """One motive's table in a file of later/. A finale goes with a first lie's large form."""
 
-    sequels: dict[str, list[LaterLie]]
-    facts: dict[str, list[LaterLie]] = {}
+    facts: list[str]
+    finales: list[str]
+    fact_jokes: list[str] = []
+    finale_jokes: list[str] = []
+
+    def lines(self, final: bool) -> list[tuple[str, bool]]:
+        """Each line, and whether it is a joke."""
+        plain, jokes = (self.finales, self.finale_jokes) if final else (self.facts, self.fact_jokes)
+        return [(line, False) for line in plain] + [(line, True) for line in jokes]
 
 
 @cache
@@ -72,9 +64,9 @@ def first_lie(key: str) -> FirstLie | None:
 
 
 @cache
-def later_lies(topic: str) -> LaterLies:
+def later_lies(topic: str) -> dict[str, LaterLies]:
     """For a promise, for a "grave" story, or for "any" story."""
-    return load(f"retelling/later/{topic}", LaterLies)
+    return load(f"retelling/later/{topic}", dict[str, LaterLies])
 
 
 @cache

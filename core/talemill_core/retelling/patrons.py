@@ -1,5 +1,6 @@
 """The patron: somebody important who believes a story, and wants what it promises."""
 
+import re
 from collections.abc import Collection
 from functools import cache
 from random import Random
@@ -9,7 +10,6 @@ from msgspec import Struct
 from talemill_core.kernel.claims import ACTION, PROMISES, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
-from talemill_core.retelling.figures import figure_in
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
@@ -22,6 +22,8 @@ from talemill_core.text.wordlists import load
 
 _KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
+_PRONOUN = re.compile(r"\{(he|him|his)\}")
+_SOMEBODY = re.compile(r"\{(npc|rival|villain|asker|ruler|owner|thing|it|single|lost|one)\}")
 
 
 class Patron(Struct, frozen=True):
@@ -50,9 +52,9 @@ class Offers(Struct, frozen=True, forbid_unknown_fields=True):
     """One table of patrons.toml: for a promise, or for a true story of one mood."""
 
     threads: list[str]
-    catch: str
     stakes: list[str]
     jobs: list[Job]
+    catch: str = ""  # only for a true story, as a lie is its own catch
     joke_stakes: list[str] = []
 
 
@@ -63,7 +65,7 @@ def offers() -> dict[str, Offers]:
 
 @cache
 def obstacles() -> dict[str, list[str]]:
-    """By the side that the story's figure has taken."""
+    """By promise."""
     return load("retelling/obstacles", dict[str, list[str]])
 
 
@@ -102,21 +104,30 @@ def draw_patron(
     # The job may share the lie's people. The stake brings in its own.
     details = slots.draw((job.job, job.way_out, thread, table.catch), kept)
     slots.keep(details)
-    if figure := figure_in(claim):
-        slots.add_figure(figure.name)
-    if first and not deed.grave:
-        snags = obstacles()[figure.side if figure else "nobody"]
-        stake = f"{dice.choice([snag for snag in snags if suits(snag)])} {stake}"
+    catch = slots.fill(table.catch, details)
+    if first:
+        catch = f"It is not true that {slots.standing(first)}. All that really happened is this:"
+        if snags := [snag for snag in obstacles()[first.promise] if suits(snag)]:
+            stake = f"{dice.choice(snags)} {stake}"
+    demand = slots.fill(f"{{patron}} wants {_with_patron_named(job.job)}.", details)
     lines = (
-        slots.fill(f"{{patron}} wants {job.job}.", details),
-        slots.fill(stake, slots.draw([stake], {}), after=slots.fill(job.job, details)),
+        demand,
+        slots.fill(stake, slots.draw([stake], {}), after=demand),
         shorten(slots.fill(thread, details), _LONGEST_THREAD),
-        f"{slots.fill(table.catch, details)} “{tidy(deed.truth)}”",
-        slots.fill(f"{job.way_out}.", details),
+        f"{catch} “{tidy(deed.truth)}”",
+        slots.fill(f"{_with_patron_named(job.way_out, always=True)}.", details),
     )
     demand, stake, thread, catch, way_out = map(capitalised, lines)
     lie = first.phrase if first else None
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
+
+
+def _with_patron_named(line: str, always: bool = False) -> str:
+    """After somebody else has been named, "his heir" could be theirs."""
+    pronoun = _PRONOUN.search(line)
+    if not pronoun or not (always or _SOMEBODY.search(line, 0, pronoun.start())):
+        return line
+    return _PRONOUN.sub("{patron}'s" if pronoun[1] == "his" else "{patron}", line, count=1)
 
 
 def _own_job(claim: Claim) -> Job | None:
@@ -143,4 +154,6 @@ def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -
         for surname in dice.sample(fillers(genre, "surname"), 8)
     ]
     unused = (name for name in names if not any(name.split()[-1] in known for known in cast))
+    # A Senator Prescott would be taken for "the senator" of the story.
+    unused = (name for name in unused if not slots.is_taken(name.split()[0]))
     return next(filter(is_free, unused), names[0]), dice.choice(fillers(genre, "title"))

@@ -39,7 +39,9 @@ _LONGEST_READ = 120  # words
 def read_deed(text: str, setting: Setting, *, boast: bool = False) -> Deed:
     """Never fails: what can't be read is quoted whole. A boast keeps its present tense."""
     plain = tidy(text)
-    unread = Deed(text, QUOTED, grave=bool(pattern("grief").search(plain.lower())), boast=boast)
+    signs = ("grief",) if setting.tone == "wry" else ("grief", "loss")
+    grave = any(pattern(sign).search(plain.lower()) for sign in signs)
+    unread = Deed(text, QUOTED, grave=grave, boast=boast)
     names = (*setting.pcs, *setting.npcs, *setting.places)
     sentence = split_words(without_chatter(plain), names)
     if not 0 < len(sentence) <= _LONGEST_READ or plain.endswith("?") or not looks_english(sentence):

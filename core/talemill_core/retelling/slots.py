@@ -9,6 +9,8 @@ from talemill_core.kernel.gossip import Gossiper, Who
 from talemill_core.retelling.deed_slots import deed_slots
 from talemill_core.retelling.english import is_plural, pattern, possessive, words
 from talemill_core.retelling.genres import fillers
+from talemill_core.retelling.lies import FirstLie
+from talemill_core.retelling.mentions import weak_mentions, without_asides
 from talemill_core.retelling.nameless import without_names
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.romance import (
@@ -38,7 +40,6 @@ _NAMED_ASKERS: dict[Who | None, str] = {
     Who.RIVAL: "rival",
     Who.ENEMY: "villain",
 }
-_PROMISES_OF_THINGS = ("power", "loot", "guilt", "sham", "uncanny")  # the others are of people
 _UNNAMED = re.compile("(an?|the|someone) ")
 
 
@@ -51,7 +52,9 @@ class Slots:
         self._setting, self._dice, self._nameless = setting, dice, nameless
         self._promise = claim.promise
         self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
-        self._romance = allows_romance(claim.deed, setting, self._given.get("one", ""))
+        self._weak = weak_mentions(deed, self._given)
+        sober = deed.grave or setting.tone == "grim"
+        self._romance = not sober and allows_romance(deed, setting, self._given.get("one", ""))
         self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
         cast = " ".join((*setting.pcs, *setting.npcs)).split()
         self._cast = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
@@ -79,16 +82,20 @@ class Slots:
             for slot, said in self._given.items()
             if slot not in ("owner", "pet") or said != self._given["thing"]
         }
-        if self.fill("{who}", {}) not in text or is_plural(self._given["thing"]):
+        leads = text.startswith(self.fill("{who}", {})) and self._given["they"] == "they"
+        if not leads or is_plural(self._given["thing"]):
             self._given |= {"they": who, "them": who}
         if self._given["they"] == who:
             self._given["their"] = possessive(second_mention(who))
 
-    def add_figure(self, name: str, before: str = "") -> None:
-        """`before` is what the figure was said to have done."""
-        self._given |= {"figure": name, "before": before}
-        if self._promise in _PROMISES_OF_THINGS and self._given["thing"] in before:
-            self._given["thing"] = "it"
+    def needs_no_label(self, lie: FirstLie) -> bool:
+        """Whether the lie can be told without calling the deed "the horse incident"."""
+        told = [without_asides(line, self._weak) for line in (lie.short, lie.large)]
+        return not any(self._weak & slots_in(line) for line in (*told, lie.first, lie.job))
+
+    def standing(self, first: Lie) -> str:
+        """The first lie, as a later mouth tells it."""
+        return self.of_lie(first, without_asides(first.wording, self._weak))
 
     def add_patron(self, name: str) -> None:
         """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""

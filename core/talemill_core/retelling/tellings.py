@@ -1,12 +1,12 @@
 """Passing a claim through one mouth.
 
-The first mouth tells the deed and adds a lie, which fixes the promise. The second tells that lie
-in a short form, and adds a fact that brings in a figure. The third retells the fact, and says what
-came of it. Then the two kinds take turns, so a story never gets longer, however often it is told.
-At the last mouth, or from the fourth on, the first lie is told in its large form.
+The first mouth tells the deed and adds a lie, which fixes the promise. Each later mouth tells that
+lie, and adds one fact that makes sense with nothing else heard, so a story never gets longer.
+At the last mouth, or from the fourth on, the lie takes its large form and the fact is a finale.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from random import Random
 
 from msgspec import Struct
@@ -17,11 +17,9 @@ from talemill_core.kernel.gossip import Gossiper, Why
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
 from talemill_core.retelling.english import capitalised, entries, word_count
-from talemill_core.retelling.figures import Figure, figure_in
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.lies import (
     FirstLie,
-    LaterLie,
     first_lie,
     first_lies,
     later_lies,
@@ -30,13 +28,7 @@ from talemill_core.retelling.lies import (
     weighted_order,
 )
 from talemill_core.retelling.nameless import later_mentions
-from talemill_core.retelling.recaps import (
-    leaves_room_for_quote,
-    needs_recap,
-    referring_back,
-    with_recap,
-)
-from talemill_core.retelling.romance import without_barred_romance
+from talemill_core.retelling.romance import is_romantic, without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import was_used
@@ -44,7 +36,7 @@ from talemill_core.retelling.voices import in_voice
 
 # In words: what a telling should stay within, and what it must.
 _COMFORTABLE, _LONGEST = 24, 45
-_ROOM_FOR_LIE, _ROOM_FOR_FACT, _NEARLY = 14, 12, 1
+_ROOM_FOR_LIE, _ROOM_FOR_FACT, _NEARLY = 14, 14, 1
 # For each mood, the general lies that suit it and how much each is preferred.
 _TOPICS: dict[str, dict[str, float]] = {
     FEAT: {FEAT: 2, "any": 0.1},
@@ -60,6 +52,7 @@ _DEED_WORDS = frozenset(
 _DETAILS = frozenset(
     {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
 )
+_NEWCOMERS = ("npc", "rival", "villain")
 # Which fact a later mouth changes, by its motive.
 _QUESTIONS = {
     "muddled": "a mix-up",
@@ -174,11 +167,14 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
         for name, lie in first_lies().get(topic, {}).items():
             if mouth.motive not in lie.why or not _suits(mouth, lie.lines, lie.joke):
                 continue
+            if mood_of(deed) == CRIME and lie.promise == "sham" and topic != own:
+                continue  # nobody fakes a crime to be admired
             if mouth.slots.can_cast(lie.lines, romantic=lie.promise == "tie"):
                 odds = weight * _appeal((lie.first, lie.large), lie.joke)
                 weighted.append(((f"{topic}.{name}", lie), odds))
     spinner = [pair for pair in weighted if pair[0][0].startswith(f"{BOAST}_")]
-    return weighted_order(spinner or weighted, mouth.dice)
+    told_well = [pair for pair in weighted if mouth.slots.needs_no_label(pair[0][1])]
+    return weighted_order(spinner or told_well or weighted, mouth.dice)
 
 
 def _own_topic(deed: Deed) -> str:
@@ -208,70 +204,55 @@ def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
-    slots, first = mouth.slots, _enlarged(mouth)
-    recap, wording = "", first.wording
-    if needs_recap(mouth.claim.deed, first, slots):
-        recap, wording = slots.fill("{deed}", {}), referring_back(wording)
-    standing = slots.of_lie(first, wording)
+    slots, final = mouth.slots, mouth.last or mouth.claim.lies[0].size > 2
+    first = _enlarged(mouth, final)
+    standing = slots.standing(first)
     slots.follow(standing)
-    figure = _figure_to_follow(mouth)
-    before = slots.of_lie(figure.lie, after=standing) if figure else ""
-    if figure:
-        slots.add_figure(figure.name, before)
-    room = max(_COMFORTABLE, word_count(f"{recap} {standing} {before}") + _ROOM_FOR_FACT)
-    for lie in _later_choices(mouth, figure):
-        details = slots.draw(lie.lines, {})
-        added = slots.fill(lie.told, details, after=f"{standing} {before}")
-        told = with_recap(recap, f"{standing}. {capitalised(added)}", _LONGEST)
-        lies = (first, *_additions(mouth, lie, details, figure))
-        yield Proposal(lies, told, room, was_used(lie.told, mouth.avoid))
+    room = max(_COMFORTABLE, word_count(standing) + _ROOM_FOR_FACT)
+    newcomer = _newcomer(mouth.claim)
+    for line in _later_choices(mouth, final, newcomer):
+        details = slots.draw((line,), dict.fromkeys(_NEWCOMERS, newcomer) if newcomer else {})
+        added = slots.fill(line, details, after=standing)
+        kept = tuple(pair for pair in details.items() if pair[0] in _NEWCOMERS)[:1]
+        fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
+        told = f"{standing}. {capitalised(added)}"
+        yield Proposal((first, fact), told, room, was_used(line, mouth.avoid))
 
 
-def _figure_to_follow(mouth: Mouth) -> Figure | None:
-    """A figure gets one sequel and is then replaced, unless the story is ending."""
-    figure = figure_in(mouth.claim)
-    latest = [lie for lie in mouth.claim.lies if not is_growth(lie)][-1]
-    return figure if figure and (mouth.last or latest == figure.lie) else None
+def _newcomer(claim: Claim) -> str:
+    """The one person whom later mouths have brought in. They bring in no other."""
+    details = (pair for lie in claim.lies[1:] for pair in lie.details)
+    return next((name for slot, name in details if slot in _NEWCOMERS), "")
 
 
-def _later_choices(mouth: Mouth, figure: Figure | None) -> Sequence[LaterLie]:
-    """The promise's own lines, or general ones if none of those will do."""
+def _later_choices(mouth: Mouth, final: bool, newcomer: str) -> Sequence[str]:
+    """The promise's own lines, or general ones if all of those have been heard."""
     promise = mouth.claim.promise
     sober = mouth.claim.deed.grave or promise == "not_dead"
     topics = (promise if promise == "not_dead" else GRAVE,) if sober else (promise, "any")
-    suited: list[LaterLie] = []
-    for topic in topics:
-        listed = later_lies(topic).sequels if figure else later_lies(topic).facts
+    suited: list[tuple[str, float]] = []
+    for topic, size in product(topics, (final, not final)):
         suited += [
-            lie
-            for lie in listed.get(mouth.motive, ())
-            if (not figure or figure.suits(lie)) and _suits(mouth, lie.lines, lie.joke)
+            (line, 1)
+            for line, joke in later_lies(topic)[mouth.motive].lines(size)
+            if _suits(mouth, (line,), joke) and not (newcomer and _woos_newcomer(line))
         ]
-        if not all(was_used(lie.told, mouth.avoid) for lie in suited):
+        if not all(was_used(line, mouth.avoid) for line, _ in suited):
             break
-    return weighted_order(((lie, _appeal(lie.lines, lie.joke)) for lie in suited), mouth.dice)
+    return weighted_order(suited, mouth.dice)
 
 
-def _additions(
-    mouth: Mouth, lie: LaterLie, details: Mapping[str, str], figure: Figure | None
-) -> tuple[Lie, ...]:
-    """What stands beside the first lie once this one is told."""
-    question = _QUESTIONS[mouth.motive]
-    if figure:
-        sequel = Lie(question, f"what came of it for {figure.name}", "")
-        return (sequel,) if lie.gone else (figure.lie, sequel)
-    used = tuple(pair for pair in details.items() if pair[0] in slots_needed((lie.short,)))
-    return (Lie(question, mouth.slots.fill(lie.short, details), lie.short, used, key=lie.side),)
+def _woos_newcomer(line: str) -> bool:
+    """A newcomer who was drawn for another line may be of any age."""
+    return is_romantic((line,)) and not slots_needed((line,)).isdisjoint(_NEWCOMERS)
 
 
-def _enlarged(mouth: Mouth) -> Lie:
+def _enlarged(mouth: Mouth, final: bool) -> Lie:
     """The first lie, one mouth older."""
     first = mouth.claim.lies[0]
     listed = first_lie(first.key)
-    if listed and (mouth.last or first.size > 2) and _suits(mouth, (listed.large,), joke=False):
+    if listed and final and _suits(mouth, (listed.large,), joke=False):
         details = mouth.slots.draw([listed.large], dict(first.details))
-        large = replace(first, wording=listed.large, details=tuple(details.items()))
-        if leaves_room_for_quote(mouth.claim.deed, mouth.slots.of_lie(large)):
-            mouth.slots.keep(details)
-            first = large
+        mouth.slots.keep(details)
+        first = replace(first, wording=listed.large, details=tuple(details.items()))
     return replace(first, size=first.size + 1)

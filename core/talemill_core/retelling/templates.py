@@ -14,17 +14,13 @@ _SHORTEST_TELLTALE = 12  # in characters
 _SENTENCE_START = re.compile(r"[.!?] $")
 
 _PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
-_PEOPLE |= {"figure"}
-_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
+_PEOPLE |= {"patron", "owner", "being"}
+_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
 
 @cache
 def slots_in(template: str) -> frozenset[str]:
     return frozenset(match["slot"] for match in _SLOT.finditer(template))
-
-
-def first_slot(template: str) -> str:
-    return next(_SLOT.finditer(template))["slot"]
 
 
 def was_used(template: str, texts: Iterable[str]) -> bool:
