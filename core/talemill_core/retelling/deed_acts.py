@@ -13,7 +13,7 @@ from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 
 _SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 9, 12  # in words
 _LEADS_TO_CLAUSE = re.compile(" (that|what|how|where|who|why|if) ")
-_OUTCOME = re.compile(",? (but|and(?= found )) ")
+_OUTCOME = re.compile(",? (but|and(?= (?:found|lost|failed|broke|missed|sank|got)\\b)) ")
 _PURPOSE = re.compile(r" ?\bto (check|see|learn|ask|prove|show|find out|make sure)$")
 
 

@@ -45,17 +45,18 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
         slots |= habit_slots(deed)
     if deed.form != QUOTED:
         slots |= noun_slots(deed, setting)
-    slots |= _affair_slots(affair_of(deed, slots), slots.get("doing", ""))
+    slots |= _affair_slots(affair_of(deed, slots), slots.get("doing", ""), mood_of(deed))
     return {slot: text for slot, text in slots.items() if text}
 
 
-def _affair_slots(affair: str, doing: str) -> dict[str, str]:
+def _affair_slots(affair: str, doing: str, mood: str) -> dict[str, str]:
     """Ways to mention any deed: in its own words where they will inflect, or else by a label."""
+    by = "after" if mood == HAPPENING else "by"  # what merely happened was not a means
     return {
         "affair": affair,
         "exploit": doing or affair,
         "during": f"while {doing}" if doing else f"during {affair}",
-        "through": f"by {doing}" if doing else f"through {affair}",
+        "through": f"{by} {doing}" if doing else f"through {affair}",
     }
 
 

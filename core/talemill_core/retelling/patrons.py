@@ -23,7 +23,9 @@ from talemill_core.text.wordlists import load
 _KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
 _PRONOUN = re.compile(r"\{(he|him|his)\}")
-_SOMEBODY = re.compile(r"\{(npc|rival|villain|asker|ruler|owner|thing|it|single|lost|one)\}")
+_SOMEBODY = re.compile(
+    r"\{(npc|rival|villain|asker|ruler|owner|thing|it|single|lost|one)\}|\bman\b"
+)
 
 
 class Patron(Struct, frozen=True):

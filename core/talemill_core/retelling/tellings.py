@@ -53,6 +53,7 @@ _DETAILS = frozenset(
     {"pet", "prize", "owner", "lost", "skill", "other_did", "other_it", "other_mixed"}
 )
 _NEWCOMERS = ("npc", "rival", "villain")
+_POWERS = frozenset({"god", "ruler"})
 # Which fact a later mouth changes, by its motive.
 _QUESTIONS = {
     "muddled": "a mix-up",
@@ -210,8 +211,12 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots.follow(standing)
     room = max(_COMFORTABLE, word_count(standing) + _ROOM_FOR_FACT)
     newcomer = _newcomer(mouth.claim)
+    cast = dict.fromkeys(_NEWCOMERS, newcomer) if newcomer else {}
+    # A story keeps its god and its ruler, unless the lie is about them.
+    about = slots_needed((dict(first.details).get("thing", ""),))
+    cast |= {slot: text for slot, text in first.details if slot in _POWERS - about}
     for line in _later_choices(mouth, final, newcomer):
-        details = slots.draw((line,), dict.fromkeys(_NEWCOMERS, newcomer) if newcomer else {})
+        details = slots.draw((line,), cast)
         added = slots.fill(line, details, after=standing)
         kept = tuple(pair for pair in details.items() if pair[0] in _NEWCOMERS)[:1]
         fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
@@ -230,16 +235,17 @@ def _later_choices(mouth: Mouth, final: bool, newcomer: str) -> Sequence[str]:
     promise = mouth.claim.promise
     sober = mouth.claim.deed.grave or promise == "not_dead"
     topics = (promise if promise == "not_dead" else GRAVE,) if sober else (promise, "any")
-    suited: list[tuple[str, float]] = []
+    suited: list[str] = []
     for topic, size in product(topics, (final, not final)):
-        suited += [
-            (line, 1)
+        lines = [
+            line
             for line, joke in later_lies(topic)[mouth.motive].lines(size)
             if _suits(mouth, (line,), joke) and not (newcomer and _woos_newcomer(line))
         ]
-        if not all(was_used(line, mouth.avoid) for line, _ in suited):
+        suited += mouth.dice.sample(lines, len(lines))
+        if not all(was_used(line, mouth.avoid) for line in suited):
             break
-    return weighted_order(suited, mouth.dice)
+    return suited
 
 
 def _woos_newcomer(line: str) -> bool:
