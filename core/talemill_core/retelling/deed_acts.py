@@ -53,7 +53,7 @@ def _with_outcome(brief: str, link: str, outcome: str) -> dict[str, str]:
     doings = [_inflected(clause, gerund=True) for clause in (brief, outcome)]
     if not all(doings) or sum(map(is_past, outcome.split())) > 1:
         return {}
-    return {"did": f"{brief} {link} {outcome}", "doing": f" {link} ".join(doings)}
+    return {"doing": f" {link} ".join(doings)}
 
 
 def habit_slots(deed: Deed) -> dict[str, str]:

@@ -59,7 +59,9 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
 
 def _mentions_number(deed: Deed) -> bool:
     """As in "killed two wolves and ate both"."""
-    return not {"both", "other", "third", "fourth"}.isdisjoint((deed.tail + deed.rest).split())
+    return not {"both", "other", "second", "third", "fourth", "fifth", "sixth"}.isdisjoint(
+        (deed.tail + deed.rest).split()
+    )
 
 
 def _is_crowd(target: str) -> bool:

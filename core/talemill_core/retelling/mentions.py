@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from talemill_core.kernel.claims import TITLE, Deed
 
 _ASIDE = re.compile(
-    r" (?:straight after|just before|after|before|ever since|since) \{(?:exploit|affair)\}"
+    r",? (?:straight after|just before|after|before|ever since|since) \{(?:exploit|affair)\}"
     r"| \{(?:through|during)\}|, which explains \{exploit\}"
 )
 

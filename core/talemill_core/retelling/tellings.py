@@ -16,7 +16,7 @@ from talemill_core.kernel.claims import ACTION, HABIT, PROMISES, QUOTED, TITLE, 
 from talemill_core.kernel.gossip import Gossiper, Why
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
-from talemill_core.retelling.english import capitalised, entries, word_count
+from talemill_core.retelling.english import capitalised, entries, pattern, word_count
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.lies import (
     FirstLie,
@@ -180,7 +180,7 @@ def _first_choices(mouth: Mouth) -> Sequence[tuple[str, FirstLie]]:
 
 def _own_topic(deed: Deed) -> str:
     """The lies written for this kind of act, if the deed is a plain case of it."""
-    if deed.grave or not deed.kind:
+    if deed.grave or not deed.kind or pattern("letdown").search(deed.rest.lower()):
         return ""
     return {ACTION: deed.kind, HABIT: f"{BOAST}_{deed.kind}"}.get(deed.form, "")
 
@@ -211,26 +211,29 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
     slots.follow(standing)
     room = max(_COMFORTABLE, word_count(standing) + _ROOM_FOR_FACT)
     newcomer = _newcomer(mouth.claim)
-    cast = dict.fromkeys(_NEWCOMERS, newcomer) if newcomer else {}
+    cast = dict.fromkeys(_NEWCOMERS, newcomer[1]) if newcomer else {}
+    if newcomer and newcomer[0] == "villain":
+        del cast["rival"]  # a rival is praised, and a villain can't be
     # A story keeps its god and its ruler, unless the lie is about them.
     about = slots_needed((dict(first.details).get("thing", ""),))
     cast |= {slot: text for slot, text in first.details if slot in _POWERS - about}
-    for line in _later_choices(mouth, final, newcomer):
+    for line in _later_choices(mouth, final, bool(newcomer)):
         details = slots.draw((line,), cast)
         added = slots.fill(line, details, after=standing)
-        kept = tuple(pair for pair in details.items() if pair[0] in _NEWCOMERS)[:1]
+        named = (pair for pair in details.items() if pair[0] in _NEWCOMERS)
+        kept = (newcomer,) if newcomer else tuple(named)[:1]
         fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
         told = f"{standing}. {capitalised(added)}"
         yield Proposal((first, fact), told, room, was_used(line, mouth.avoid))
 
 
-def _newcomer(claim: Claim) -> str:
-    """The one person whom later mouths have brought in. They bring in no other."""
+def _newcomer(claim: Claim) -> tuple[str, str] | None:
+    """The role and name of the person whom a later mouth brought in, and whom the next reuses."""
     details = (pair for lie in claim.lies[1:] for pair in lie.details)
-    return next((name for slot, name in details if slot in _NEWCOMERS), "")
+    return next((pair for pair in details if pair[0] in _NEWCOMERS), None)
 
 
-def _later_choices(mouth: Mouth, final: bool, newcomer: str) -> Sequence[str]:
+def _later_choices(mouth: Mouth, final: bool, newcomer: bool) -> Sequence[str]:
     """The promise's own lines, or general ones if all of those have been heard."""
     promise = mouth.claim.promise
     sober = mouth.claim.deed.grave or promise == "not_dead"

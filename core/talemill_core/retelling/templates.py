@@ -43,7 +43,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         if match["verb"]:
             verb = plural_verb(match["verb"]) if is_plural(text) else match["verb"]
             return (match["article"] or "") + verb
-        again = text in mentioned or text in after
+        again = text in after or any(text in earlier for earlier in mentioned)
         mentioned.add(text)
         if again and match["slot"] in _PEOPLE:
             text = second_mention(text)
