@@ -63,6 +63,13 @@ def test_later_mouths_bring_in_one_person_at_most():
         assert len({name for lie in later for _, name in lie.details}) <= 1
 
 
+def test_a_denial_is_never_dropped():
+    for why in Why:
+        for seed in range(10):
+            told = tell("never delivered the letter", why, Why.FAITH, seed=seed).told
+            assert "never deliver" in told or "letter" not in told
+
+
 def test_an_outcome_is_never_dropped():
     for why in Why:
         for seed in range(10):

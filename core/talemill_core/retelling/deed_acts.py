@@ -13,6 +13,7 @@ from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 
 _SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 9, 12  # in words
 _LEADS_TO_CLAUSE = re.compile(" (that|what|how|where|who|why|if) ")
+_TELLING_ADVERBS = frozenset({"never", "nearly", "almost"})  # without these it is another deed
 _OUTCOME = re.compile(",? (but|and(?= (?:found|lost|failed|broke|missed|sank|got)\\b)) ")
 _PURPOSE = re.compile(r" ?\bto (check|see|learn|ask|prove|show|find out|make sure)$")
 
@@ -122,6 +123,7 @@ def _inflected(clause: str, gerund: bool) -> str:
     for index, part in enumerate(parts):
         if is_past(part):
             form = gerund_of(part) if gerund else base_of(part)
-            before = [word for word in parts[:index] if word not in words("adverbs")]
+            idle = words("adverbs") - _TELLING_ADVERBS
+            before = [word for word in parts[:index] if word not in idle]
             return form and " ".join([*before, form, *parts[index + 1 :]])
     return ""
