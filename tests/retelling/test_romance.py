@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
+from talemill_core.retelling.english import pattern
+from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.reading import read_deed
-from talemill_core.retelling.setting import TONES
+from talemill_core.retelling.setting import GENRES, TONES
 from talemill_core.retelling.tellings import retell
 from tests.retelling.support import FANTASY, RATS, gossiper, tell
 
@@ -75,3 +77,9 @@ def test_nobody_of_unknown_age_is_a_lover(text):
         claim = tell(text, Why.PERSONAL, setting=setting, seed=seed).claim
         if claim.promise == "tie":
             assert not {"Pim", "Hagar", "{single}"} & set(dict(claim.lies[0].details).values())
+
+
+@pytest.mark.parametrize("genre", GENRES)
+def test_no_invented_person_could_be_taken_for_a_child(genre):
+    names = [name for slot in ("npc", "rival", "villain") for name in fillers(genre, slot)]
+    assert [name for name in names if pattern("child").search(name)] == []
