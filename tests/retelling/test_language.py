@@ -68,10 +68,10 @@ def test_false_friends_do_not_make_a_deed_english(language):
 @pytest.mark.parametrize(
     "deed", ["Wir haben den Drachen im Wald erschlagen", "Nous avons tué le dragon"]
 )
-def test_a_foreign_deed_is_quoted_whole_by_the_first_mouth_only(deed):
+def test_a_foreign_deed_is_quoted_whole_and_once_in_every_telling(deed):
     for seed in range(50):
         chain = spread(read_deed(deed, Setting()), Setting(), Random(seed), mouths=5)
-        assert [one.told.count(f"‘{deed}’") for _, one in chain] == [1, 0, 0, 0, 0]
+        assert [one.told.count(f"‘{deed}’") for _, one in chain] == [1] * 5
 
 
 @pytest.mark.parametrize("deed", ENGLISH)

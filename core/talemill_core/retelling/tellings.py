@@ -18,6 +18,7 @@ from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
 from talemill_core.retelling.english import capitalised, entries, pattern, word_count
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
+from talemill_core.retelling.language import looks_english
 from talemill_core.retelling.lies import (
     FirstLie,
     first_lie,
@@ -29,6 +30,7 @@ from talemill_core.retelling.lies import (
 )
 from talemill_core.retelling.nameless import later_mentions
 from talemill_core.retelling.romance import is_romantic, without_barred_romance
+from talemill_core.retelling.sentence import split_words
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.templates import was_used
@@ -223,8 +225,17 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
         named = (pair for pair in details.items() if pair[0] in _NEWCOMERS)
         kept = (newcomer,) if newcomer else tuple(named)[:1]
         fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
-        told = f"{standing}. {capitalised(added)}"
+        told = _with_quote(mouth, f"{standing}. {capitalised(added)}")
         yield Proposal((first, fact), told, room, was_used(line, mouth.avoid))
+
+
+def _with_quote(mouth: Mouth, told: str) -> str:
+    """A deed in another language is quoted again, as no lie can use its words."""
+    deed = mouth.claim.deed
+    if deed.form != QUOTED or looks_english(split_words(deed.truth)):
+        return told
+    quoted = f"{mouth.slots.fill('{deed}', {})}. {capitalised(told)}"
+    return quoted if word_count(quoted) <= _LONGEST else told
 
 
 def _newcomer(claim: Claim) -> tuple[str, str] | None:
