@@ -37,6 +37,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     lost = lost_slots(deed, slots["deed"]) if deed.grave and deed.form != QUOTED else {}
     # In a grave deed the doer may be the one who died, unless it names another.
     lives = not deed.grave or any(name not in deed.doer for name in lost.values())
+    lives = lives or bool(pattern("mourning").match(joined(deed.act, deed.object, deed.tail)))
     slots |= lost | _doer_slots(deed, party_of(setting.genre), lives)
     if deed.form == ACTION and not deed.grave:
         slots |= act_slots(deed)
@@ -44,17 +45,18 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
         slots |= habit_slots(deed)
     if deed.form != QUOTED:
         slots |= noun_slots(deed, setting)
-    slots |= _affair_slots(affair_of(deed, slots), slots.get("doing", ""))
+    slots |= _affair_slots(affair_of(deed, slots), slots.get("doing", ""), mood_of(deed))
     return {slot: text for slot, text in slots.items() if text}
 
 
-def _affair_slots(affair: str, doing: str) -> dict[str, str]:
+def _affair_slots(affair: str, doing: str, mood: str) -> dict[str, str]:
     """Ways to mention any deed: in its own words where they will inflect, or else by a label."""
+    by = "after" if mood == HAPPENING else "by"  # what merely happened was not a means
     return {
         "affair": affair,
         "exploit": doing or affair,
         "during": f"while {doing}" if doing else f"during {affair}",
-        "through": f"by {doing}" if doing else f"through {affair}",
+        "through": f"{by} {doing}" if doing else f"through {affair}",
     }
 
 

@@ -14,17 +14,13 @@ _SHORTEST_TELLTALE = 12  # in characters
 _SENTENCE_START = re.compile(r"[.!?] $")
 
 _PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
-_PEOPLE |= {"figure"}
-_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the \w+")
+_PEOPLE |= {"patron", "owner", "being"}
+_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
 
 @cache
 def slots_in(template: str) -> frozenset[str]:
     return frozenset(match["slot"] for match in _SLOT.finditer(template))
-
-
-def first_slot(template: str) -> str:
-    return next(_SLOT.finditer(template))["slot"]
 
 
 def was_used(template: str, texts: Iterable[str]) -> bool:
@@ -47,7 +43,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         if match["verb"]:
             verb = plural_verb(match["verb"]) if is_plural(text) else match["verb"]
             return (match["article"] or "") + verb
-        again = text in mentioned or text in after
+        again = text in after or any(text in earlier for earlier in mentioned)
         mentioned.add(text)
         if again and match["slot"] in _PEOPLE:
             text = second_mention(text)
