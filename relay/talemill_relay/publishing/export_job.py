@@ -8,7 +8,7 @@ import msgspec
 
 from talemill_core.features.sharing import ExportOrder
 from talemill_core.text.errors import Refusal
-from talemill_saves import exports, frames
+from talemill_saves import frames
 from talemill_saves.cache import Position
 from talemill_saves.errors import refusing
 from talemill_saves.store import CampaignStore
@@ -23,6 +23,8 @@ class ExportJob(msgspec.Struct, frozen=True):
 
 
 def _write(job: ExportJob) -> Position:
+    from talemill_saves import exports  # the daemon imports this module, but never runs this
+
     campaign = CampaignStore(Path(job.data_folder)).get(job.campaign)
     campaign.refresh()
     archive, order = campaign.archive, job.order
