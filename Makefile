@@ -15,7 +15,7 @@ test: .venv/.dev .venv-synapse/.ready servers  ## run every test, against real s
 	$(BIN)/pytest -q -n $(WORKERS)
 
 quick: .venv/.dev  ## run every test that needs no server
-	$(BIN)/pytest -q -n auto -m "not server"
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not server"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
