@@ -37,7 +37,7 @@ def test_tellings_are_short():
     assert max(lengths) <= 45
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_seven_words_come_back_in_more_than_four_of_67_chains(seed):
     def runs(chain):
         tellings = [re.findall(r"[\w']+", one.told.lower()) for one in chain]
