@@ -1,6 +1,7 @@
 """Whatever a player writes, wherever it goes, the document has the structure that a word gives."""
 
 import re
+from functools import lru_cache
 
 import pytest
 from hypothesis import given, settings
@@ -44,6 +45,11 @@ NOTATION = re.compile(
 )
 
 
+# Every case is compared with the same few harmless exports.
+parsed = lru_cache(Document)
+
+
+@lru_cache
 def everywhere(text, form, story):
     lines = f"{text}\n{text}\n\n{text}"
     throw = Throw("1d6", text, (3,), ((Handful((3,), "k"),),))
@@ -74,7 +80,7 @@ def everywhere(text, form, story):
 
 
 def shape(form, source):
-    elements = Document(form, source).elements
+    elements = parsed(form, source).elements
     if form == "html":
         return [(tag, attrs) for tag, attrs in elements if "roomy" not in attrs.get("class", "")]
     return [tag for tag, _ in elements]
@@ -92,8 +98,8 @@ def assert_stays_text(text, form, story):
         ]
         assert tags[0] == tags[1]
     else:
-        expected = Document(form, harmless).text.replace("Quux", tidy(text))
-        assert bare(Document(form, source).text) == bare(expected)
+        expected = parsed(form, harmless).text.replace("Quux", tidy(text))
+        assert bare(parsed(form, source).text) == bare(expected)
 
 
 def bare(text):
