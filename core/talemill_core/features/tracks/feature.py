@@ -38,7 +38,8 @@ def _row(game: Game, owner: int | None, tracks: Iterable[Track]) -> Line:
 
 
 def _summary(game: Game, now: int) -> Summary:
-    held = [pair for pair in _by_owner(game).items() if pair[1]] if game.tracks else []
+    grouped = _by_owner(game) if game.tracks else {}  # the toolbar asks often, so spare the cast
+    held = [pair for pair in grouped.items() if pair[1]]
     lines = [_row(game, *pair) for pair in held[:_OWNERS_SHOWN]]
     if len(held) > _OWNERS_SHOWN:
         lines.append(prose(f"And {len(held) - _OWNERS_SHOWN} more with tracks: `sheet NAME`"))
@@ -51,7 +52,7 @@ def _summary(game: Game, now: int) -> Summary:
         }
         for one in in_play(game)
     ]
-    mine = game.group.characters.get("") or next(iter(_by_owner(game)))
+    mine = game.group.characters.get("") or next(iter(grouped), None)
     toolbar = [_values(tracks[:3]) for owner, tracks in held if owner in (mine, None)]
     return Summary(lines, {"tracks": fields}, reminders=lines[:3], toolbar=toolbar)
 
