@@ -15,7 +15,7 @@ import msgspec
 
 import talemill_core
 from talemill_core.kernel.ledger import Ledger, Snapshot
-from talemill_core.kernel.shelf import Shelf
+from talemill_core.kernel.persistent_map import PersistentMap
 from talemill_core.text.errors import Orphaned
 from talemill_saves import codec, files, frames
 
@@ -52,15 +52,15 @@ def _seal(body: bytes) -> bytes:
     return crc32(body, _code_version()).to_bytes(4)
 
 
-def _as_dict(shelf: Shelf[Any]) -> dict[int, Any]:
-    return dict(shelf.items())
+def _as_dict(mapping: PersistentMap[Any]) -> dict[int, Any]:
+    return dict(mapping.items())
 
 
-def _as_shelf(shelf_type: Any, saved: dict[int, Any]) -> Shelf[Any]:
+def _as_mapping(mapping_type: Any, saved: dict[int, Any]) -> PersistentMap[Any]:
     if not saved:  # as most characters' notes are
-        return Shelf()
-    plain_type = GenericAlias(dict, (int, *get_args(shelf_type)))
-    return Shelf(msgspec.convert(saved, plain_type, dec_hook=_as_shelf))
+        return PersistentMap()
+    plain_type = GenericAlias(dict, (int, *get_args(mapping_type)))
+    return PersistentMap(msgspec.convert(saved, plain_type, dec_hook=_as_mapping))
 
 
 def load(path: Path, log: BinaryIO, size: int) -> tuple[Ledger, Position] | None:
@@ -68,7 +68,7 @@ def load(path: Path, log: BinaryIO, size: int) -> tuple[Ledger, Position] | None
         data = path.read_bytes()
         seal, body = data[:4], data[4:]
         if seal == _seal(body):
-            contents = msgspec.msgpack.decode(body, type=_Contents, dec_hook=_as_shelf)
+            contents = msgspec.msgpack.decode(body, type=_Contents, dec_hook=_as_mapping)
             if contents.position.holds_for(log, size):
                 entries = [codec.parse(entry) for entry in contents.entries]
                 return Ledger.restore(contents.snapshot, entries), contents.position

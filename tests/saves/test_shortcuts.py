@@ -31,7 +31,7 @@ def test_skipping_to_the_amendments_misses_none(saga, monkeypatch, seed):
         assert list(oldest_first(saga.archive, first)) == pages[first - 1 :]
 
 
-def test_the_cache_gives_back_every_shelf(saga):
+def test_the_cache_gives_back_every_mapping(saga):
     play_at_random(saga, Random(1))
     play(saga, *["roll d6"] * 130)  # so that all of that is beyond undo, and cached as state
     cache.store(saga.cache_path, saga.ledger, cache.Position())

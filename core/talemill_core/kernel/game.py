@@ -1,8 +1,8 @@
 """The state of a game: everything that undo restores, and nothing of the journal.
 
 A Game is never changed in place. Events make a new one, which shares what they left alone.
-Characters, threads and exploits are never deleted, so a key means the same thing for ever.
-What a campaign can gather without limit is on a Shelf, so that an event need not copy all of it.
+Characters, threads and exploits are never deleted, so a key means the same thing for ever. What a
+campaign can gather without limit is on a PersistentMap, so that an event need not copy all of it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,8 +13,8 @@ from msgspec import Struct, structs
 
 from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.gossip import Gossiper
+from talemill_core.kernel.persistent_map import PersistentMap
 from talemill_core.kernel.record import Record
-from talemill_core.kernel.shelf import Shelf
 from talemill_core.text.errors import Orphaned, Refusal
 
 MAX_CHAOS = 4
@@ -34,10 +34,12 @@ Kept = TypeVar("Kept", bound=State)
 
 
 @overload
-def amended(items: Shelf[Kept], key: int, **changes: Any) -> Shelf[Kept]: ...
+def amended(items: PersistentMap[Kept], key: int, **changes: Any) -> PersistentMap[Kept]: ...
 @overload
 def amended(items: dict[int, Kept], key: int, **changes: Any) -> dict[int, Kept]: ...
-def amended(items: Shelf[Kept] | dict[int, Kept], key: int, **changes: Any) -> Mapping[int, Kept]:
+def amended(
+    items: PersistentMap[Kept] | dict[int, Kept], key: int, **changes: Any
+) -> Mapping[int, Kept]:
     return items | {key: require(items, key).but(**changes)}
 
 
@@ -88,7 +90,7 @@ class Character(State, frozen=True):
     qualities: tuple[str, ...] = ()
     active: bool = True
     former_names: tuple[str, ...] = ()
-    notes: Shelf[str] = Shelf()  # by their entries' ids
+    notes: PersistentMap[str] = PersistentMap()  # by their entries' ids
     met_in: int | None = None  # a place's key
     weight: int = 1
 
@@ -142,7 +144,7 @@ class Place(State, frozen=True):
     qualities: tuple[str, ...] = ()
     active: bool = True
     former_names: tuple[str, ...] = ()
-    notes: Shelf[str] = Shelf()
+    notes: PersistentMap[str] = PersistentMap()
     roads: tuple[int, ...] = ()
     factors: tuple[str, ...] = ()
     stories: dict[int, Story] = {}  # by an exploit's key, the latest to change last
@@ -276,13 +278,15 @@ class Game(State, frozen=True):
     chaos: int = 0
     scene: Scene = Scene()
     rules: Rules = Rules()
-    cast: Shelf[Character] = Shelf()
-    threads: Shelf[Thread] = Shelf()
-    exploits: Shelf[Exploit] = Shelf()
+    cast: PersistentMap[Character] = PersistentMap()
+    threads: PersistentMap[Thread] = PersistentMap()
+    exploits: PersistentMap[Exploit] = PersistentMap()
     open_rumors: tuple[OpenRumor, ...] = ()
     patron: Patronage | None = None
     places: dict[int, Place] = {}
-    noted: Shelf[int] = Shelf()  # by a note's entry, the key of the character or place that has it
+    noted: PersistentMap[int] = (
+        PersistentMap()
+    )  # by a note's entry, the key of the character or place that has it
     here: int | None = None
     visitor: VisitorOffer | None = None
     last_visit: int = 0  # the scene at whose end the latest visitor came

@@ -21,7 +21,7 @@ from talemill_core.text.errors import Refusal
 from talemill_relay.config import Config
 from talemill_relay.config_file import ConfigError
 from talemill_relay.publishing.exporter import export
-from talemill_relay.publishing.shelf import Shelf
+from talemill_relay.publishing.page_folder import PageFolder
 from talemill_saves.follower import Stamp
 from talemill_saves.store import CampaignStore
 
@@ -64,8 +64,8 @@ class Publisher:
         self.site: Site | None = None  # None takes every page down
         self._store = store
         self._played = played
-        self._shelf = Shelf(store)
-        self._disk = ThreadPoolExecutor(1)  # the shelf's one thread
+        self._page_folder = PageFolder(store)
+        self._disk = ThreadPoolExecutor(1)  # the page folder's one thread
         self._slots = asyncio.Semaphore(_EXPORTS_AT_ONCE)
         self._pages: defaultdict[str, _Progress] = defaultdict(_Progress)
 
@@ -76,8 +76,10 @@ class Publisher:
         page = self._pages[campaign]
         page.rests_until = 0  # someone is about to read it
         try:
-            self._disk.submit(self._shelf.review, campaign, site.folder, is_played=True).result()
-            name = self._disk.submit(self._shelf.page_name, campaign).result()
+            self._disk.submit(
+                self._page_folder.review, campaign, site.folder, is_played=True
+            ).result()
+            name = self._disk.submit(self._page_folder.page_name, campaign).result()
         except OSError:
             raise Refusal(_CANT_WRITE) from None
         if page.has_failed:
@@ -88,7 +90,7 @@ class Publisher:
         async with asyncio.TaskGroup() as writers:
             while True:
                 played = set(self._played() if self.site else ())
-                for campaign in sorted(played | await self._on_disk(self._shelf.campaigns)):
+                for campaign in sorted(played | await self._on_disk(self._page_folder.campaigns)):
                     if stamp := await self._due(campaign, is_played=campaign in played):
                         writing = writers.create_task(self._write(campaign, stamp))
                         self._pages[campaign].writing = writing
@@ -98,7 +100,7 @@ class Publisher:
         """The stamp of the campaign's file, if its page should be written now."""
         page, folder = self._pages[campaign], self.site.folder if self.site else None
         try:
-            review = partial(self._shelf.review, campaign, folder, is_played=is_played)
+            review = partial(self._page_folder.review, campaign, folder, is_played=is_played)
             stamp = await self._on_disk(review)
         except Exception as error:
             self._report(campaign, error)
@@ -106,7 +108,7 @@ class Publisher:
         if page.writing:
             return None
         is_rested = time.monotonic() >= page.rests_until
-        if not self._shelf.has_story(campaign):
+        if not self._page_folder.has_story(campaign):
             return stamp if is_rested or not page.has_failed else None
         return stamp if is_rested and (page.has_failed or stamp != page.written_from) else None
 
@@ -126,7 +128,9 @@ class Publisher:
 
     async def _replace_page(self, campaign: str) -> bool:
         with ExitStack() as stack:
-            if not (drafted := await self._on_disk(partial(self._shelf.draft, campaign, stack))):
+            if not (
+                drafted := await self._on_disk(partial(self._page_folder.draft, campaign, stack))
+            ):
                 return False
             file, draft = drafted
             order = ExportOrder(story=True)
@@ -136,7 +140,7 @@ class Publisher:
                 if await self._on_disk(draft.exists):
                     raise
                 return False  # a purge came meanwhile, and took the draft down too
-            return await self._on_disk(partial(self._shelf.put, campaign, draft, covered))
+            return await self._on_disk(partial(self._page_folder.put, campaign, draft, covered))
 
     async def _on_disk(self, work: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._disk, work)

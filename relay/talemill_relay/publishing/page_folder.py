@@ -31,7 +31,7 @@ class PageRecord(msgspec.Struct, frozen=True):
     covered: Position | None = None  # None for a stand-in
 
 
-class Shelf:
+class PageFolder:
     def __init__(self, store: CampaignStore) -> None:
         self._store = store
         self._key_path = store.folder / "relay" / ".story-key"

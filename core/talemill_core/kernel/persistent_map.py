@@ -9,8 +9,8 @@ Item = TypeVar("Item")
 _ROW = 256  # keys
 
 
-class Shelf(Mapping[int, Item]):
-    """Items in the order of their keys. It is immutable, and `shelf | {key: item}` makes another.
+class PersistentMap(Mapping[int, Item]):
+    """Items in the order of their keys. It is immutable, and `mapping | {key: item}` makes another.
 
     The items stand in rows, and a change shares every row but its own. With a dict, each event
     would copy the whole cast, and a replay would take the square of its size.
@@ -46,7 +46,7 @@ class Shelf(Mapping[int, Item]):
         return sum(map(len, self._rows.values()))
 
     def __repr__(self) -> str:
-        return f"Shelf({dict(self.items())})"
+        return f"PersistentMap({dict(self.items())})"
 
     def values(self) -> "_Values[Item]":
         return _Values(self)
@@ -57,7 +57,7 @@ class Shelf(Mapping[int, Item]):
 
 # Mapping's own views look up every key, which is ten times slower, and can't be reversed.
 class _Values(ValuesView[Item], Generic[Item]):
-    _mapping: Shelf[Item]
+    _mapping: PersistentMap[Item]
 
     def __iter__(self) -> Iterator[Item]:
         return chain.from_iterable(row.values() for row in self._mapping._rows.values())
@@ -68,7 +68,7 @@ class _Values(ValuesView[Item], Generic[Item]):
 
 
 class _Items(ItemsView[int, Item], Generic[Item]):
-    _mapping: Shelf[Item]
+    _mapping: PersistentMap[Item]
 
     def __iter__(self) -> Iterator[tuple[int, Item]]:
         return chain.from_iterable(row.items() for row in self._mapping._rows.values())
