@@ -32,3 +32,9 @@ def tell(
         retelling = retell(claim, gossiper(why), setting, dice, last=mouth == len(motives) > 1)
         claim = retelling.claim
     return retelling
+
+
+def the_tune() -> Claim:
+    """The rats, after a first mouth has said that they were killed with a tune."""
+    claims = (tell(RATS, Why.DAZZLE, seed=seed).claim for seed in range(50))
+    return next(claim for claim in claims if claim.phrases[0] == "a tune that kills")

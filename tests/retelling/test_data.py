@@ -5,90 +5,129 @@ import pytest
 from talemill_core.kernel.claims import PROMISES
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.acts import acts
-from talemill_core.retelling.english import entries, is_plural
+from talemill_core.retelling.english import entries, is_plural, pattern
 from talemill_core.retelling.genres import fillers, genres
-from talemill_core.retelling.lies import (
-    GENERAL_FILES,
-    first_lies,
-    later_lies,
-    slots_needed,
-    suits_tone,
-)
 from talemill_core.retelling.nouns import noun_kinds
-from talemill_core.retelling.patrons import obstacles, offers, true_jobs
-from talemill_core.retelling.romance import is_romantic
-from talemill_core.retelling.setting import GENRES, TONES
+from talemill_core.retelling.patrons import offers, true_jobs
+from talemill_core.retelling.plots import alternatives, general_lines, plots, topics
+from talemill_core.retelling.romance import casts_from_deed, is_romantic
+from talemill_core.retelling.setting import GENRES
+from talemill_core.retelling.templates import slots_in
 from talemill_core.retelling.verbs import is_past
 
 MOTIVES = {why.name.lower() for why in Why}
-ALWAYS = {"deed", "who", "they", "them", "their", "same", "you", "affair", "thing", "asker"}
-ALWAYS |= {"exploit", "during", "through"}
-ALWAYS |= {"brag"}  # only boasts use it, and every boast has it
-ALWAYS |= set(genres()["any"].slots)
-SOMETIMES = {"did", "did_all", "do", "doing", "do_often", "doing_often", "it", "object", "being"}
-SOMETIMES |= {"single", "place", "pet", "prize", "owner", "lost", "lost_animal", "skill"}
-SOMETIMES |= {"other_did", "other_doing", "other_it", "other_place", "other_mixed"}
-TOPICS = {*acts(), *GENERAL_FILES, "grave_animal"}
-FIRST = {
-    f"{topic}.{name}": lie for topic, lies in first_lies().items() for name, lie in lies.items()
+ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
+ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
+SOMETIMES = {
+    "did",
+    "did_short",
+    "do",
+    "doing",
+    "do_often",
+    "it",
+    "object",
+    "being",
+    "single",
+    "place",
+    "pet",
 }
+SOMETIMES |= {"prize", "owner", "lost", "lost_animal", "brag", "skill"}
+SOMETIMES |= {"other_thing", "other_person"}
+GENERAL = {"reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
+GRAVE = {"loss", "loss_animal", "tragedy"}
+PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}
 
 
-def test_first_lies_use_known_topics_motives_promises_and_slots():
-    assert {topic.removeprefix("boast_") for topic in first_lies()} <= TOPICS
-    for key, lie in FIRST.items():
-        assert set(lie.why) <= MOTIVES, key
-        assert lie.promise in PROMISES, key
-        assert slots_needed(lie.lines) <= ALWAYS | SOMETIMES, key
-        assert slots_needed((lie.first,)) & {"deed", "did_all", "skill"}, key
-        assert not slots_needed((lie.phrase,)), key
+def slots_of(*lines):
+    return {slot for line in lines for slot in slots_in(line)}
 
 
-@pytest.mark.parametrize("tone", TONES)
-@pytest.mark.parametrize("topic", ["any", "grave", "boast"])
-def test_each_motive_has_a_first_lie_that_needs_nothing_from_the_deed(topic, tone):
+def by_motive(*tables):
+    return [(why, line) for one in tables for why in one for line in alternatives(one[why])]
+
+
+def every_line(plot):
+    added = by_motive(plot.first, plot.next, plot.last)
+    return (*plot.needed, *alternatives(plot.large), *(line for _, line in added))
+
+
+def is_mild(*lines):
+    return not is_romantic(lines) and not any(map(pattern("death").search, lines))
+
+
+def test_every_topic_is_one_that_a_deed_can_have():
+    assert {topic.removeprefix("boast_") for topic in topics()} <= {*acts(), *GENERAL, *GRAVE}
+    assert {act.also for act in acts().values()} <= {"", *GENERAL}
+
+
+def test_plots_use_known_motives_promises_and_slots():
+    for key, plot in PLOTS.items():
+        assert set(plot.first) <= set(plot.next) == set(plot.last) == MOTIVES, key
+        assert plot.promise in PROMISES, key
+        assert set(plot.genres) <= set(GENRES), key
+        assert slots_of(*every_line(plot)) <= ALWAYS | SOMETIMES, key
+        assert all(line.startswith("{deed}") for _, line in by_motive(plot.first)), key
+
+
+def test_a_telling_gives_its_deed_only_as_a_clause_with_a_subject():
+    for key, plot in PLOTS.items():
+        assert not slots_of(*alternatives(plot.short), *alternatives(plot.large)) & {
+            "do",
+            "doing",
+        }, key
+
+
+def test_only_a_mouth_that_was_put_up_to_it_names_an_asker():
+    for key, plot in PLOTS.items():
+        asked = {
+            line for why, line in by_motive(plot.first, plot.next, plot.last) if why == "asked"
+        }
+        assert "asker" not in slots_of(*set(every_line(plot)) - asked), key
+
+
+def test_only_a_tie_is_romantic_and_it_casts_nobody_from_the_deed():
+    for key, plot in PLOTS.items():
+        check = casts_from_deed if plot.promise == "tie" else is_romantic
+        assert not check(every_line(plot)), key
+
+
+def test_grave_plots_are_sober():
+    grave = [plot for topic in GRAVE for plot in plots(topic).values()]
+    assert not any(plot.joke or plot.promise == "tie" for plot in grave)
+
+
+@pytest.mark.parametrize("topic", ["aftermath", "tragedy", "boast"])
+def test_each_motive_can_start_a_plot_for_any_deed_in_any_tone(topic):
     usable = [
-        lie
-        for lie in first_lies()[topic].values()
-        if slots_needed(lie.lines) <= ALWAYS
-        and suits_tone(lie.lines, lie.joke, tone, topic == "grave")
-        and lie.promise != "tie"
-        and not is_romantic(lie.lines)
+        plot
+        for plot in plots(topic).values()
+        if slots_of(*plot.needed) <= {*ALWAYS, "brag"}
+        if not (plot.joke or plot.dark) and plot.genres == GENRES
+        if plot.promise != "tie" and is_mild(*plot.needed)
     ]
-    assert {why for lie in usable for why in lie.why} == MOTIVES
+    assert {why for plot in usable for why in plot.first} == MOTIVES
 
 
-@pytest.mark.parametrize("topic", [*PROMISES, "grave", "any"])
+@pytest.mark.parametrize("grave", [False, True])
 @pytest.mark.parametrize("final", [False, True])
-def test_each_motive_has_a_later_line_that_suits_any_story(topic, final):
-    assert set(later_lies(topic)) == MOTIVES
-    for why, table in later_lies(topic).items():
-        lines = table.lines(final)
-        assert all(slots_needed((line,)) <= ALWAYS for line, _ in lines), why
-        assert any(
-            suits_tone((line,), joke, "gentle", grave=True)
-            and (topic == "tie" or not is_romantic((line,)))
-            for line, joke in lines
-        ), why
-
-
-def test_there_is_an_obstacle_for_each_promise():
-    assert set(obstacles()) == set(PROMISES)
+def test_each_motive_has_a_later_line_that_suits_any_story(grave, final):
+    for why in MOTIVES:
+        lines = general_lines(grave).later(why, final)
+        assert slots_of(*lines) <= ALWAYS, why
+        assert any(map(is_mild, lines)), why
 
 
 def test_every_table_of_offers_can_serve_a_gentle_grave_story():
     assert set(PROMISES) < set(offers())
     for name, table in offers().items():
-        plain = [job for job in table.jobs if slots_needed((job.job, job.way_out)) <= ALWAYS]
-        assert any(suits_tone((job.job, job.way_out), job.joke, "gentle", True) for job in plain), (
-            name
-        )
-        assert any(suits_tone((stake,), False, "gentle", True) for stake in table.stakes), name
+        plain = [job for job in table.jobs if slots_of(job.job, job.way_out) <= ALWAYS]
+        assert any(is_mild(job.job, job.way_out) and not job.joke for job in plain), name
+        assert any(map(is_mild, table.stakes)), name
 
 
 def test_true_jobs_are_for_known_acts():
     assert set(true_jobs()) <= set(acts())
-    assert all(slots_needed((j.job, j.way_out)) <= ALWAYS | SOMETIMES for j in true_jobs().values())
+    assert all(slots_of(j.job, j.way_out) <= ALWAYS | SOMETIMES for j in true_jobs().values())
 
 
 def test_acts_have_past_verbs_and_known_objects():

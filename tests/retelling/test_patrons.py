@@ -7,16 +7,14 @@ from msgspec.structs import replace
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.patrons import draw_patron
-from tests.retelling.support import CASES, FANTASY, RATS, tell
+from tests.retelling.support import CASES, FANTASY, RATS, tell, the_tune
 
 
 def test_the_patron_wants_what_the_lie_promises():
-    claims = (tell(RATS, Why.DAZZLE, seed=seed).claim for seed in range(50))
-    tune = next(claim for claim in claims if claim.phrases[0] == "a tune that kills")
-    patron = draw_patron(tune, FANTASY, Random(0))
-    assert patron.demand.startswith(f"{patron.name} wants you to play the tune at ")
+    patron = draw_patron(the_tune(), FANTASY, Random(0))
+    assert patron.demand.startswith(f"{patron.name} wants you to whistle the tune at ")
     assert patron.lie == "a tune that kills"
-    assert patron.catch.endswith(f"“{RATS}”")
+    assert patron.catch == f"There is no deadly tune. All that really happened is this: “{RATS}”."
     assert "the tune" in patron.thread
     assert patron.title
 
@@ -49,9 +47,17 @@ def test_an_npc_of_rank_may_be_the_patron_unless_they_are_in_the_story():
     assert known("robbed Baron Aldric") == set()
 
 
-def test_the_catch_denies_the_lie_as_it_is_now_told():
+def test_a_second_patron_s_catch_denies_the_lie_as_it_is_now_told():
     for seed in range(20):
-        told = tell(RATS, Why.DAZZLE, Why.RIVALRY, seed=seed)
-        catch = draw_patron(told.claim, FANTASY, Random(seed)).catch
+        told = tell("stole a cow", Why.DAZZLE, Why.RIVALRY, seed=seed)
+        first = draw_patron(told.claim, FANTASY, Random(seed))
+        catch = draw_patron(told.claim, FANTASY, Random(seed), avoid=[first.demand]).catch
         denied = catch.removeprefix("It is not true that ").partition(". ")[0]
         assert denied.lower() in told.told.lower()
+
+
+def test_a_patron_speaks_to_the_doer():
+    claims = (tell("Grom buried his brother", why).claim for why in Why)
+    demands = " ".join(draw_patron(claim, FANTASY, Random(0)).demand for claim in claims)
+    assert "your brother" in demands
+    assert "Grom's brother" not in demands

@@ -13,8 +13,8 @@ from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.corrections import describe_deed
 from talemill_core.retelling.english import pattern
-from talemill_core.retelling.lies import first_lie
 from talemill_core.retelling.patrons import draw_patron
+from talemill_core.retelling.plots import plot_of
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import TONES
 from talemill_core.retelling.tellings import retell
@@ -89,7 +89,7 @@ def test_every_motive_has_a_lie_in_every_tone(text, boast, tone):
     for why in Why:
         first = retell(claim, gossiper(why), setting, Random(0)).claim
         if tone == "grim" or claim.deed.grave:
-            assert not first_lie(first.lies[0].key).joke
+            assert not plot_of(first.lies[0].key).joke
         assert draw_patron(first, setting, Random(0)).lie == first.phrases[0]
 
 

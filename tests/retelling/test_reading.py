@@ -54,6 +54,17 @@ def test_a_deed_is_read_in_parts():
         ("Wren rams it and we limp home", "Wren rammed it and the party limped home"),
         ("KILLED THE DRAGON 🐉", "the party killed the dragon"),
         ("bar fight at the Goat", "you know about the bar fight at the Goat"),
+        ("chased off by geese", "the party was chased off by geese"),
+        ("goblin camp wiped out", "the goblin camp was wiped out"),
+        ("car chase, wrecked 3 cars", "after the car chase, the party wrecked 3 cars"),
+        ("Wren jury-rigs the pump", "Wren jury-rigged the pump"),
+        ("big fight, two guards hurt", "you know about the big fight, with two guards hurt"),
+        ("bar fight, bell got cracked", "you know about the bar fight, when the bell got cracked"),
+        ("Wren woos the guard and pockets the key", "Wren wooed the guard and pocketed the key"),
+        ("Wren jailbreaks the door", "Wren jailbroke the door"),
+        ("botched stakeout, wrong house", "the party botched the stakeout"),
+        ("Wren tries to sing, rolls a 2", "Wren tried to sing"),
+        ("swore, banned from the inn", "the party swore and got banned from the inn"),
         ("Did we kill the king?", "the story goes: ‘Did we kill the king?’"),
     ],
 )
@@ -78,7 +89,7 @@ def test_a_lone_player_character_is_the_doer():
         ("almost stole the bell", ACTION, "fail"),
         ("the bridge collapsed", EVENT, ""),
         ("The great cheese incident", TITLE, ""),
-        ("3 goblins killed, 1 captured", QUOTED, ""),
+        ("wedding crashed, cake stolen", QUOTED, ""),
         ("", QUOTED, ""),
     ],
 )
@@ -94,19 +105,72 @@ def test_only_a_boast_keeps_its_present_tense():
 
 def test_the_act_comes_in_each_form_that_a_lie_needs():
     found = slots("punched a horse at the fair")
-    assert [found[slot] for slot in ("did", "do", "doing", "do_often", "affair")] == [
-        "punched a horse",
-        "punch a horse",
-        "punching a horse",
+    assert [found[slot] for slot in ("did", "do", "doing", "do_often")] == [
+        "punched a horse at the fair",
+        "punch a horse at the fair",
+        "punching a horse at the fair",
         "punch horses",
-        "the horse incident",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "did"),
+    [
+        ("accidentally flooded the cellar", "flooded the cellar"),
+        ("traded our only horse for beans", "traded their only horse for beans"),
+        ("let the old bandit chief go in exchange for a map", "let the old bandit chief go"),
+        ("killed the wyvern but lost a shield", "killed the wyvern"),
+        ("cheated at poker and got caught", "cheated at poker and got caught"),
+        ("tried to hide, set off the alarm", "tried to hide and set off the alarm"),
+        ("executed a deserter who turned out to be the marshal's son", "executed a deserter"),
+        ("extorted Vane with tapes that were blank", "extorted Vane with tapes that were blank"),
+    ],
+)
+def test_a_later_mouth_keeps_what_the_deed_can_t_do_without(text, did):
+    assert slots(text)["did"] == did
+
+
+@pytest.mark.parametrize(
+    ("text", "affair"),
+    [
+        ("traded the abbot's mule for a map", "that business with the abbot's mule"),
+        ("Wren traded her shadow for a song", "that business with Wren's shadow"),
+        ("tried to forge a will", "that business with the will"),
+        ("the bridge collapsed", "that business with the bridge"),
+        ("drained Carrow", "that business at Carrow"),
+        ("a night in the stocks", "the night in the stocks"),
+        ("arrived too late at Carrow", "the tragedy at Carrow"),
+        ("村を救った", "that whole business"),
+    ],
+)
+def test_any_deed_can_be_mentioned_in_passing(text, affair):
+    assert slots(text)["affair"] == affair
+
+
+def test_a_deed_is_told_in_short_only_if_nothing_must_be_cut():
+    assert (
+        slots("broke the siege, lost the banner")["did_short"]
+        == "broke the siege and lost the banner"
+    )
+    assert "did_short" not in slots("dressed as a bishop and freed six prisoners from the gallows")
+
+
+@pytest.mark.parametrize(
+    ("text", "they"),
+    [("Wren buried her brother", "she"), ("Wren marooned Vane and kept his parrot", "Wren")],
+)
+def test_a_pronoun_is_used_only_if_the_deed_shows_it(text, they):
+    assert slots(text)["they"] == they
 
 
 @pytest.mark.parametrize(
     ("text", "lost"),
     [
         ("Tilda died holding the bridge", "Tilda"),
+        ("sat with Hagar until he died", "Hagar"),
+        ("carried Hagar's body home", "Hagar"),
+        ("couldn't cure Hagar and she died at dawn", "Hagar"),
+        ("nursed a dying shepherd", "the shepherd"),
         ("we lost Grom in the mines", "Grom"),
         ("Buried Hagar under the oak", "Hagar"),
         ("couldn't save the miners", None),

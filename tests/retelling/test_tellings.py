@@ -1,5 +1,6 @@
 """What one mouth does to a claim."""
 
+import re
 from random import Random
 
 import msgspec
@@ -11,42 +12,54 @@ from talemill_core.kernel.gossip import Who, Why
 from talemill_core.retelling.corrections import correct_deed
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.patrons import draw_patron
+from talemill_core.retelling.plots import plot_of
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.tellings import retell
 from tests.retelling.sample import spread
-from tests.retelling.support import FANTASY, RATS, gossiper, tell
+from tests.retelling.support import FANTASY, RATS, gossiper, tell, the_tune
+
+
+def test_an_act_s_own_plots_come_before_general_ones():
+    keys = {tell(RATS, Why.DAZZLE, seed=seed).claim.lies[0].key for seed in range(30)}
+    assert {key.partition(".")[0] for key in keys} == {"slay"}
 
 
 @pytest.mark.parametrize(
-    ("why", "promises"),
+    ("text", "topics"),
     [
-        (Why.MONEY, {"loot"}),
-        (Why.DAZZLE, {"power"}),
-        (Why.SMEAR, {"guilt", "sham"}),
-        (Why.RIVALRY, {"credit"}),
-        (Why.POLITICS, {"sponsor"}),
-        (Why.PERSONAL, {"tie", "credit", "loot"}),
+        ("burned the mill by accident", {"mishap", "aftermath"}),
+        ("Grom buried his brother", {"loss"}),
+        ("Grom had to put down his horse", {"loss_animal"}),
+        ("couldn't save the miners", {"tragedy"}),
+        ("the bridge collapsed", {"aftermath"}),
+        ("read the book aloud", {"reason", "aftermath"}),
     ],
 )
-def test_the_first_motive_fixes_the_promise(why, promises):
-    assert {tell(RATS, why, seed=seed).claim.promise for seed in range(30)} <= promises
+def test_a_plot_suits_the_mood_of_its_deed(text, topics):
+    keys = {tell(text, why, seed=seed).claim.lies[0].key for why in Why for seed in range(3)}
+    assert {key.partition(".")[0] for key in keys} == topics
 
 
 def test_later_mouths_keep_the_first_lie_and_add_one_fact():
     first = tell(RATS, Why.DAZZLE).claim
     for why in Why:
         later = retell(first, gossiper(why), FANTASY, Random(1))
-        assert later.claim.promise == "power"
+        assert later.claim.promise == first.promise
         assert later.claim.phrases[0] == first.phrases[0]
         assert later.changed.startswith(later.claim.lies[1].question)
 
 
-def test_the_last_mouth_tells_the_large_form():
-    claims = (tell(RATS, Why.DAZZLE, seed=seed).claim for seed in range(50))
-    tune = next(claim for claim in claims if claim.phrases[0] == "a tune that kills")
-    told = retell(tune, gossiper(Why.SMEAR), FANTASY, Random(0), last=True).told
-    assert "knows a tune that kills whoever hears it" in told
+def test_a_later_mouth_adds_what_the_plot_has_for_its_motive():
+    told = retell(the_tune(), gossiper(Why.DAZZLE), FANTASY, Random(0)).told
+    assert told.endswith("just by whistling a tune. The second verse knocked down a forest.")
+
+
+def test_the_last_mouth_tells_the_large_form_and_the_story_never_shrinks():
+    last = retell(the_tune(), gossiper(Why.SMEAR), FANTASY, Random(0), last=True)
+    assert last.told.endswith("nobody has seen Pell since.")
+    again = retell(last.claim, gossiper(Why.MONEY), FANTASY, Random(0))
+    assert "a tune that slays anyone who hears it. Two armies are bidding" in again.told
 
 
 def test_a_later_telling_is_two_sentences():
@@ -56,11 +69,11 @@ def test_a_later_telling_is_two_sentences():
             assert told.count(". ") <= 2  # a teller may open with a sentence
 
 
-def test_later_mouths_bring_in_one_person_at_most():
+def test_a_story_keeps_its_cast_from_mouth_to_mouth():
     for seed in range(20):
         chain = spread(read_deed(RATS, FANTASY), FANTASY, Random(seed), mouths=8)
-        later = [lie for _, one in chain for lie in one.claim.lies[1:]]
-        assert len({name for lie in later for _, name in lie.details}) <= 1
+        cast = {pair for _, one in chain for lie in one.claim.lies for pair in lie.details}
+        assert len(cast) == len(dict(cast)) == len({name for _, name in cast} | {"thing"}) - 1
 
 
 def test_a_denial_is_never_dropped():
@@ -94,8 +107,7 @@ def test_later_tellings_keep_the_deed_s_own_words():
     for why in Why:
         for seed in range(10):
             told = tell("ran from a goose", why, Why.FAITH, seed=seed).told
-            assert "incident" not in told
-            assert "the whole business" not in told
+            assert "goose" in told
 
 
 @pytest.mark.parametrize(
@@ -109,7 +121,7 @@ def test_whoever_was_lost_is_named_through_the_mourner(text, lost):
     chains = [spread(read_deed(text, FANTASY), FANTASY, Random(seed)) for seed in range(20)]
     later = " ".join(one.told for chain in chains for _, one in chain[1:])
     assert lost in later
-    assert lost.replace("Grom's", "his") not in later
+    assert not re.search(r"Grom [^.]*Grom's", later)
 
 
 def test_a_hyphenated_name_is_mourned_whole():
@@ -145,23 +157,46 @@ def test_a_dazzler_takes_a_noun_up_its_ladder():
 
 
 def test_the_instigator_is_written_in():
-    assert all("the priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
+    assert all("a priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
 
 
 def test_a_muddle_borrows_from_another_exploit():
-    setting = replace(FANTASY, other_deeds=(read_deed("stole a bell", FANTASY),))
-    assert any(
-        "bell" in tell("sold a hat", Why.MUDDLED, setting=setting, seed=s).told for s in range(30)
+    setting = replace(
+        FANTASY,
+        other_deeds=(read_deed("stole a bell", FANTASY), read_deed("fooled the mayor", FANTASY)),
     )
+    claim = tell("waved a hat", Why.MONEY, setting=setting).claim
+    told = retell(claim, gossiper(Why.MUDDLED), setting, Random(0)).told
+    assert "the bell" in told or "the mayor" in told
+
+
+def test_a_lie_about_the_means_never_contradicts_the_deed():
+    claims = (tell("killed the rats with a ladle", Why.DAZZLE, seed=s).claim for s in range(30))
+    assert "the means" not in {claim.lies[0].question for claim in claims}
+
+
+def test_a_plot_keeps_to_its_genres_and_a_dark_one_out_of_gentle_campaigns():
+    setting = replace(FANTASY, genre="pirates", tone="gentle")
+    claims = (
+        tell("rang a bell", why, setting=setting, seed=s).claim for why in Why for s in (0, 1)
+    )
+    plots = [plot_of(claim.lies[0].key) for claim in claims]
+    assert all("pirates" in plot.genres and not plot.dark for plot in plots)
+
+
+def test_a_party_with_no_names_is_spoken_of_fondly_all_the_same():
+    for seed in range(40):
+        told = tell("rang a bell", Why.MONEY, Why.PERSONAL, setting=Setting(), seed=seed).told
+        assert not re.search(r"(?i)\b(dear|poor|brave|friend|wretch|snake|rat) the\b", told)
 
 
 def test_wordings_already_offered_are_avoided():
     claim, offered = tell(RATS, Why.MONEY).claim, []
-    for seed in range(5):
+    for seed in range(4):
         offered.append(
             retell(claim, gossiper(Why.FAITH), FANTASY, Random(seed), avoid=offered).told
         )
-    assert len({told.rpartition(". ")[2] for told in offered}) == 5
+    assert len({told.rpartition(". ")[2] for told in offered}) == 4
 
 
 def test_braces_in_a_deed_are_not_slots():
@@ -189,12 +224,9 @@ def test_a_boast_can_tell_rumpelstiltskin():
     mill = Setting("fantasy", pcs=("Miller",))
     text = "My daughter spins very fine thread"
     third = tell(text, Why.DAZZLE, Why.MONEY, Why.FAITH, setting=mill, boast=True)
-    assert "Miller's daughter has the gift of spinning straw into gold" in third.told
+    assert "straw into gold" in third.told
     patron = draw_patron(third.claim, mill, Random(0))
-    assert patron.demand.endswith(
-        "Miller's daughter to spin a roomful of straw into gold by morning."
-    )
-    assert "learn his name" in patron.way_out
+    assert "Miller's daughter to spin a roomful of straw into gold by morning" in patron.demand
 
 
 def test_a_genre_changes_a_teller_s_guise_and_no_roll():

@@ -90,10 +90,9 @@ def _is_unlisted_verb(subject: Sentence, word: Word, after: Word) -> bool:
         "prepositions", "joiners", "subordinators", "determiners", "particles", "denials"
     )
     if (
-        not word.key.isalpha()
+        not word.key.replace("-", "").isalpha()
         or len(word.key) < 3
         or word.key in closed
-        or word.key in nouns()
         or is_adverb(word)
     ):
         return False
@@ -102,7 +101,10 @@ def _is_unlisted_verb(subject: Sentence, word: Word, after: Word) -> bool:
         return True
     governs = not word.mark and after.key in ("the", "a", "an", "our", "his", "her", "their")
     named = doer is not None and doer.is_name and not doer.owns and not doer.mark
-    return word.key.endswith("s") and (named or (governs and not word.is_proper))
+    governs = governs and not word.is_proper
+    return word.key.endswith("s") and (
+        named and governs if word.key in nouns() else named or governs
+    )
 
 
 def starts_predicate(sentence: Sentence, index: int) -> bool:
@@ -125,7 +127,10 @@ def end_of_clause(sentence: Sentence, start: int) -> int:
     """Where the clause ends whose verb comes just before `start`."""
     for index in range(start, len(sentence)):
         word, before = sentence[index], sentence[index - 1]
-        if before.mark or word.text[0] in "(-–—" or word.key in words("clause_openers"):
+        opens = word.key in words("clause_openers") and not (
+            word.key == "only" and expects_noun(before)
+        )
+        if before.mark or word.text[0] in "(-–—" or opens:
             return index
         if word.key in words("joiners") and (
             starts_clause(sentence, index + 1) or word_at(sentence, index + 1).key in _SEQUELS

@@ -5,56 +5,72 @@ import re
 from msgspec.structs import replace
 
 from talemill_core.kernel.claims import Deed
-from talemill_core.retelling.clauses import end_of_clause, is_adverb, starts_predicate
+from talemill_core.retelling.clauses import end_of_clause, expects_noun, is_adverb, starts_predicate
 from talemill_core.retelling.english import joined, pattern, plural, word_count, words
 from talemill_core.retelling.nouns import nouns, split_count
 from talemill_core.retelling.sentence import Word, split_words
 from talemill_core.retelling.verbs import base_of, gerund_of, is_past, verbs
 
-_SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 5, 9, 12  # in words
+_SHORT_CLAUSE, _LONGEST_CLAUSE, _LONGEST_PREDICATE = 8, 9, 12  # in words
 _LEADS_TO_CLAUSE = re.compile(" (that|what|how|where|who|why|if) ")
 _TELLING_ADVERBS = frozenset({"never", "nearly", "almost"})  # without these it is another deed
-_OUTCOME = re.compile(",? (but|and(?= (?:found|lost|failed|broke|missed|sank|got)\\b)) ")
+_CLAUSE_BREAK = re.compile("[,.;] | and | but ")
+_LEFT_HANGING = re.compile(r"\b(disguised|dressed|armed|out|up|still|in (exchange|return|front))$")
+_FIXED = re.compile(" ?(on fire|on purpose|in half|in time|at a time)")
+_DENIED = re.compile("^(could|did)(n't| not) ")
+# A lie may say that it was no accident, and the other words belong with a later clause.
+_IDLE = re.compile(r"accidentally | ?\bby (accident|mistake)| ?\b(even|now|again|anyway)$")
 _PURPOSE = re.compile(r" ?\bto (check|see|learn|ask|prove|show|find out|make sure)$")
 
 
 def act_slots(deed: Deed) -> dict[str, str]:
-    """`did_all` is everything that the doer did, and the others are the first act alone."""
-    clause = joined(deed.act, deed.object, deed.tail)
-    whole = clause + deed.rest if shares_subject(deed.rest) else ""
+    """The first act alone, without the details that it can spare."""
+    deed = replace(deed, act=_IDLE.sub("", deed.act), tail=_IDLE.sub("", deed.tail).strip())
     if _LEADS_TO_CLAUSE.match(deed.rest) and (purpose := _PURPOSE.search(deed.tail)):
         deed = replace(deed, tail=deed.tail[: purpose.start()], rest="")
-    brief = joined(deed.act, deed.object, _needed_tail(deed, _SHORT_CLAUSE))
-    describes = deed.kind and deed.rest.startswith((" who had ", " who was ", " who were "))
-    unfinished = _LEADS_TO_CLAUSE.match(deed.rest) and word_count(deed.tail) < 2 and not describes
-    if (
-        unfinished
-        or _length(deed, brief) > _LONGEST_CLAUSE
-        or (brief == deed.act and not deed.kind)
-    ):
-        brief = ""
-    if outcome := _OUTCOME.match(deed.rest):
-        return _with_outcome(brief, outcome[1], deed.rest[outcome.end() :]) if whole else {}
-    habit = _habitual(deed) if brief else ""
-    return {
-        "act": deed.act if habit else "",
-        "did_all": whole if word_count(whole) <= _LONGEST_PREDICATE else "",
-        "did": brief,
-        "doing": _inflected(brief, gerund=True),
-        "do": _inflected(brief, gerund=False),
-        "doing_often": _inflected(habit, gerund=True),
-        "do_often": _inflected(habit, gerund=False),
-    }
+    brief = _first_act(deed)
+    did, doing, do = brief, _inflected(brief, gerund=True), _inflected(brief, gerund=False)
+    if outcome := _outcome(deed):
+        did, doing = _with_outcome(brief, *outcome)
+        do = ""
+    habit = _inflected(_habitual(deed), gerund=False) if do else ""
+    # Only a deed that is short as it stands, since a cut may lose its point.
+    whole = joined(deed.act, deed.object, deed.tail) + deed.rest
+    short = whole if _length(deed, whole) <= _SHORT_CLAUSE and shares_subject(deed.rest) else ""
+    return {"did": did, "did_short": short, "doing": doing, "do": do, "do_often": habit}
 
 
-def _with_outcome(brief: str, link: str, outcome: str) -> dict[str, str]:
-    """In "promised to write but forgot", the first act alone would be another deed."""
-    if not brief or not outcome or word_count(f"{brief} {outcome}") >= _LONGEST_PREDICATE:
-        return {}
-    doings = [_inflected(clause, gerund=True) for clause in (brief, outcome)]
-    if not all(doings) or sum(map(is_past, outcome.split())) > 1:
-        return {}
-    return {"doing": f" {link} ".join(doings)}
+def _first_act(deed: Deed) -> str:
+    """Empty if it can't be told briefly."""
+    brief = joined(deed.act, deed.object, _needed_tail(deed, _LONGEST_CLAUSE))
+    clause = _CLAUSE_BREAK.split(deed.rest)[0] if brief.endswith(deed.tail) else ""
+    describes = deed.object and clause.startswith(" who ") and not deed.object.startswith("the ")
+    needed = word_count(deed.tail) < 2 and not describes
+    fits = _length(deed, brief + clause) <= _LONGEST_CLAUSE
+    if " " not in brief or (_LEADS_TO_CLAUSE.match(clause) and (needed or fits)):
+        brief += clause
+    return brief if _length(deed, brief) <= _LONGEST_PREDICATE else ""
+
+
+def _outcome(deed: Deed) -> tuple[str, str] | None:
+    """The last two words of "promised to write but forgot", which make it another deed."""
+    rest, attempt = deed.rest, deed.act in ("tried", "attempted")
+    turn = pattern("letdown").search(rest.lower())
+    turn = turn or re.match(" (and|but) " if attempt else " and found it ", rest)
+    link, _, outcome = rest[turn.start() :].strip().partition(" ") if turn else ("", "", "")
+    if link in ("and", "but") and starts_predicate(split_words(outcome), 0):
+        return link, _CLAUSE_BREAK.split(outcome)[0]
+    return None
+
+
+def _with_outcome(brief: str, link: str, outcome: str) -> tuple[str, str]:
+    """What was done, and its -ing form. Where both acts are too long, the outcome is the story."""
+    fits = brief and word_count(f"{brief} {outcome}") < _LONGEST_PREDICATE
+    if not fits and not 2 < word_count(outcome) <= _LONGEST_CLAUSE:
+        return "", ""
+    clauses = (brief, outcome) if fits else (outcome,)
+    doings = [_inflected(clause, gerund=True) for clause in clauses]
+    return f" {link} ".join(clauses), f" {link} ".join(doings) if all(doings) else ""
 
 
 def habit_slots(deed: Deed) -> dict[str, str]:
@@ -98,14 +114,14 @@ def _habitual(deed: Deed) -> str:
 
 def _needed_tail(deed: Deed, most: int) -> str:
     """True details fall away first, where the clause can stand without them."""
-    tail = re.sub(r" ?\b(again|twice|anyway|overnight|all (night|day))$", "", deed.tail)
+    tail = deed.tail
     complete = deed.object and words("needs_tail").isdisjoint(deed.act.split())
-    aside = pattern("setting" if complete else "aside")
     while _length(deed, joined(deed.act, deed.object, tail)) > most:
-        cuts = [match.start() for match in aside.finditer(tail) if _is_aside(tail, match)]
+        found = (match for match in pattern("aside").finditer(tail) if _is_aside(tail, match))
+        cuts = [match.start() for match in found if match.start() or complete]
         if not cuts:
             break
-        tail = re.sub(r"\b(disguised|dressed|armed|out|up)$", "", tail[: cuts[-1]]).strip()
+        tail = _LEFT_HANGING.sub("", tail[: cuts[-1]]).strip()
     return tail
 
 
@@ -113,13 +129,16 @@ def _is_aside(tail: str, match: re.Match[str]) -> bool:
     """A phrase is needed if a verb comes before it, as in "into moving | in the spring"."""
     before = tail[: match.start()].rpartition(" ")[2]
     after = tail[match.end() :].partition(" ")[0]
-    if match[0].strip() == "to" and after not in verbs().past:
-        return False
-    return not (before in verbs().past or before in verbs().by_gerund or after == "fire")
+    if match[0].strip() == "to" and (
+        after in nouns() or expects_noun(Word(after)) or after.istitle()
+    ):
+        return after in verbs().past
+    verbal = before in verbs().past or before.endswith("ing")
+    return not (verbal or _FIXED.match(tail, match.start()))
 
 
 def _inflected(clause: str, gerund: bool) -> str:
-    parts = clause.split()
+    parts = _DENIED.sub("failed to ", clause).split()
     for index, part in enumerate(parts):
         if is_past(part):
             form = gerund_of(part) if gerund else base_of(part)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from talemill_core.kernel.claims import ACTION, EVENT, QUOTED, TITLE, Deed
+from talemill_core.kernel.claims import ACTION, EVENT, TITLE, Deed
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
 from talemill_core.retelling.english import (
     is_plural,
@@ -14,13 +14,12 @@ from talemill_core.retelling.english import (
     words,
 )
 from talemill_core.retelling.genres import party_of
-from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, nouns
+from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, split_count
 from talemill_core.retelling.sentence import name_forms, split_words, text_of, word_at
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import is_past
 
-NO_LABEL = "the whole business"
-_LONGEST_PHRASE = 6  # in words
+_LONGEST_PHRASE, _LONGEST_TOPIC = 6, 4  # in words
 _PRIZES = frozenset({"treasure", "thing", "paper"})
 _OWNER = re.compile(r"((?:[A-Z]\w+\.? )*[A-Z]\w+|the \w+)['’]s ")
 _WHOSE = re.compile("^(his|her|their) (own )?")
@@ -29,7 +28,9 @@ _ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
 
 def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     """The object, its owner and its place, and any animal or keepsake that the deed involves."""
-    it = definite(deed.object) if word_count(deed.object) <= _LONGEST_PHRASE else ""
+    # In "sold the baron a mule", the first object is not what was sold.
+    has_two = deed.tail.partition(" ")[0] in words("determiners")
+    it = definite(deed.object) if word_count(deed.object) <= _LONGEST_PHRASE and not has_two else ""
     ours, npcs = (*name_forms(setting.pcs), party_of(setting.genre)), name_forms(setting.npcs)
     kinds = frozenset({"person"}) if it in npcs else kinds_of(it)
     concrete = (deed.kind or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
@@ -50,7 +51,7 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
 def _details(predicate: str) -> dict[str, str]:
     """In "marooned Vane and kept his parrot", the parrot is the story."""
     details = {}
-    for phrase in _phrases_in(predicate, objects_only=True):
+    for phrase in _objects_in(predicate):
         kinds = kinds_of(phrase)
         slot = "pet" if kinds == {"pet"} else "prize" if kinds and kinds <= _PRIZES else ""
         if slot and not is_plural(phrase):
@@ -58,13 +59,11 @@ def _details(predicate: str) -> dict[str, str]:
     return details
 
 
-def _phrases_in(text: str, objects_only: bool = False) -> Iterator[str]:
-    """Each noun phrase that starts with an article, as it would be mentioned again."""
+def _objects_in(text: str) -> Iterator[str]:
+    """Each object that starts with an article, as it would be mentioned again."""
     sentence = split_words(text)[:24]
     for start, word in enumerate(sentence):
-        if word.key in _ARTICLES and (
-            is_past(word_at(sentence, start - 1).key) or not objects_only
-        ):
+        if word.key in _ARTICLES and is_past(word_at(sentence, start - 1).key):
             end = end_of_phrase(sentence, start, end_of_clause(sentence, start + 1))
             yield definite(joined(word.key, text_of(sentence[start + 1 : end])).rstrip(",.;:!"))
 
@@ -72,50 +71,45 @@ def _phrases_in(text: str, objects_only: bool = False) -> Iterator[str]:
 def lost_slots(deed: Deed, sentence: str) -> dict[str, str]:
     """The person or the animal who died or was left behind, if the deed says so plainly."""
     for match in pattern("lost").finditer(sentence):
-        lost = match["before"] or match["after"]
+        lost = match["before"] or match["after"] or match["mourned"] or f"the {match['dying']}"
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
-            if deed.form == ACTION and word_count(deed.doer) <= 2:
-                lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
+            between = sentence[: match.start()].partition(deed.doer)[2]
+            ours = deed.form == ACTION and word_count(deed.doer) <= 2 and between == between.lower()
+            if _WHOSE.match(lost):
+                lost = f"{possessive(deed.doer) if ours else 'the'} {_WHOSE.sub('', lost)}"
             return {"lost_animal" if "pet" in kinds else "lost": definite(lost)}
     return {}
 
 
-def affair_of(deed: Deed, slots: Mapping[str, str]) -> str:
+def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
-    if deed.form == TITLE:
-        title = split_words(deed.object)
-        end = len(title) if len(title) <= _LONGEST_PHRASE else end_of_phrase(title, 0, len(title))
-        head = text_of(title[:end])
-        if 0 < word_count(head) <= _LONGEST_PHRASE and not is_plural(head):
-            return re.sub("^an? ", "the ", head)
+    place = slots.get("place")
     if deed.grave:
-        lost = slots.get("lost") or slots.get("lost_animal")
-        return f"the loss of {lost}" if lost else "the tragedy"
-    if deed.form == QUOTED:
-        return NO_LABEL
-    told = slots["deed"].removeprefix(deed.doer) if deed.form == ACTION else deed.truth
-    doer = deed.doer if deed.form == EVENT else ""
-    names = re.findall(r"(?<=[a-z] )(?:[A-Z][a-z]+ ?)+", told)
-    others = _phrases_in(told)
-    for phrase in (slots.get("it", ""), slots.get("place", ""), *others, deed.object, doer, *names):
-        if label := _label(phrase):
-            return f"the {label} incident"
-    return NO_LABEL
+        return f"the tragedy at {place}" if place else "that tragedy"
+    if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
+        return deed.object
+    texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))
+    for topic in (topic for text in texts for topic in _topics(text, deed, setting)):
+        owner = "the" if deed.doer.startswith("one of ") else possessive(deed.doer)
+        return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
+    place = place or next((name for name in setting.places if name in texts[1]), "")
+    return f"that business at {place}" if place else "that whole business"
 
 
-def _label(phrase: str) -> str:
-    """A word or two that can stand before "incident"."""
-    closed = words("determiners", "adjectives", "titles", "prepositions")
-    *before, head = re.split(r"['’]s? ", phrase.partition(" of ")[0])[-1].split() or [""]
-    unfit = words("groups", "pronouns", "reflexives", "abstractions", "determiners")
-    if not head.replace("-", "").isalpha() or head in unfit:
-        return ""
-    noun = nouns().get(head)
-    if not noun and head.endswith("s") and head.islower():
-        return ""
-    first = [word for word in before[-1:] if word.isalpha() and word.lower() not in closed]
-    first = [word for word in first if word in nouns() or word.istitle()]
-    if len(before) > 1 and before[-2].istitle() and before[-2].lower() not in closed:
-        first = []  # half of a name is worse than none
-    return joined(*first, noun.singular if noun and head not in words("plural_nouns") else head)
+def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:
+    """The people and things that a part of a deed mentions, but for the party and the places."""
+    names = (*setting.pcs, *setting.npcs, *setting.places)
+    sentence = split_words(text, names)[:24]
+    others = (*name_forms((*setting.pcs, *setting.places)), party_of(setting.genre), deed.place)
+    start = 0
+    while start < len(sentence):
+        word, end = sentence[start], start + 1
+        if word.key in _ARTICLES or word.is_proper or split_count(f"{word.key} x")[0]:
+            end = max(end, end_of_phrase(sentence, start, len(sentence)))
+            phrase = text_of(sentence[start:end]).rstrip(",.;:!")
+            again = phrase if _WHOSE.match(phrase) else definite(phrase)
+            vague = phrase.rpartition(" ")[2] in words("abstractions", "measures", "determiners")
+            if again and not vague and word_count(again) <= _LONGEST_TOPIC and again not in others:
+                yield again
+        start = end

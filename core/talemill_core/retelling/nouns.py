@@ -114,9 +114,11 @@ def definite(phrase: str) -> str:
     if parts[0] in ("his", "her", "their") and "person" in kinds_of(phrase):
         return " ".join(parts)
     if parts[0] in words("determiners"):
-        parts = parts[2:] if parts[1:2] == ["own"] else parts[1:]
+        parts = parts[2:] if parts[1:2] in (["own"], ["same"], ["only"]) else parts[1:]
     if not parts or parts[0] in words("pronouns"):
         return ""
+    if parts[0] in words("passing_states") and parts[1:]:
+        parts = parts[1:]
     if len(parts) > 4 and "of" not in parts and parts[-1].islower():
         parts = parts[-1:]
     return " ".join(["the", *parts])

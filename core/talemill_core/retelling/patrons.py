@@ -6,16 +6,17 @@ from functools import cache
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from talemill_core.kernel.claims import ACTION, PROMISES, Claim
+from talemill_core.kernel.claims import ACTION, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
-from talemill_core.retelling.lies import first_lie, slots_needed, suits_tone
+from talemill_core.retelling.plots import plot_of
 from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.slots import Slots
+from talemill_core.retelling.slots import Slots, cast_of
 from talemill_core.retelling.templates import was_used
 from talemill_core.text.strings import shorten, tidy
 from talemill_core.text.wordlists import load
@@ -29,7 +30,7 @@ _SOMEBODY = re.compile(
 
 
 class Patron(Struct, frozen=True):
-    """`demand`, `stake`, `catch` and `way_out` are whole sentences. The stake may name a snag."""
+    """`demand`, `stake`, `catch` and `way_out` are whole sentences."""
 
     name: str
     title: str  # empty for one of the campaign's NPCs
@@ -60,15 +61,19 @@ class Offers(Struct, frozen=True, forbid_unknown_fields=True):
     joke_stakes: list[str] = []
 
 
+class Hook(Struct, frozen=True):
+    """A patron's lines, before they are filled."""
+
+    job: str
+    stake: str
+    thread: str
+    catch: str
+    way_out: str
+
+
 @cache
 def offers() -> dict[str, Offers]:
     return load("retelling/patrons", dict[str, Offers])
-
-
-@cache
-def obstacles() -> dict[str, list[str]]:
-    """By promise."""
-    return load("retelling/obstacles", dict[str, list[str]])
 
 
 @cache
@@ -85,43 +90,51 @@ def draw_patron(
     slots = Slots(claim, deed, setting, dice)
     name, title = _who(setting, slots, dice, avoid)
     slots.add_patron(name)
-    first = claim.lies[0] if claim.promise in PROMISES else None
-    unproven = "boast" if deed.boast else mood_of(deed)
-    table = offers()[first.promise if first else f"true_{unproven}"]
-
-    def suits(*lines: str, joke: bool = False) -> bool:
-        fits = suits_tone(lines, joke, setting.tone, deed.grave) and slots.can_cast(lines)
-        return fits and slots.can_fill(slots_needed(lines) - kept.keys())
-
-    kept = dict(first.details) if first else {}
-    jobs = [job for job in table.jobs if suits(job.job, job.way_out, joke=job.joke)]
-    dice.shuffle(jobs)
-    if (own := _own_job(claim)) and suits(own.job, own.way_out, joke=own.joke):
-        jobs.insert(0, own)
-    job = next((job for job in jobs if not was_used(job.job, avoid)), None) or dice.choice(jobs)
-    stakes = offers()["true_grave"].stakes if deed.grave else table.stakes
-    stakes = [stake for stake in stakes if suits(stake)]
-    stakes += [stake for stake in table.joke_stakes if suits(stake, joke=True)]
-    stake, thread = dice.choice(stakes), dice.choice([one for one in table.threads if suits(one)])
-    # The job may share the lie's people. The stake brings in its own.
-    details = slots.draw((job.job, job.way_out, thread, table.catch), kept)
-    slots.keep(details)
-    catch = slots.fill(table.catch, details)
-    if first:
-        catch = f"It is not true that {slots.standing(first)}. All that really happened is this:"
-        if snags := [snag for snag in obstacles()[first.promise] if suits(snag)]:
-            stake = f"{dice.choice(snags)} {stake}"
-    demand = slots.fill(f"{{patron}} wants {_with_patron_named(job.job)}.", details)
+    hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
+    details = slots.draw(astuple(hook), cast_of(claim))
+    demand = slots.fill(f"{{patron}} wants {_with_patron_named(hook.job)}.", details)
+    truth = tidy(deed.truth)
     lines = (
         demand,
-        slots.fill(stake, slots.draw([stake], {}), after=demand),
-        shorten(slots.fill(thread, details), _LONGEST_THREAD),
-        f"{catch} “{tidy(deed.truth)}”",
-        slots.fill(f"{_with_patron_named(job.way_out, always=True)}.", details),
+        slots.fill(hook.stake, details, after=demand),
+        shorten(slots.fill(hook.thread, details), _LONGEST_THREAD),
+        f"{slots.fill(hook.catch, details)} “{truth}”" + "." * (truth[-1:] not in ".!?"),
+        slots.fill(f"{_with_patron_named(hook.way_out, always=True)}.", details, after=demand),
     )
     demand, stake, thread, catch, way_out = map(capitalised, lines)
-    lie = first.phrase if first else None
+    lie = claim.lies[0].phrase if claim.promise else None
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
+
+
+def _plotted(claim: Claim, slots: Slots, avoid: Collection[str]) -> Hook | None:
+    """The hook that was written for this very lie, unless it has been offered."""
+    plot = plot_of(claim.lies[0].key) if claim.lies else None
+    if not plot or was_used(plot.job, avoid):
+        return None
+    hook = Hook(plot.job, plot.stake, plot.thread, _catch(plot.catch, claim), plot.way_out)
+    return hook if slots.suits(astuple(hook), joke=plot.joke, dark=plot.dark) else None
+
+
+def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -> Hook:
+    """One for any lie with this promise, or for a true story."""
+    deed = claim.deed
+    table = offers()[claim.promise or f"true_{'boast' if deed.boast else mood_of(deed)}"]
+    jobs = dice.sample(table.jobs, len(table.jobs))
+    if not claim.lies and deed.form == ACTION and not deed.grave and deed.kind in true_jobs():
+        jobs.insert(0, true_jobs()[deed.kind])
+    jobs = [job for job in jobs if slots.suits((job.job, job.way_out), joke=job.joke)]
+    job = next((job for job in jobs if not was_used(job.job, avoid)), None) or dice.choice(jobs)
+    stakes = offers()["true_grave"].stakes if deed.grave else table.stakes
+    stakes = [stake for stake in stakes if slots.suits((stake,))]
+    stakes += [stake for stake in table.joke_stakes if slots.suits((stake,), joke=True)]
+    thread = dice.choice([thread for thread in table.threads if slots.suits((thread,))])
+    catch = table.catch or _catch(f"It is not true that {claim.lies[0].wording}.", claim)
+    return Hook(job.job, dice.choice(stakes), thread, catch, job.way_out)
+
+
+def _catch(denial: str, claim: Claim) -> str:
+    origin = "It all began as a boast:" if claim.deed.boast else "All that really happened is this:"
+    return f"{denial} {origin}"
 
 
 def _with_patron_named(line: str, always: bool = False) -> str:
@@ -130,15 +143,6 @@ def _with_patron_named(line: str, always: bool = False) -> str:
     if not pronoun or not (always or _SOMEBODY.search(line, 0, pronoun.start())):
         return line
     return _PRONOUN.sub("{patron}'s" if pronoun[1] == "his" else "{patron}", line, count=1)
-
-
-def _own_job(claim: Claim) -> Job | None:
-    """The job written for this very lie, or for this kind of act if the story is true."""
-    if claim.lies:
-        lie = first_lie(claim.lies[0].key)
-        return Job(lie.job, lie.way_out, lie.joke) if lie else None
-    deed = claim.deed
-    return true_jobs().get(deed.kind) if deed.form == ACTION and not deed.grave else None
 
 
 def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:

@@ -23,6 +23,7 @@ from talemill_core.retelling.rewording import (
     in_third_person,
     with_articles,
     with_clauses_joined,
+    with_passive_mended,
     with_scene_set,
     without_chatter,
     without_perfect,
@@ -46,7 +47,7 @@ def read_deed(text: str, setting: Setting, *, boast: bool = False) -> Deed:
     sentence = split_words(without_chatter(plain), names)
     if not 0 < len(sentence) <= _LONGEST_READ or plain.endswith("?") or not looks_english(sentence):
         return unread
-    sentence = with_scene_set(from_headline(_uncapitalised(sentence)))
+    sentence = with_scene_set(with_passive_mended(from_headline(_uncapitalised(sentence))))
     start = _end_of_lead(sentence)
     verb = find_verb(sentence, start)
     if verb is None:
@@ -83,23 +84,48 @@ def _end_of_lead(sentence: Sentence) -> int:
 
 
 def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
-    if sentence[0].key == "that":
+    if sentence[0].key in ("that", "a", "an"):
         sentence = [sentence[0].spelled("the"), *sentence[1:]]
+    comma = next((index for index, word in enumerate(sentence[:-1], 1) if word.mark == ","), 0)
+    if comma > 1:
+        before = [*sentence[: comma - 1], sentence[comma - 1].marked("")]
+        read, remark = _read_title(unread, before, setting), _remark(sentence[comma:], setting)
+        return replace(read, rest=remark) if read.form == TITLE else unread
     breaks = words("subordinators", "present_auxiliaries")
     if len(sentence) > _LONGEST_TITLE or sentence[0].key in words("prepositions", "denials"):
         return unread
     if any(word.mark or word.key in breaks or word.text in "-–—" for word in sentence):
         return unread
-    if any(map(is_adverb, sentence)) or (sentence[0].is_name and not sentence[0].owns):
+    if any(map(is_adverb, sentence[1:])) or (sentence[0].is_name and not sentence[0].owns):
         return unread
+    if word_at(sentence, 1).key in ("the", "a", "an"):
+        return unread  # the first word is a verb that is not listed
     if sentence[-1].key in words("particles") or sentence[-1].key in verbs().by_participle:
         return unread
     party = party_of(setting.genre)
     title = text_of(in_third_person(sentence, party, _speaker(setting), named=False))
     first = sentence[0]
     bare = not (expects_noun(first) or first.is_name or first.key in verbs().by_gerund)
+    bare = bare or (first.key in words("adjectives") and not first.is_proper)
     place = _place_in(sentence, setting)
     return replace(unread, form=TITLE, object=f"the {title}" if bare else title, place=place)
+
+
+def _remark(sentence: list[Word], setting: Setting) -> str:
+    """What follows a title, as in "bar fight, two guards hurt" or "bar fight, the bell broke".
+
+    Any other jotting is left out.
+    """
+    if any(word.mark for word in sentence[:-1]):
+        return ""
+    verb = find_verb(sentence)
+    told = in_third_person(sentence, party_of(setting.genre), _speaker(setting), named=False)
+    counted = split_count(text_of(sentence))[0] or sentence[0].key in ("no", "everyone", "nobody")
+    if counted and verb in (None, len(sentence) - 1):
+        return f", with {text_of(told)}"
+    if verb and is_past(sentence[verb].key):
+        return f", when {text_of(with_articles([Word('', ','), *told])[1:])}"
+    return ""
 
 
 def _speaker(setting: Setting) -> str:

@@ -20,10 +20,14 @@ from talemill_core.retelling.english import (
     possessive,
     words,
 )
-from talemill_core.retelling.nouns import nouns
-from talemill_core.retelling.sentence import END, Word, word_at
+from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns
+from talemill_core.retelling.sentence import END, Word, text_of, word_at
 from talemill_core.retelling.verbs import guessed_past, is_past, verbs
 
+_LONGEST_SCENE = 6  # in words
+_PARTICLES = frozenset({"up", "down", "off", "out", "away"})
+_STARTS_OBJECT = frozenset({"the", "a", "an", "his", "her", "their", "our", "it", "him", "them"})
+_ENDS_IN_S = re.compile("[a-z-]{2,}[a-rt-z]s")
 _THIRD_PERSON = {
     "we": "they",
     "us": "them",
@@ -68,11 +72,28 @@ def with_scene_set(sentence: list[Word]) -> list[Word]:
     fragment = _pieces(sentence)[0]
     first, doer = fragment[0], word_at(sentence, len(fragment))
     closed = words("openers", "prepositions", "determiners", "subjects")
-    if len(fragment) > 4 or first.is_proper or first.key in closed or fragment[-1].mark != ",":
+    if len(fragment) > _LONGEST_SCENE or first.is_proper or first.key in closed:
         return sentence
-    if find_verb(fragment) is not None or not (doer.is_name or doer.key in ("we", "i")):
+    acts = doer.is_name or doer.key in ("we", "i") or starts_predicate(sentence, len(fragment))
+    if fragment[-1].mark != "," or find_verb(fragment) is not None or not acts:
         return sentence
-    return [Word("after"), Word("the"), *sentence]
+    opening = ["while"] if first.key in ("drunk", "asleep") else ["after", "the"]
+    return [*map(Word, opening), *sentence]
+
+
+def with_passive_mended(sentence: list[Word]) -> list[Word]:
+    """ "Chased off by geese" and "camp wiped out" get back the "was" that was left out."""
+    verb = find_verb(sentence)
+    if verb is None or not (base := verbs().by_participle.get(sentence[verb].key)):
+        return sentence
+    later = [word.key for word in _pieces(sentence[verb:])[0][1:] if word.key not in _PARTICLES]
+    subject = text_of(sentence[:verb])
+    if later[:1] == ["by"] and kinds_of(" ".join(later[1:])) & BEINGS and not subject:
+        return [Word("were"), *sentence]
+    no_object = not later or later[0] in ("from", "by")
+    if subject and no_object and base in words("headline_verbs") and kinds_of(subject) - {NAME}:
+        return [*sentence[:verb], Word("were" if is_plural(subject) else "was"), *sentence[verb:]]
+    return sentence
 
 
 def without_perfect(sentence: list[Word], verb: int) -> list[Word]:
@@ -117,9 +138,18 @@ def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
         word = sentence[index]
         follows_we = word_at(sentence, index - 1).key == "we" and _needs_past(word)
         listed = is_present(word) and _is_later_verb(changed, index, sentence[verb])
+        listed = listed or _is_second_verb(sentence, index, sentence[verb])
         if index == verb or follows_we or listed:
             changed[index] = word.spelled(guessed_past(word.key))
     return changed
+
+
+def _is_second_verb(sentence: Sentence, index: int, main: Word) -> bool:
+    """As in "seduces the guard and pockets the key", whether or not the verb is listed."""
+    word, before = sentence[index], word_at(sentence, index - 1)
+    governs = not word.mark and word_at(sentence, index + 1).key in _STARTS_OBJECT
+    follows = before.mark == "," or before.key in ("and", "then", "but")
+    return follows and governs and main.key.endswith("s") and bool(_ENDS_IN_S.fullmatch(word.text))
 
 
 def _needs_past(word: Word) -> bool:
@@ -156,7 +186,7 @@ def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -
         text = _THIRD_PERSON.get(word.key, word.text)
         numeral = word.text == "I" and word_at(sentence, index - 1).is_proper
         if word.key in ("i", "me") and not (numeral and not sentence[index - 1].mark):
-            text = speaker
+            text = "them" if named and word.key == "me" else speaker
         elif word.key in ("we", "us", "our", "my") and word.text != "US" and not named:
             whose = speaker if word.key == "my" else party
             text, named = possessive(whose) if word.key in ("our", "my") else whose, True

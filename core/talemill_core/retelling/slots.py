@@ -1,18 +1,18 @@
 """The words for a lie's slots: from the deed, the campaign and the genre."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from random import Random
 
 from talemill_core.kernel.claims import ACTION, Claim, Deed, Lie
-from talemill_core.kernel.gossip import Gossiper, Who
-from talemill_core.retelling.deed_slots import deed_slots
+from talemill_core.kernel.gossip import Gossiper
+from talemill_core.retelling.deed_slots import deed_slots, is_only_subject
 from talemill_core.retelling.english import is_plural, pattern, possessive, words
 from talemill_core.retelling.genres import fillers
-from talemill_core.retelling.lies import FirstLie
-from talemill_core.retelling.mentions import weak_mentions, without_asides
 from talemill_core.retelling.nameless import without_names
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.plots import alternatives
 from talemill_core.retelling.romance import (
     allows_romance,
     casts_from_deed,
@@ -24,23 +24,21 @@ from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.templates import fill, second_mention, slots_in
 
 # How often each of these slots takes one of the campaign's own names, when one is free.
-_OWN_NAMES = {"npc": 0.85, "rival": 0.15, "town": 0.9, "one": 1.0}
+_OWN_NAMES = {"npc": 0.85, "town": 0.9, "one": 1.0}
 # The next mouth may not have these, so a lie keeps their words.
-_FLEETING = frozenset({"asker", "pet", "prize", "owner", "single"})
-_OTHER_DEED_SLOTS = ("did", "doing", "it", "place")
-# "The villager" or "the enemy" would be nobody in particular, so these instigators get a name.
-_NAMED_ASKERS: dict[Who | None, str] = {
-    Who.VILLAGER: "npc",
-    Who.INVOLVED_NPC: "npc",
-    Who.CRIER: "npc",
-    Who.GOSSIP: "npc",
-    Who.BARD: "npc",
-    Who.AUTHORITY: "npc",
-    Who.GOVERNMENT: "law",
-    Who.RIVAL: "rival",
-    Who.ENEMY: "villain",
+_FLEETING = frozenset({"pet", "prize", "owner", "single"})
+# A patron says "your horse" where gossip says "her horse".
+_OWNED = frozenset({"affair", "do", "doing", "it", "object", "single", "lost", "lost_animal"})
+_PORTABLE = frozenset({"thing", "treasure", "paper", "vehicle", "food", "drink"})
+_MOST_BORROWED = 4  # deeds that are searched for a detail
+# As a teller would speak of whoever put them up to it.
+_ASKERS = {
+    "someone who was there": "a witness",
+    "a bringer of news": "a news carrier",
+    "an agent of the state": "an official",
+    "an enemy": "an old enemy",
 }
-_UNNAMED = re.compile("(an?|the|someone) ")
+_IN_EVERY_HOOK = frozenset({"patron", "he", "him", "his"})
 
 
 class Slots:
@@ -50,52 +48,44 @@ class Slots:
         self, claim: Claim, deed: Deed, setting: Setting, dice: Random, nameless: bool = False
     ) -> None:
         self._setting, self._dice, self._nameless = setting, dice, nameless
-        self._promise = claim.promise
+        self._deed, self._promise = deed, claim.promise
         self._given = deed_slots(deed, setting) | _other_deed_slots(claim.deed, setting, dice)
-        self._weak = weak_mentions(deed, self._given)
-        sober = deed.grave or setting.tone == "grim"
-        self._romance = not sober and allows_romance(deed, setting, self._given.get("one", ""))
+        self._sober = deed.grave or setting.tone == "grim"
+        one = self._given.get("one", "")
+        self._romance = not self._sober and allows_romance(deed, setting, one)
         self._taken = [deed.truth, *(text for lie in claim.lies for _, text in lie.details)]
         cast = " ".join((*setting.pcs, *setting.npcs)).split()
         self._cast = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
         # Whoever is mourned in another story takes no part in this one.
         self._taken += [other.truth for other in setting.other_deeds if other.grave]
-        for lie in claim.lies:
-            self._given |= {slot: text for slot, text in lie.details if slot == "one"}
         if claim.lies:
+            self._given |= {slot: text for slot, text in cast_of(claim).items() if slot != "thing"}
             self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
 
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self._taken.append(gossiper.name or "")
-        asker, role = gossiper.asker, _NAMED_ASKERS.get(gossiper.instigator)
-        if not asker or self.is_taken(asker) or (role and _UNNAMED.match(asker)):
-            asker = self._dice.choice(self._free(role or "npc"))
-        self._given["asker"] = re.sub(r"^an? ", "the ", asker)
+        self._given["asker"] = _ASKERS.get(gossiper.asker, gossiper.asker)
         self._taken.append(self._given["asker"])
+
+    def follow_deed(self) -> None:
+        """Lines after the deed use a pronoun only if it could mean nobody but the doer."""
+        self._name_the_doer(unless=is_only_subject(self._deed, self._given["who"]))
 
     def follow(self, text: str) -> None:
         """Lines after this text use a pronoun only if it is clear, and cast nobody twice."""
-        who = self._given["who"]
         self._given = {
             slot: said
             for slot, said in self._given.items()
             if slot not in ("owner", "pet") or said != self._given["thing"]
         }
-        leads = text.startswith(self.fill("{who}", {})) and self._given["they"] == "they"
-        if not leads or is_plural(self._given["thing"]):
-            self._given |= {"they": who, "them": who}
-        if self._given["they"] == who:
-            self._given["their"] = possessive(second_mention(who))
+        leads = text.startswith(self.fill("{who}", {}))
+        self._name_the_doer(unless=leads and not is_plural(self._given["thing"]))
 
-    def needs_no_label(self, lie: FirstLie) -> bool:
-        """Whether the lie can be told without calling the deed "the horse incident"."""
-        told = [without_asides(line, self._weak) for line in (lie.short, lie.large)]
-        return not any(self._weak & slots_in(line) for line in (*told, lie.first, lie.job))
-
-    def standing(self, first: Lie) -> str:
-        """The first lie, as a later mouth tells it."""
-        return self.of_lie(first, without_asides(first.wording, self._weak))
+    def _name_the_doer(self, unless: bool) -> None:
+        who = self._given["who"]
+        if not unless or self._given["they"] == who:
+            self._given |= {"they": who, "them": who, "their": possessive(second_mention(who))}
 
     def add_patron(self, name: str) -> None:
         """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""
@@ -103,21 +93,39 @@ class Slots:
         known = [sex for sex in ("he", "she") if title in words(sex)]
         either = ["he", "she"] if name not in self._setting.npcs else []
         he = self._dice.choice(known or either or [second_mention(name)])
-        surname = second_mention(name)
         pronouns = {"he": ("him", "his"), "she": ("her", "her")}
-        him, his = pronouns.get(he, (surname, possessive(surname)))
+        him, his = pronouns.get(he, ("them", "their"))
         self._given |= {"patron": name, "he": he, "him": him, "his": his}
         self._taken.append(name)
+        if self._given["you"] == "you":
+            owner = re.escape(possessive(self._given["who"]))
+            ours = re.compile(rf"\b({owner}|{self._given['own']})(?= )")
+            for slot in _OWNED & self._given.keys():
+                self._given[slot] = ours.sub("your", self._given[slot])
 
-    def can_cast(self, lines: tuple[str, ...], romantic: bool = False) -> bool:
-        """Whether these lines are no romance, or one that can be cast with adults."""
-        if not romantic and not is_romantic(lines):
+    def suits(
+        self,
+        lines: tuple[str, ...],
+        *,
+        joke: bool = False,
+        dark: bool = False,
+        romantic: bool = False,
+    ) -> bool:
+        """Whether the lines can be filled and fit the tone. A romance must be cast with adults."""
+        needed, genre = _slots_needed(lines), self._setting.genre
+        if joke and self._sober:
+            return False
+        if not all(slot in self._given or fillers(genre, slot) for slot in needed):
+            return False
+        if self._setting.tone == "gentle" and (dark or _tells_of_death(lines)):
+            return False
+        if self._romance and not casts_from_deed(lines):
             return True
-        return self._romance and not casts_from_deed(lines)
+        return not romantic and not is_romantic(lines)
 
-    def can_fill(self, slots: Iterable[str]) -> bool:
-        genre = self._setting.genre
-        return all(slot in self._given or slot == "thing" or fillers(genre, slot) for slot in slots)
+    def first_suited(self, lines: str | tuple[str, ...]) -> str:
+        """Of a plot that suits the story, and whose last choice of line therefore does."""
+        return next(line for line in alternatives(lines) if self.suits((line,)))
 
     def is_taken(self, name: str) -> bool:
         taken = " ".join(self._taken).lower()
@@ -134,11 +142,12 @@ class Slots:
         for slot in sorted({slot for template in templates for slot in slots_in(template)}):
             if slot in details or slot == "thing":
                 continue
-            if slot not in self._given:
+            if slot in self._given:
+                if slot in _FLEETING or slot.startswith("other_"):
+                    details[slot] = self._given[slot]
+            elif fillers(self._setting.genre, slot):
                 details[slot] = self._draw(slot, adults)
                 self._taken.append(details[slot])
-            elif slot in _FLEETING or slot.startswith("other_"):
-                details[slot] = self._given[slot]
         del self._taken[mark:]
         return details
 
@@ -188,6 +197,21 @@ class Slots:
         return fill(template, words_for, after)
 
 
+def cast_of(claim: Claim) -> dict[str, str]:
+    """The words that have been drawn for a story, which every later line reuses."""
+    return {slot: text for lie in claim.lies for slot, text in lie.details}
+
+
+@cache
+def _slots_needed(lines: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(slots_in, lines)) - _IN_EVERY_HOOK - {"thing"}
+
+
+@cache
+def _tells_of_death(lines: tuple[str, ...]) -> bool:
+    return any(map(pattern("death").search, lines))
+
+
 def _fallback(slot: str) -> str:
     """For a saved lie whose deed has been corrected since, and no longer fills the slot."""
     verbal = {"did": "did it", "doing": "doing it", "do": "do it"}
@@ -201,22 +225,24 @@ def _is_person(name: str) -> bool:
 
 
 def _is_town(name: str) -> bool:
-    """Whether a place could have a mayor, as "the Gilded Goose" could not."""
-    return not name.lower().startswith("the ")
+    """Whether a place could have a mayor, as "the Gilded Goose" and "Pell House" could not."""
+    kinds = kinds_of(name.lower())
+    return not name.lower().startswith("the ") and (
+        "settlement" in kinds or "building" not in kinds
+    )
 
 
 def _other_deed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]:
-    """What a muddle can borrow. `other_mixed` is this deed's act, done to the other's object."""
-    others = [
-        other
-        for other in setting.other_deeds
-        if other.form == ACTION and not other.grave and other.truth != deed.truth
-    ]
-    if not others:
-        return {}
-    own, other = deed_slots(deed, setting), deed_slots(dice.choice(others), setting)
-    slots = {f"other_{slot}": other[slot] for slot in _OTHER_DEED_SLOTS if slot in other}
-    alike = kinds_of(own.get("it", "")) & kinds_of(other.get("it", ""))
-    if "act" in own and (alike or ("being" in own and "being" in other)):
-        slots["other_mixed"] = f"{own['act']} {other['it']}"
+    """What a muddle can borrow. A grave story borrows nothing, as that might bring in farce."""
+    others = [other for other in setting.other_deeds if other.form == ACTION and not other.grave]
+    taken = " ".join((deed.truth, *fillers(setting.genre, "ruler"))).lower()
+    slots: dict[str, str] = {}
+    for other in dice.sample(others, min(len(others), 0 if deed.grave else _MOST_BORROWED)):
+        found = deed_slots(other, setting)
+        kinds, single = kinds_of(found.get("single", "")), found.get("single", "")
+        if single and single.split()[-1].lower() not in taken:
+            if kinds and kinds <= _PORTABLE:
+                slots["other_thing"] = single
+            elif kinds == {"person"} and other.kind not in ("murder", "slay"):
+                slots["other_person"] = single
     return slots

@@ -13,9 +13,14 @@ _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?
 _SHORTEST_TELLTALE = 12  # in characters
 _SENTENCE_START = re.compile(r"[.!?] $")
 
-_PEOPLE = {"who", "they", "them", "same", "one", "npc", "rival", "villain", "asker", "thing"}
-_PEOPLE |= {"patron", "owner", "being"}
-_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+([A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
+# "My poor {one}" and "that wretch {one}" need a name.
+_FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
+_HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
+_MOURNED = ("lost", "lost_animal")
+_PEOPLE = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
+_PEOPLE |= {"patron", "owner", "being", *_MOURNED}
+_KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
+_LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
 
 @cache
@@ -30,6 +35,10 @@ def was_used(template: str, texts: Iterable[str]) -> bool:
 
 
 def second_mention(name: str) -> str:
+    if name.startswith(("a ", "an ")):
+        return f"the {name.partition(' ')[2]}"
+    if kin := _KIN.fullmatch(name):
+        return f"the {kin[1]}"
     match = _LONG_NAME.fullmatch(name)
     return match[1] or match[2] if match else name
 
@@ -47,6 +56,8 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         mentioned.add(text)
         if again and match["slot"] in _PEOPLE:
             text = second_mention(text)
+        elif match["slot"] in _MOURNED and ((who := words_for("who")) in mentioned or who in after):
+            text = text.replace(possessive(who), words_for("own"))
         if match["owns"]:
             text = possessive(text)
         if match["article"]:
@@ -54,4 +65,10 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         opens = _SENTENCE_START.search(template, max(0, match.start() - 2), match.start())
         return capitalised(text) if opens else text
 
+    if "{one}" in template and words_for("one")[:1].islower():
+        template = _HOSTILE.sub(r"\1", _FOND.sub(_as_friend, template))
     return _SLOT.sub(words, template)
+
+
+def _as_friend(fond: re.Match[str]) -> str:
+    return f"{'My' if fond[0][0].isupper() else 'my'} {fond[1].lower()} friend"

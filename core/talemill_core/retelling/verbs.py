@@ -91,7 +91,10 @@ def guessed_past(present: str) -> str:
     """For a word that must be a verb in the present tense, listed or not."""
     if present in verbs().by_present or present in words("present_auxiliaries"):
         return past_of(present)
-    return _regular_past(plural_verb(present) if re.search("[^su]s$", present) else present)
+    base = plural_verb(present) if re.search("[^su]s$", present) else present
+    # A compound such as "jailbreak" changes as its last part does.
+    cut = next((at for at in range(3, len(base) - 3) if base[at:] in verbs().past), 0)
+    return base[:cut] + verbs().past[base[cut:]] if cut else _regular_past(base)
 
 
 def third_person(present: str) -> str:

@@ -13,3 +13,10 @@ def load(name: str, shape: type[Shape]) -> Shape:
     return msgspec.toml.decode(
         files("talemill_core").joinpath(f"data/{name}.toml").read_bytes(), type=shape
     )
+
+
+def names_in(folder: str) -> frozenset[str]:
+    from importlib.resources import files
+
+    listed = files("talemill_core").joinpath(f"data/{folder}").iterdir()
+    return frozenset(file.name.removesuffix(".toml") for file in listed)

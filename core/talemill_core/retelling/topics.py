@@ -1,0 +1,76 @@
+"""Which plots suit a deed, and in what order they are tried."""
+
+from collections.abc import Iterator
+from random import Random
+
+from talemill_core.kernel.claims import ACTION, HABIT, Deed
+from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
+from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
+from talemill_core.retelling.english import joined, pattern
+from talemill_core.retelling.plots import Plot, plots
+from talemill_core.retelling.setting import GENRES, Setting
+
+_DELIBERATE = {"reason": 1, "aftermath": 1}
+# For each mood, the general topics, and the odds of each of their plots.
+_TOPICS: dict[str, dict[str, int]] = {
+    FEAT: _DELIBERATE,
+    CRIME: {CRIME: 2, **_DELIBERATE},
+    MISHAP: {MISHAP: 3, "aftermath": 1},
+    GRAVE: {"loss": 1, "loss_animal": 1},
+    BOAST: {BOAST: 1},
+}
+_RELATED_ODDS, _TONE_ODDS = 2, 2
+
+
+def plots_for(
+    deed: Deed, motive: str, setting: Setting, dice: Random
+) -> Iterator[tuple[str, Plot]]:
+    """Those that this motive can start: for this very act, then for its mood, then for any deed."""
+    mood = mood_of(deed)
+    last_resort = {"tragedy" if deed.grave else "aftermath": 1}
+    for odds in ({_own_topic(deed, mood): 1}, _general_topics(deed, mood), last_resort):
+        # Sorted by these draws, a plot of twice the odds is twice as likely to come first.
+        drawn = [
+            (dice.expovariate(odds[topic] * _appeal(plot, setting)), key, plot)
+            for topic in odds
+            for key, plot in plots(topic).items()
+            if motive in plot.first and setting.genre in plot.genres
+            if not _contradicts(plot, topic, deed, mood)
+        ]
+        yield from ((key, plot) for _, key, plot in sorted(drawn, key=lambda draw: draw[0]))
+
+
+def _appeal(plot: Plot, setting: Setting) -> float:
+    """A plot is preferred if it is in the campaign's tone, and if it was written for few genres."""
+    in_tone = plot.dark if setting.tone == "grim" else plot.joke
+    return (_TONE_ODDS if in_tone else 1) * len(GENRES) / len(plot.genres)
+
+
+def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
+    odds = dict(_TOPICS.get(mood, {}))
+    if mood in (FEAT, CRIME) and deed.kind in acts():
+        odds[acts()[deed.kind].also] = _RELATED_ODDS
+    if mood == FEAT and pattern("kindness").search(
+        joined(deed.act, deed.object, deed.tail).lower()
+    ):
+        odds["kindness"] = _RELATED_ODDS * 2
+    return odds
+
+
+def _own_topic(deed: Deed, mood: str) -> str:
+    """The deed's kind of act, if it is a plain case of it: not "burned the inn by accident"."""
+    act = acts().get(deed.kind)
+    if not act or deed.grave:
+        return ""
+    if deed.form == HABIT:
+        return f"{BOAST}_{deed.kind}"
+    plain = mood in (act.mood, CRIME) and not pattern("letdown").search(deed.rest.lower())
+    return deed.kind if deed.form == ACTION and plain else ""
+
+
+def _contradicts(plot: Plot, topic: str, deed: Deed, mood: str) -> bool:
+    """Nobody fakes a crime to be admired, or dynamites a dam with a teaspoon."""
+    if mood == CRIME and topic == FEAT and plot.promise in ("sham", "credit"):
+        return True
+    clause = joined(deed.act, deed.object, deed.tail).lower()
+    return plot.changed == "the means" and bool(pattern("means").search(clause))
