@@ -54,13 +54,11 @@ def spread(
     dice: Random,
     mouths: int = 3,
     nameless: bool = False,
-    charter: Sequence[str] = (),
 ) -> list[tuple[Gossiper, Retelling]]:
-    """`charter` holds the campaign's other stories as now told, whose lies are not repeated."""
     claim, chain = Claim(deed), list[tuple[Gossiper, Retelling]]()
     for mouth in range(1, mouths + 1):
         gossiper = roll_gossiper(dice, genre=setting.genre)
-        heard = [*charter, *(retelling.told for _, retelling in chain)]
+        heard = [retelling.told for _, retelling in chain]
         retelling = retell(
             claim, gossiper, setting, dice, last=mouth == mouths, nameless=nameless, avoid=heard
         )
@@ -70,14 +68,14 @@ def spread(
 
 
 def report(cases: Sequence[tuple[Deed, Setting]], seed: int) -> Iterator[str]:
-    charters: dict[tuple[str, ...], list[str]] = {}
+    campaigns: dict[tuple[str, ...], set[str]] = {}
     for number, (deed, setting) in enumerate(cases, 1):
-        charter = charters.setdefault((setting.genre, *setting.pcs), [])
+        in_use = campaigns.setdefault((setting.genre, *setting.pcs), set())
         dice = Random(f"{seed} {number}")
         yield f"{number}. {deed.truth}  [{setting.genre}, {setting.tone}]"
         yield f"   Read as: {describe_deed(deed)}"
-        chain = spread(deed, setting, dice, charter=charter)
-        charter.append(chain[-1][1].told)
+        chain = spread(deed, replace(setting, plots_in_use=frozenset(in_use)), dice)
+        in_use.add(chain[-1][1].claim.lies[0].key)
         for gossiper, one in chain:
             yield f"   {gossiper.who}, {gossiper.why}: “{one.told}” (changed: {one.changed})"
         patron = draw_patron(chain[-1][1].claim, setting, dice)

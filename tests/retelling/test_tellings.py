@@ -103,10 +103,11 @@ def test_burials_and_losses_are_grave(text, tone, grave):
     assert read_deed(text, replace(FANTASY, tone=tone)).grave is grave
 
 
-def test_later_tellings_keep_the_deed_s_own_words():
+def test_the_second_mouth_keeps_the_deed_s_own_words():
     for why in Why:
         for seed in range(10):
-            told = tell("ran from a goose", why, Why.FAITH, seed=seed).told
+            first = tell("ran from a goose", why, seed=seed).claim
+            told = retell(first, gossiper(Why.FAITH), FANTASY, Random(seed)).told
             assert "goose" in told
 
 
@@ -157,7 +158,7 @@ def test_a_dazzler_takes_a_noun_up_its_ladder():
 
 
 def test_the_instigator_is_written_in():
-    assert all("a priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
+    assert all("a certain priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
 
 
 def test_a_muddle_borrows_from_another_exploit():
@@ -168,6 +169,16 @@ def test_a_muddle_borrows_from_another_exploit():
     claim = tell("waved a hat", Why.MONEY, setting=setting).claim
     told = retell(claim, gossiper(Why.MUDDLED), setting, Random(0)).told
     assert "the bell" in told or "the mayor" in told
+
+
+def test_a_campaign_does_not_repeat_a_plot_while_another_would_do():
+    in_use = frozenset()
+    for seed in range(12):
+        claim = tell(
+            RATS, Why.MONEY, setting=replace(FANTASY, plots_in_use=in_use), seed=seed
+        ).claim
+        in_use |= {claim.lies[0].key}
+    assert len(in_use) == 12
 
 
 def test_a_lie_about_the_means_never_contradicts_the_deed():

@@ -185,6 +185,6 @@ def _follows_phrase(before: Word, word: Word, enders: frozenset[str]) -> bool:
     if word.key in enders or adverb or word.key.isdigit() or word.key in counts():
         return not (word.key.isdigit() and before.is_proper and not before.is_name)
     complete = before.key in nouns() or before.is_proper
-    verbal = word.key in verbs().by_gerund or is_past(word.key) or word.key in words("bare_verbs")
+    verbal = word.key.endswith("ing") or is_past(word.key) or word.key in words("bare_verbs")
     verbal = verbal or (word.key in verbs().past and (before.is_name or is_plural(before.key)))
     return complete and not word.is_proper and word.key not in nouns() and verbal

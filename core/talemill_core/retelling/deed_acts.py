@@ -34,9 +34,11 @@ def act_slots(deed: Deed) -> dict[str, str]:
         did, doing = _with_outcome(brief, *outcome)
         do = ""
     habit = _inflected(_habitual(deed), gerund=False) if do else ""
-    # Only a deed that is short as it stands, since a cut may lose its point.
+    # Only a deed that is short as it stands, since a cut may lose its point, and that gives no
+    # reason, since a lie is about to.
     whole = joined(deed.act, deed.object, deed.tail) + deed.rest
-    short = whole if _length(deed, whole) <= _SHORT_CLAUSE and shares_subject(deed.rest) else ""
+    plain = shares_subject(deed.rest) and not pattern("reason").search(whole)
+    short = whole if plain and _length(deed, whole) <= _SHORT_CLAUSE else ""
     return {"did": did, "did_short": short, "doing": doing, "do": do, "do_often": habit}
 
 

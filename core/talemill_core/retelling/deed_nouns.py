@@ -76,8 +76,9 @@ def lost_slots(deed: Deed, sentence: str) -> dict[str, str]:
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
             between = sentence[: match.start()].partition(deed.doer)[2]
             ours = deed.form == ACTION and word_count(deed.doer) <= 2 and between == between.lower()
-            if _WHOSE.match(lost):
-                lost = f"{possessive(deed.doer) if ours else 'the'} {_WHOSE.sub('', lost)}"
+            if _WHOSE.match(lost) and not ours:
+                continue  # in "told Maud her son died", there is no way to name him
+            lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
             return {"lost_animal" if "pet" in kinds else "lost": definite(lost)}
     return {}
 
@@ -90,7 +91,7 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
         return deed.object
     texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))
-    for topic in (topic for text in texts for topic in _topics(text, deed, setting)):
+    if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
         owner = "the" if deed.doer.startswith("one of ") else possessive(deed.doer)
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
     place = place or next((name for name in setting.places if name in texts[1]), "")

@@ -16,7 +16,12 @@ from talemill_core.retelling.setting import Setting
 from talemill_core.text.strings import tidy
 
 GRAVE, BOAST, HAPPENING = "grave", "boast", "happening"
-_LONGEST_DEED, _LONGEST_DOER = 26, 5  # in words
+_LONGEST_DEED, _LONGEST_DOER = 23, 5  # in words
+
+
+def first_clause(deed: Deed) -> str:
+    """Without its doer, as the patterns of grammar.toml expect it."""
+    return joined(deed.act, deed.object, deed.tail).lower()
 
 
 def mood_of(deed: Deed) -> str:
@@ -25,7 +30,7 @@ def mood_of(deed: Deed) -> str:
         return GRAVE
     if deed.form != ACTION:
         return BOAST if deed.form == HABIT and habit_slots(deed) else HAPPENING
-    clause = joined(deed.act, deed.object, deed.tail).lower()
+    clause = first_clause(deed)
     if "on purpose" in clause:
         return FEAT
     if pattern("mishap").search(clause) or pattern("letdown").search(deed.rest.lower()):
@@ -41,9 +46,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     slots = {"deed": _sentence(deed)}
     lost = lost_slots(deed, slots["deed"]) if deed.grave and deed.form != QUOTED else {}
     # In a grave deed the doer may be the one who died.
-    dies = deed.doer in lost.values() or pattern("own_death").match(
-        joined(deed.act, deed.object, deed.tail)
-    )
+    dies = deed.doer in lost.values() or pattern("own_death").match(first_clause(deed))
     lives = not (deed.grave and dies)
     slots |= lost | _doer_slots(deed, setting, lives)
     if deed.form == ACTION and lives:
@@ -76,7 +79,8 @@ def _sentence(deed: Deed) -> str:
 
 
 def _without_jotting(rest: str) -> str:
-    """The end of "botched the stakeout, wrong house" can't be said as part of a sentence."""
+    """The end of "botched the stakeout, wrong house" can't be spoken, and nor can brackets."""
+    rest = re.sub(r" \([^()]*\)", "", rest)
     before, comma, last = rest.rpartition(", ")
     jotting = split_words(last)
     if not comma or not 0 < len(jotting) < 5 or find_verb(jotting) is not None:

@@ -101,7 +101,8 @@ def kinds_of(phrase: str) -> frozenset[str]:
 def definite(phrase: str) -> str:
     """How a noun phrase is mentioned again: "three fat rats" is "the fat rats"."""
     parts = split_count(phrase)[1].split()
-    if parts[1:2] == ["of"] and (parts[0].isdigit() or parts[0] in counts()):
+    measured = parts[:1] in (["head"], ["tons"]) or "".join(parts[:1]).isdigit()
+    if parts[1:2] == ["of"] and (measured or parts[0] in counts()):
         return definite(" ".join(parts[2:]))
     while len(parts) > 1 and parts[0] in ("all", "of", "both", "half", "most"):
         parts = parts[1:]

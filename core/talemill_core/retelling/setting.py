@@ -17,3 +17,4 @@ class Setting(Struct, frozen=True):
     npcs: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
     other_deeds: tuple[Deed, ...] = ()
+    plots_in_use: frozenset[str] = frozenset()  # by its other stories, and so not to be repeated

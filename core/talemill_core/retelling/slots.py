@@ -31,12 +31,13 @@ _FLEETING = frozenset({"pet", "prize", "owner", "single"})
 _OWNED = frozenset({"affair", "do", "doing", "it", "object", "single", "lost", "lost_animal"})
 _PORTABLE = frozenset({"thing", "treasure", "paper", "vehicle", "food", "drink"})
 _MOST_BORROWED = 4  # deeds that are searched for a detail
-# As a teller would speak of whoever put them up to it.
+# Those whom a teller would not call by the words on the gossipers' table.
 _ASKERS = {
-    "someone who was there": "a witness",
-    "a bringer of news": "a news carrier",
-    "an agent of the state": "an official",
-    "an enemy": "an old enemy",
+    "someone who was there": "a certain witness",
+    "a bringer of news": "messenger",
+    "a local bigwig": "landowner",
+    "an agent of the state": "official",
+    "an enemy": "old enemy",
 }
 _IN_EVERY_HOOK = frozenset({"patron", "he", "him", "his"})
 
@@ -65,7 +66,7 @@ class Slots:
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self._taken.append(gossiper.name or "")
-        self._given["asker"] = _ASKERS.get(gossiper.asker, gossiper.asker)
+        self._given["asker"] = _discreetly(gossiper.asker)
         self._taken.append(self._given["asker"])
 
     def follow_deed(self) -> None:
@@ -210,6 +211,12 @@ def _slots_needed(lines: tuple[str, ...]) -> frozenset[str]:
 @cache
 def _tells_of_death(lines: tuple[str, ...]) -> bool:
     return any(map(pattern("death").search, lines))
+
+
+def _discreetly(asker: str) -> str:
+    """Whoever put the teller up to it is "a certain priest", unless they have a name."""
+    role = re.fullmatch(r"(?:an?|the \w+'s|the local) (.+)", asker)
+    return f"a certain {_ASKERS.get(asker) or role[1]}" if role else _ASKERS.get(asker, asker)
 
 
 def _fallback(slot: str) -> str:

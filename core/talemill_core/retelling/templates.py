@@ -17,8 +17,8 @@ _SENTENCE_START = re.compile(r"[.!?] $")
 _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 _MOURNED = ("lost", "lost_animal")
-_PEOPLE = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
-_PEOPLE |= {"patron", "owner", "being", *_MOURNED}
+_SHORTENED = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
+_SHORTENED |= {"patron", "owner", "being", "it", "object", "single", *_MOURNED}
 _KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
@@ -35,8 +35,8 @@ def was_used(template: str, texts: Iterable[str]) -> bool:
 
 
 def second_mention(name: str) -> str:
-    if name.startswith(("a ", "an ")):
-        return f"the {name.partition(' ')[2]}"
+    if unnamed := re.fullmatch("an? (?:certain )?(.+)", name):
+        return f"the {unnamed[1]}"
     if kin := _KIN.fullmatch(name):
         return f"the {kin[1]}"
     match = _LONG_NAME.fullmatch(name)
@@ -54,7 +54,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
             return (match["article"] or "") + verb
         again = text in after or any(text in earlier for earlier in mentioned)
         mentioned.add(text)
-        if again and match["slot"] in _PEOPLE:
+        if again and match["slot"] in _SHORTENED:
             text = second_mention(text)
         elif match["slot"] in _MOURNED and ((who := words_for("who")) in mentioned or who in after):
             text = text.replace(possessive(who), words_for("own"))

@@ -5,8 +5,8 @@ from random import Random
 
 from talemill_core.kernel.claims import ACTION, HABIT, Deed
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
-from talemill_core.retelling.deed_slots import BOAST, GRAVE, mood_of
-from talemill_core.retelling.english import joined, pattern
+from talemill_core.retelling.deed_slots import BOAST, GRAVE, first_clause, mood_of
+from talemill_core.retelling.english import pattern
 from talemill_core.retelling.plots import Plot, plots
 from talemill_core.retelling.setting import GENRES, Setting
 
@@ -19,13 +19,19 @@ _TOPICS: dict[str, dict[str, int]] = {
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
-_RELATED_ODDS, _TONE_ODDS = 2, 2
+_RELATED_ODDS, _TONE_ODDS = 2, 1.5
 
 
-def plots_for(
+def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
+    """Those that this motive can start, best first. Any that the campaign is using come last."""
+    drawn = _by_topic(deed, motive, setting, dice)
+    return sorted(drawn, key=lambda pair: pair[0] in setting.plots_in_use)
+
+
+def _by_topic(
     deed: Deed, motive: str, setting: Setting, dice: Random
 ) -> Iterator[tuple[str, Plot]]:
-    """Those that this motive can start: for this very act, then for its mood, then for any deed."""
+    """The plots for this very act, then for its mood, and then for any deed."""
     mood = mood_of(deed)
     last_resort = {"tragedy" if deed.grave else "aftermath": 1}
     for odds in ({_own_topic(deed, mood): 1}, _general_topics(deed, mood), last_resort):
@@ -50,9 +56,7 @@ def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
     odds = dict(_TOPICS.get(mood, {}))
     if mood in (FEAT, CRIME) and deed.kind in acts():
         odds[acts()[deed.kind].also] = _RELATED_ODDS
-    if mood == FEAT and pattern("kindness").search(
-        joined(deed.act, deed.object, deed.tail).lower()
-    ):
+    if mood == FEAT and pattern("kindness").search(first_clause(deed)):
         odds["kindness"] = _RELATED_ODDS * 2
     return odds
 
@@ -72,5 +76,4 @@ def _contradicts(plot: Plot, topic: str, deed: Deed, mood: str) -> bool:
     """Nobody fakes a crime to be admired, or dynamites a dam with a teaspoon."""
     if mood == CRIME and topic == FEAT and plot.promise in ("sham", "credit"):
         return True
-    clause = joined(deed.act, deed.object, deed.tail).lower()
-    return plot.changed == "the means" and bool(pattern("means").search(clause))
+    return plot.changed == "the means" and bool(pattern("means").search(first_clause(deed)))

@@ -34,9 +34,11 @@ def setting_of(context: RollContext, *new_words: str, leaving_out: int = 0) -> S
     game = context.game
     pcs, npcs = (tuple(one.name for one in game.active(side)[-_MOST_NAMES:]) for side in Side)
     places = tuple(places_by_name(game))[-_MOST_NAMES:]
-    deeds = tuple(one.deed for one in game.charter if one.deed and one.key != leaving_out)
-    genre = genre_of(context, *new_words)
-    return Setting(genre, game.rules.tone, pcs, npcs, places, deeds[-_OTHER_DEEDS:])
+    others = [one for one in game.charter if one.key != leaving_out]
+    deeds = tuple(one.deed for one in others if one.deed)[-_OTHER_DEEDS:]
+    claims = (one.story.claim for one in others)
+    plots = frozenset(claim.lies[0].key for claim in claims if claim and claim.lies)
+    return Setting(genre_of(context, *new_words), game.rules.tone, pcs, npcs, places, deeds, plots)
 
 
 def read_truth(context: RollContext, truth: str, *, is_boast: bool) -> Deed:
