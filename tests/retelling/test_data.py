@@ -18,22 +18,9 @@ from talemill_core.retelling.verbs import is_past
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
-SOMETIMES = {
-    "did",
-    "did_short",
-    "do",
-    "doing",
-    "do_often",
-    "it",
-    "object",
-    "being",
-    "single",
-    "place",
-    "pet",
-}
-SOMETIMES |= {"prize", "owner", "lost", "lost_animal", "brag", "skill"}
-SOMETIMES |= {"other_thing", "other_person"}
-GENERAL = {"reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
+SOMETIMES = {"did", "it", "object", "being", "place", "pet", "prize", "owner", "brag", "skill"}
+SOMETIMES |= {"lost", "lost_animal", "other_thing", "other_person"}
+GENERAL = {"detail", "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
 GRAVE = {"loss", "loss_animal", "tragedy"}
 PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}
 
@@ -67,14 +54,6 @@ def test_plots_use_known_motives_promises_and_slots():
         assert set(plot.genres) <= set(GENRES), key
         assert slots_of(*every_line(plot)) <= ALWAYS | SOMETIMES, key
         assert all(line.startswith("{deed}") for _, line in by_motive(plot.first)), key
-
-
-def test_a_telling_gives_its_deed_only_as_a_clause_with_a_subject():
-    for key, plot in PLOTS.items():
-        assert not slots_of(*alternatives(plot.short), *alternatives(plot.large)) & {
-            "do",
-            "doing",
-        }, key
 
 
 def test_only_a_mouth_that_was_put_up_to_it_names_an_asker():

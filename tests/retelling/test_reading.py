@@ -103,31 +103,19 @@ def test_only_a_boast_keeps_its_present_tense():
     assert read_deed("Wren spins thread", FANTASY).act == "spun"
 
 
-def test_the_act_comes_in_each_form_that_a_lie_needs():
-    found = slots("punched a horse at the fair")
-    assert [found[slot] for slot in ("did", "do", "doing", "do_often")] == [
-        "punched a horse at the fair",
-        "punch a horse at the fair",
-        "punching a horse at the fair",
-        "punch horses",
-    ]
-
-
 @pytest.mark.parametrize(
     ("text", "did"),
     [
         ("accidentally flooded the cellar", "flooded the cellar"),
         ("traded our only horse for beans", "traded their only horse for beans"),
-        ("let the old bandit chief go in exchange for a map", "let the old bandit chief go"),
-        ("killed the wyvern but lost a shield", "killed the wyvern"),
-        ("cheated at poker and got caught", "cheated at poker and got caught"),
-        ("tried to hide, set off the alarm", "tried to hide and set off the alarm"),
-        ("executed a deserter who turned out to be the marshal's son", "executed a deserter"),
-        ("extorted Vane with tapes that were blank", "extorted Vane with tapes that were blank"),
+        ("broke the siege, lost the banner", "broke the siege and lost the banner"),
+        ("dressed as a bishop and freed six prisoners from the gallows", None),
+        ("marooned Vane for snoring", None),
+        ("robbed the bank, vault was empty", None),
     ],
 )
-def test_a_later_mouth_keeps_what_the_deed_can_t_do_without(text, did):
-    assert slots(text)["did"] == did
+def test_a_later_mouth_repeats_an_act_only_if_it_is_brief_and_gives_no_reason(text, did):
+    assert slots(text).get("did") == did
 
 
 @pytest.mark.parametrize(
@@ -137,6 +125,8 @@ def test_a_later_mouth_keeps_what_the_deed_can_t_do_without(text, did):
         ("Wren traded her shadow for a song", "that business with Wren's shadow"),
         ("tried to forge a will", "that business with the will"),
         ("the bridge collapsed", "that business with the bridge"),
+        ("killed the wyvern nesting in the mill", "that business with the wyvern"),
+        ("drove 200 head of cattle home", "that business with the cattle"),
         ("drained Carrow", "that business at Carrow"),
         ("a night in the stocks", "the night in the stocks"),
         ("arrived too late at Carrow", "the tragedy at Carrow"),
@@ -145,14 +135,6 @@ def test_a_later_mouth_keeps_what_the_deed_can_t_do_without(text, did):
 )
 def test_any_deed_can_be_mentioned_in_passing(text, affair):
     assert slots(text)["affair"] == affair
-
-
-def test_a_deed_is_told_in_short_only_if_nothing_must_be_cut():
-    assert (
-        slots("broke the siege, lost the banner")["did_short"]
-        == "broke the siege and lost the banner"
-    )
-    assert "did_short" not in slots("dressed as a bishop and freed six prisoners from the gallows")
 
 
 @pytest.mark.parametrize(

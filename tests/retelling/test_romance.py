@@ -76,7 +76,7 @@ def test_nobody_of_unknown_age_is_a_lover(text):
     for seed in range(60):
         claim = tell(text, Why.PERSONAL, setting=setting, seed=seed).claim
         if claim.promise == "tie":
-            assert not {"Pim", "Hagar", "{single}"} & set(dict(claim.lies[0].details).values())
+            assert not {"Pim", "Hagar", "{it}"} & set(dict(claim.lies[0].details).values())
 
 
 @pytest.mark.parametrize("genre", GENRES)

@@ -33,7 +33,7 @@ def test_an_act_s_own_plots_come_before_general_ones():
         ("Grom had to put down his horse", {"loss_animal"}),
         ("couldn't save the miners", {"tragedy"}),
         ("the bridge collapsed", {"aftermath"}),
-        ("read the book aloud", {"reason", "aftermath"}),
+        ("rang the alarm twice", {"reason", "aftermath"}),
     ],
 )
 def test_a_plot_suits_the_mood_of_its_deed(text, topics):
@@ -80,7 +80,7 @@ def test_a_denial_is_never_dropped():
     for why in Why:
         for seed in range(10):
             told = tell("never delivered the letter", why, Why.FAITH, seed=seed).told
-            assert "never deliver" in told or "letter" not in told
+            assert "delivered the letter" not in told.replace("never delivered", "")
 
 
 def test_an_outcome_is_never_dropped():
@@ -179,6 +179,11 @@ def test_a_campaign_does_not_repeat_a_plot_while_another_would_do():
         ).claim
         in_use |= {claim.lies[0].key}
     assert len(in_use) == 12
+
+
+def test_the_deed_s_best_detail_can_become_the_story():
+    told = (tell("marooned Vane, kept his parrot", Why.POLITICS, seed=s).told for s in range(9))
+    assert any("the parrot was trained to spy" in one for one in told)
 
 
 def test_a_lie_about_the_means_never_contradicts_the_deed():

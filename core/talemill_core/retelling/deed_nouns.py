@@ -14,7 +14,7 @@ from talemill_core.retelling.english import (
     words,
 )
 from talemill_core.retelling.genres import party_of
-from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, split_count
+from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, nouns, split_count
 from talemill_core.retelling.sentence import name_forms, split_words, text_of, word_at
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import is_past
@@ -37,7 +37,6 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     slots = {"place": definite(deed.place)}
     if it and concrete and it not in ours and deed.form != TITLE:
         slots |= {"it": it, "object": deed.object if deed.count else it}
-        slots["single"] = "" if is_plural(it) else it
         slots["being"] = it if kinds and kinds <= BEINGS else ""
     predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
     if not pattern("idioms").search(predicate.lower()):
@@ -110,7 +109,16 @@ def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:
             end = max(end, end_of_phrase(sentence, start, len(sentence)))
             phrase = text_of(sentence[start:end]).rstrip(",.;:!")
             again = phrase if _WHOSE.match(phrase) else definite(phrase)
-            vague = phrase.rpartition(" ")[2] in words("abstractions", "measures", "determiners")
-            if again and not vague and word_count(again) <= _LONGEST_TOPIC and again not in others:
+            if _is_topic(again) and again not in others:
                 yield again
         start = end
+
+
+def _is_topic(phrase: str) -> bool:
+    """A last word that is not a known noun may be a sign that the phrase was misread."""
+    *before, head = phrase.split() or [""]
+    if len(before) >= _LONGEST_TOPIC or "and" in before:
+        return False
+    if head in words("abstractions", "measures", "determiners"):
+        return False
+    return head in nouns() or head[:1].isupper() or (len(before) == 1 and head.isalpha())

@@ -6,7 +6,7 @@ from itertools import pairwise
 from talemill_core.kernel.claims import ACTION, HABIT, QUOTED, TITLE, Deed
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.clauses import end_of_clause, find_verb
-from talemill_core.retelling.deed_acts import act_slots, habit_slots, shares_subject
+from talemill_core.retelling.deed_acts import habit_slots, shares_subject, short_act
 from talemill_core.retelling.deed_nouns import affair_of, lost_slots, noun_slots
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
@@ -50,7 +50,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     lives = not (deed.grave and dies)
     slots |= lost | _doer_slots(deed, setting, lives)
     if deed.form == ACTION and lives:
-        slots |= act_slots(deed)
+        slots["did"] = short_act(deed)
     if deed.form == HABIT:
         slots |= habit_slots(deed) | ({} if slots["who"] == deed.doer else {"skill": ""})
     if deed.form != QUOTED:

@@ -24,9 +24,7 @@ from talemill_core.text.wordlists import load
 _KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
 _PRONOUN = re.compile(r"\{(he|him|his)\}")
-_SOMEBODY = re.compile(
-    r"\{(npc|rival|villain|asker|ruler|owner|thing|it|single|lost|one)\}|\bman\b"
-)
+_SOMEBODY = re.compile(r"\{(npc|rival|villain|asker|ruler|owner|thing|it|being|lost|one)\}|\bman\b")
 
 
 class Patron(Struct, frozen=True):
@@ -149,7 +147,7 @@ def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -
     """An NPC of rank who is not in the story, or else a newcomer, with a title."""
 
     def is_free(name: str) -> bool:
-        return not slots.is_taken(name) and not any(name in offered for offered in avoid)
+        return not slots.casting.is_taken(name) and not any(name in offered for offered in avoid)
 
     ranked = [name for name in setting.npcs if name.lower().partition(" ")[0] in words("ranks")]
     if ranked and dice.random() < _KNOWN_PATRON_ODDS and is_free(name := dice.choice(ranked)):
@@ -161,5 +159,5 @@ def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -
     ]
     unused = (name for name in names if not any(name.split()[-1] in known for known in cast))
     # A Senator Prescott would be taken for "the senator" of the story.
-    unused = (name for name in unused if not slots.is_taken(name.split()[0]))
+    unused = (name for name in unused if not slots.casting.is_taken(name.split()[0]))
     return next(filter(is_free, unused), names[0]), dice.choice(fillers(genre, "title"))

@@ -9,7 +9,7 @@ from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.templates import slots_in
 
 # A deed does not say how old these are.
-_FROM_DEED = frozenset({"it", "single", "object", "being", "owner", "pet", "lost", "lost_animal"})
+_FROM_DEED = frozenset({"it", "object", "being", "owner", "pet", "lost", "lost_animal"})
 
 
 @cache

@@ -141,15 +141,14 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
     final = final or first.wording in large  # a story never shrinks
     wording = next((line for line in large if final and slots.suits((line,))), first.wording)
     details = slots.draw((wording,), dict(first.details))
-    slots.keep(details)
+    slots.casting.take(details.values())
     first = replace(first, wording=wording, details=tuple(details.items()), size=first.size + 1)
     standing = slots.of_lie(first)
     slots.follow(standing)
     general = general_lines(mouth.claim.deed.grave)
     # The tone or the reading may have changed since the plot was started.
-    sources = (
-        (plot, general) if plot and slots.suits((), joke=plot.joke, dark=plot.dark) else (general,)
-    )
+    in_tone = plot and slots.suits((), joke=plot.joke, dark=plot.dark)
+    sources = (plot, general) if plot and in_tone else (general,)
     cast = cast_of(mouth.claim) | details
     for source, size in product(sources, (final, False) if final else (False,)):
         for line in source.later(mouth.motive, size):

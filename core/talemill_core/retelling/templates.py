@@ -18,7 +18,7 @@ _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 _MOURNED = ("lost", "lost_animal")
 _SHORTENED = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
-_SHORTENED |= {"patron", "owner", "being", "it", "object", "single", *_MOURNED}
+_SHORTENED |= {"patron", "owner", "being", "it", "object", "pet", "prize", *_MOURNED}
 _KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 

@@ -10,12 +10,12 @@ from talemill_core.retelling.english import pattern
 from talemill_core.retelling.plots import Plot, plots
 from talemill_core.retelling.setting import GENRES, Setting
 
-_DELIBERATE = {"reason": 1, "aftermath": 1}
+_DELIBERATE = {"detail": 3, "reason": 1, "aftermath": 1}
 # For each mood, the general topics, and the odds of each of their plots.
 _TOPICS: dict[str, dict[str, int]] = {
     FEAT: _DELIBERATE,
     CRIME: {CRIME: 2, **_DELIBERATE},
-    MISHAP: {MISHAP: 3, "aftermath": 1},
+    MISHAP: {MISHAP: 3, "detail": 2, "aftermath": 1},
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
@@ -47,9 +47,9 @@ def _by_topic(
 
 
 def _appeal(plot: Plot, setting: Setting) -> float:
-    """A plot is preferred if it is in the campaign's tone, and if it was written for few genres."""
+    """A plot is preferred if it is in the campaign's tone, and if it has few chances to start."""
     in_tone = plot.dark if setting.tone == "grim" else plot.joke
-    return (_TONE_ODDS if in_tone else 1) * len(GENRES) / len(plot.genres)
+    return (_TONE_ODDS if in_tone else 1) * len(GENRES) / len(plot.genres) / len(plot.first)
 
 
 def _general_topics(deed: Deed, mood: str) -> dict[str, int]:

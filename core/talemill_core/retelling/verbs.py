@@ -74,7 +74,7 @@ def _e_less(base: str) -> str:
 
 def is_past(word: str) -> bool:
     """Any word in -ed counts, unless it is listed as no verb."""
-    if base_of(word) or word in words("past_auxiliaries"):
+    if _is_listed_past(word) or word in words("past_auxiliaries"):
         return True
     return bool(re.fullmatch(r"[a-z-]{2,}[^e]ed|[a-z]+'d", word)) and word not in words("not_verbs")
 
@@ -103,19 +103,8 @@ def third_person(present: str) -> str:
     return present if base is None else odd.get(base) or with_s(base)
 
 
-def base_of(past: str) -> str:
-    """Empty for an unlisted verb, whose final e can't be guessed."""
-    if past in verbs().by_past:
-        return verbs().by_past[past]
-    prefixed = re.fullmatch(r"(out|over|under|re|un|mis)-?(\w{3,})", past)
-    if prefixed and not past.endswith("ed") and past not in words("not_verbs"):
-        stem = verbs().by_past.get(prefixed[2], "")
-        return past.removesuffix(prefixed[2]) + stem if stem not in ("", prefixed[2]) else ""
-    return ""
-
-
-def gerund_of(past: str) -> str:
-    """Empty for a word such as "could", which has none."""
-    if base := base_of(past):
-        return _gerund(base)
-    return re.sub("i$", "y", past[:-2]) + "ing" if past.endswith("ed") else ""
+def _is_listed_past(word: str) -> bool:
+    """With or without a prefix, as in "outflew"."""
+    prefixed = re.fullmatch(r"(?:out|over|under|re|un|mis)-?(\w{3,})", word)
+    stem = prefixed[1] if prefixed and word not in words("not_verbs") else ""
+    return word in verbs().by_past or verbs().by_past.get(stem, stem) != stem

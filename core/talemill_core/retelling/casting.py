@@ -1,0 +1,100 @@
+"""Choosing the people, places and props of a story, from the campaign or else the genre."""
+
+import re
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from talemill_core.retelling.english import pattern
+from talemill_core.retelling.genres import fillers
+from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.romance import is_plainly_adult, is_romantic
+from talemill_core.retelling.sentence import name_forms
+from talemill_core.retelling.setting import Setting
+
+# How often each of these slots takes one of the campaign's own names, when one is free.
+_OWN_NAMES = {"npc": 0.85, "town": 0.9, "one": 1.0}
+_MOST_TRIED = 12  # of the campaign's names
+# Those whom a teller would not call by their words on the gossipers' table.
+_ASKERS = {
+    "someone who was there": "a witness",
+    "a bringer of news": "a messenger",
+    "a local bigwig": "a landowner",
+    "an agent of the state": "an official",
+    "an enemy": "an old enemy",
+}
+
+
+class Casting:
+    """Draws for one telling or one hook. No name is drawn for two roles."""
+
+    def __init__(self, setting: Setting, dice: Random, doer: str, romance: bool) -> None:
+        self._setting, self._dice, self._doer, self._romance = setting, dice, doer, romance
+        # Whoever is mourned in another story takes no part in this one.
+        self._taken = [other.truth for other in setting.other_deeds if other.grave]
+        cast = " ".join((*setting.pcs, *setting.npcs)).split()
+        self._known_words = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
+
+    def take(self, texts: Iterable[str]) -> None:
+        """Whoever these texts mention has a role already."""
+        self._taken += texts
+
+    def is_taken(self, name: str) -> bool:
+        taken = " ".join(self._taken).lower()
+        forms = [name.removeprefix("the "), *name_forms([name])]
+        found = (form.lower() for form in forms if form.lower() in taken)
+        return any(re.search(rf"(?<!\w){re.escape(form)}(?!\w)", taken) for form in found)
+
+    def draw(self, slots: Iterable[str], adults: bool) -> dict[str, str]:
+        """Words for each slot. They stay free for other draws, until they are taken."""
+        drawn, mark = {}, len(self._taken)
+        for slot in slots:
+            drawn[slot] = self._own_name(slot, adults) or self._dice.choice(self._free(slot))
+            self._taken.append(drawn[slot])
+        del self._taken[mark:]
+        return drawn
+
+    def _own_name(self, slot: str, adults: bool) -> str:
+        setting = self._setting
+        doers = [pc for pc in setting.pcs if slot == "one" and pc in name_forms([self._doer])]
+        if doers:
+            return self._dice.choice(doers)
+        if slot not in _OWN_NAMES or self._dice.random() >= _OWN_NAMES[slot]:
+            return ""
+        names = {"npc": setting.npcs, "town": setting.places, "one": setting.pcs}[slot]
+        tried = self._dice.sample(names, min(len(names), _MOST_TRIED))
+        fitting = (name for name in tried if _fits(name, slot, adults))
+        return next((name for name in fitting if not self.is_taken(name)), "")
+
+    def _free(self, slot: str) -> Sequence[str]:
+        listed: Sequence[str] = fillers(self._setting.genre, slot)
+        if self._setting.tone == "gentle":
+            listed = [text for text in listed if not pattern("death").search(text)] or listed
+        if not self._romance:
+            listed = [text for text in listed if not is_romantic((text,))] or listed
+        free = [text for text in listed if not self.is_taken(text)] or listed
+        # "The duke" would be taken for Duke Halvard, and "Juno Tal" for Juno.
+        return [text for text in free if self._known_words.isdisjoint(text.lower().split())] or free
+
+
+def discreetly(asker: str) -> str:
+    """Whoever put the teller up to it is "a certain priest", unless they have a name."""
+    return re.sub(r"^(an?|the \w+'s|the local) ", "a certain ", _ASKERS.get(asker, asker))
+
+
+def _fits(name: str, slot: str, adults: bool) -> bool:
+    if slot == "npc":
+        return _is_person(name) and (not adults or is_plainly_adult(name))
+    return slot == "one" or _is_town(name)
+
+
+def _is_person(name: str) -> bool:
+    """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
+    kinds = kinds_of(name)
+    return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
+
+
+def _is_town(name: str) -> bool:
+    """Whether a place could have a mayor, as "the Gilded Goose" and "Pell House" could not."""
+    kinds = kinds_of(name.lower())
+    building = "building" in kinds and "settlement" not in kinds
+    return not building and not name.lower().startswith("the ")
