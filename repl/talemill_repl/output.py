@@ -16,6 +16,7 @@ from talemill_repl.render import styled, wrapped
 
 _JSON = msgspec.json.Encoder(enc_hook=list)  # a long listing's entries come as an iterator
 _ROWS_AT_ONCE = 50  # on a screen
+_ON_WINDOWS = os.name == "nt"
 
 
 class Output(Protocol):
@@ -59,7 +60,7 @@ class TerminalOutput:
                 yield styled(row, colour=self.colour) + "\n"
 
     def _print(self, rows: Iterator[str]) -> None:
-        write = _write_in_colour if self.colour else sys.stdout.write
+        write = _write_to_console if self.colour and _ON_WINDOWS else sys.stdout.write
         while text := "".join(islice(rows, _ROWS_AT_ONCE if self.colour else 1)):
             self._progress.clear()
             write(text)
@@ -67,9 +68,9 @@ class TerminalOutput:
         sys.stdout.flush()
 
 
-def _write_in_colour(text: str) -> None:
+def _write_to_console(text: str) -> None:
     """A Windows console shows colour codes as they are, unless prompt_toolkit writes them."""
-    from prompt_toolkit import ANSI, print_formatted_text  # a pipe starts sooner without it
+    from prompt_toolkit import ANSI, print_formatted_text
 
     print_formatted_text(ANSI(text), end="", file=sys.stdout, include_default_pygments_style=False)
 

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pexpect
 import pytest
 
 from talemill_core.catalogue import GRAMMAR
@@ -159,3 +160,13 @@ def test_a_one_shot_command_loads_no_heavy_library(talemill):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=talemill.environment)
     assert not {b"prompt_toolkit", b"jinja2", b"irc", b"chardet"} & set(loaded.split())
+
+
+def test_a_command_on_a_screen_is_in_colour_without_prompt_toolkit(talemill):
+    script = (
+        "import sys; from talemill_repl.main import main; main(['roll d6']); print(*sys.modules)"
+    )
+    environment = talemill.environment | {"TERM": "xterm"}
+    shown = pexpect.spawn(sys.executable, ["-c", script], env=environment).read()
+    assert b"\x1b[1m" in shown
+    assert b"prompt_toolkit" not in shown

@@ -48,6 +48,7 @@ def test_a_console_without_colour_codes_gets_none(monkeypatch):
             return True
 
     written = []
+    monkeypatch.setattr(output, "_ON_WINDOWS", True)
     monkeypatch.setattr(sys, "stdout", Screen())
     monkeypatch.setattr(output, "_screen", lambda: os.terminal_size((80, 24)))
     monkeypatch.setattr("prompt_toolkit.shortcuts.utils.create_output", lambda **_: Console())
