@@ -9,14 +9,15 @@ from talemill_core.kernel.game import Game
 from talemill_core.kernel.grammar import BARE_DICE, Unknown
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import matches
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, fold, tidy
 
 _ALWAYS_COMMANDS = ("note", "=>", "ask", "scene", "boast", "roll", "secret", "edit", "pick")
-_ORDINARY_PHRASE = re.compile(
+_ORDINARY_PHRASE = Regex(
     r"(?i)(pick (up|at)|scene of|ask (around|\w+ (about|for|to|wh\w+))) [^:?]*$"
     r"|(open|find|pick|roll|track) (the|a|my|his|her|him|them|down) (?!.* or )[^:?,]*$"
 )
-_SPEECH = re.compile(r'(?i)(?!ask |open )[^:"]* (says?|said|asks?|asked|whispers?|shouts?),? ".*"$')
+_SPEECH = Regex(r'(?i)(?!ask |open )[^:"]* (says?|said|asks?|asked|whispers?|shouts?),? ".*"$')
 _SENTENCE_END = (".", "!", "…", '"')
 
 

@@ -4,9 +4,9 @@ Only the terminal's own palette and attributes are used, and never yellow, blue,
 those vanish on one background or the other.
 """
 
-import re
 from collections.abc import Iterator
 
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Role, Span
 from talemill_core.text.strings import printable
 
@@ -25,7 +25,7 @@ _STYLES = {
     Role.BAR: "36",
 }
 _INDENT = "  "
-_WORDS = re.compile(r" +|[^ ]+")
+_WORDS = Regex(r" +|[^ ]+")
 
 
 def styled(spans: Line, *, colour: bool) -> str:

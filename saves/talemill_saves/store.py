@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import fold, nearest, printable, quote, tidy
 from talemill_saves import cache, files, frames
 from talemill_saves.campaign import Campaign
@@ -20,10 +21,8 @@ FIRST_CAMPAIGN = "game"
 # Of the 255 that a file's name may have; the files kept beside it need the rest.
 MAX_NAME_BYTES = 200
 
-_UNFIT = re.compile(
-    r'[/\\:*?"<>|`]|^[.\-~]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
-)
-_SUFFIXES = re.compile(r"(?: ?\.msgpack)+$", re.IGNORECASE)
+_UNFIT = Regex(r'[/\\:*?"<>|`]|^[.\-~]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_SUFFIXES = Regex(r"(?: ?\.msgpack)+$", re.IGNORECASE)
 # What talemill keeps in the data folder, where the player may keep other things too.
 _OWN_FILES = ("campaigns", "tables", "cache", "relay", "matrix", "history", "last-played")
 

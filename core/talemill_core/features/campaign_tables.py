@@ -1,6 +1,5 @@
 """Tables that are made in one line, and kept with the campaign."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -17,13 +16,14 @@ from talemill_core.tables.names import name_key, usable_name
 from talemill_core.tables.roll_again import rolls_asked
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, pick
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Role, line
 from talemill_core.text.strings import quote, shorten
 
 MAX_TABLES = 100
 MAX_ROWS = 100
-_RANGE = re.compile(r"([0-9]{1,3})(?:[-–]([0-9]{1,3}))?[.:]? (.+)")
-_WEIGHT = re.compile(r"(.+) \(?[x×]([1-9][0-9]?)\)?")
+_RANGE = Regex(r"([0-9]{1,3})(?:[-–]([0-9]{1,3}))?[.:]? (.+)")
+_WEIGHT = Regex(r"(.+) \(?[x×]([1-9][0-9]?)\)?")
 _EXAMPLE = "table add fen: leeches, a wisp, fog"
 
 

@@ -7,12 +7,13 @@ from talemill_core.kernel.arguments import Argument, ArgumentKind, choices
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import SCENE_SPAN, after_colon
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, tidy
 
 _FORMATS = ("markdown", "html", "lonelog", "obsidian", "json")
 BY_SUFFIX = {"md": "markdown", "html": "html", "htm": "html", "json": "json"}
 _OPTIONS = ("story", "secrets")
-_ENDS_IN_SUFFIX = re.compile(r"\.\w+\W?$")
+_ENDS_IN_SUFFIX = Regex(r"\.\w+\W?$")
 
 
 def _split_options(game: Game, rest: str) -> tuple[str, str]:

@@ -11,11 +11,12 @@ from talemill_core.kernel.context import CompletionContext, Venue
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game
 from talemill_core.text.parsing import after_colon, around_colon
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation
 
 # Autocorrect makes one long dash of two short ones.
-_FORCE_AT_END = re.compile(r"(?:^| )--?force$", re.IGNORECASE)
-_AS_NAME = re.compile(r"(.+) (as .+)", re.IGNORECASE)
+_FORCE_AT_END = Regex(r"(?:^| )--?force$", re.IGNORECASE)
+_AS_NAME = Regex(r"(.+) (as .+)", re.IGNORECASE)
 
 
 def _split_force(game: Game, rest: str) -> tuple[str, str]:

@@ -7,12 +7,13 @@ from talemill_core.kernel.arguments import Argument, ArgumentKind
 from talemill_core.kernel.context import Context, PeopleNearby
 from talemill_core.kernel.game import Person
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Role, Span
 from talemill_core.text.strings import fold, listed, nearest, quote, shorten
 
 MAX_PEOPLE = 50
-_HANDLE = re.compile(r"(?:^@|/~?)([^:]+)")  # alice, in @alice:example.org or home/alice
-_FULL_ID = re.compile(r"@[^:\s]+:\S+|[\w.-]+/\S+")
+_HANDLE = Regex(r"(?:^@|/~?)([^:]+)")  # alice, in @alice:example.org or home/alice
+_FULL_ID = Regex(r"@[^:\s]+:\S+|[\w.-]+/\S+")
 
 
 PEOPLE = Argument("PLAYER ...", ArgumentKind.PEOPLE)

@@ -7,9 +7,10 @@ from talemill_core.kernel.command import Command
 from talemill_core.kernel.context import Venue
 from talemill_core.kernel.game import Game
 from talemill_core.tables.options import OPTIONS_HELP
+from talemill_core.text.patterns import Regex
 
 # Autocorrect makes one long dash of two short ones.
-_FIRST_OPTION = re.compile(r"(?:^| )(?:(?:--|[–—])[a-z]|-force\b)", re.IGNORECASE)
+_FIRST_OPTION = Regex(r"(?:^| )(?:(?:--|[–—])[a-z]|-force\b)", re.IGNORECASE)
 
 
 def _split_options(game: Game, rest: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from talemill_core.kernel.command import Command, Request
 from talemill_core.kernel.context import Venue
 from talemill_core.kernel.feature import Feature
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import (
     MAX_LINE,
     ascii_punctuation,
@@ -20,13 +21,13 @@ from talemill_core.text.strings import (
     within,
 )
 
-_WORD = re.compile(r" ?([=-]>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
-BARE_DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
-_UNDECODED = re.compile("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
-_ASKS_FOR_HELP = re.compile(r"(?i)(\w+(?: \w+)?) (?:--help|-h)|(ask|open|scene|roll) help")
+_WORD = Regex(r" ?([=-]>|[a-z]+(?:-[a-z]+)*(?![^\W\d]|'))", re.IGNORECASE)
+BARE_DICE = Regex(r"\d*d(\d|%|f\b)", re.IGNORECASE)
+_UNDECODED = Regex("[\\udc80-\\udcff]")  # how Python passes on bytes that it can't decode
+_ASKS_FOR_HELP = Regex(r"(?i)(\w+(?: \w+)?) (?:--help|-h)|(ask|open|scene|roll) help")
 _SPELLINGS = {"rumour": "rumor", "rumours": "rumors"}
 # One slip away from ours, but well known as other bots' commands.
-_FOREIGN = re.compile("stats|lag|roles?|logs|notes|names|nick|time|ping|maps|ticket")
+_FOREIGN = Regex("stats|lag|roles?|logs|notes|names|nick|time|ping|maps|ticket")
 _WISHES = {
     "save": "There is no need: every line is saved as you play it.",
     "cast": "`pcs` and `npcs` list the cast.",

@@ -1,15 +1,15 @@
 """A table to roll on, and the library that holds the player's."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import counted
 
 # A call such as `{weather}` or, if no table has that name, a choice such as `{red|blue}`.
-CALL = re.compile(r"\{([^{}]*[^{}\s])\s*\}")
+CALL = Regex(r"\{([^{}]*[^{}\s])\s*\}")
 
 
 class Row(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -1,15 +1,15 @@
 """How a player overrules what an import would guess."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct, ValidationError, convert
 
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, quote
 
 # Autocorrect makes one long dash of two short ones.
-_OPTION = re.compile(r"(?:^| )--?(?=[a-z])")
+_OPTION = Regex(r"(?:^| )--?(?=[a-z])")
 _SWITCHES = {
     "force": ("force", True),
     "header": ("header", True),

@@ -2,6 +2,8 @@
 
 import re
 
+from talemill_core.text.patterns import Regex
+
 _TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four": 4, "4": 4}
 _ROLL = (
     r"(?:re-?)?roll(?: again| on this table)?"
@@ -14,15 +16,15 @@ _ASIDE = (
     r"(?:[,;.]? \(?(?:and )?(?:combin|ignor|re-?roll|(?:us|tak|keep|appl)\w* (?:both|all))[^.]*)?"
 )
 # It opens the row or a clause, and doesn't go on to name another table or a purpose.
-_INSTRUCTION = re.compile(
+_INSTRUCTION = Regex(
     rf"(?:^|(?<=[(\[])|(?<=[-–—:;,.!] )){_ROLL}"
     r"(?=$|[.,;:!)\]]| \(| and (?:combin|ignor|apply|(?:use|take|keep) (?:both|all))| ignor)",
     re.IGNORECASE,
 )
-_ANOTHER_PURPOSE = re.compile(
+_ANOTHER_PURPOSE = Regex(
     r"\b(?:take|keep|use) the (?:high|low|be[st]|wors)|\bon the (?!same)\w+ table", re.IGNORECASE
 )
-_NOTHING_ELSE = re.compile(rf"(?:{_ROLL}|re-?roll){_ASIDE}[.!]?", re.IGNORECASE)
+_NOTHING_ELSE = Regex(rf"(?:{_ROLL}|re-?roll){_ASIDE}[.!]?", re.IGNORECASE)
 
 
 def rolls_asked(text: str) -> int:

@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterable
 from typing import NewType
 
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, plain
 from talemill_core.text.strings import tidy
 
 Notation = NewType("Notation", str)
 
 # What a colon turns into a tag, a meta note, a roll or a table's result.
-_KEYWORD = re.compile(
+_KEYWORD = Regex(
     r"(\[ ?#?[a-z]+|\( ?[a-z]+(?: rule)?|(?<![\w'’])(?:d|tbl|gen))( ?):", re.IGNORECASE
 )
 _SYMBOLS = {"->": "→", "=>": "⇒", "```": "ˋˋˋ"}

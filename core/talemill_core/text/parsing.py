@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import (
     MAX_NAME,
     ascii_punctuation,
@@ -18,11 +19,11 @@ from talemill_core.text.strings import (
 
 Named = TypeVar("Named")
 
-_REAL_DICE = re.compile(
+_REAL_DICE = Regex(
     r"\bdice(?: ?: ?(?=$|[\d/-])| (?=\d+[ ,/]+\d[\d ,/]*$))|(?<=\?) ?dice ?:", re.IGNORECASE
 )
 SCENE_SPAN = r"scenes? #?([0-9]{1,9})(?: ?(?:-|\.\.|to) ?([0-9]{1,9}))?"
-_LIST_ITEM = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,;])+")
+_LIST_ITEM = Regex(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,;])+")
 
 fold_name = lru_cache(maxsize=16_384)(fold)
 

@@ -5,20 +5,19 @@ import unicodedata
 from collections.abc import Iterable
 
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 
 MAX_LINE = 10_000
 MAX_NAME = 300
 
-_ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
-_BREAK = re.compile(r"[\t-\r\x85\u2028\u2029]")
+_ESCAPE_SEQUENCE = Regex(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+_BREAK = Regex(r"[\t-\r\x85\u2028\u2029]")
 # Controls, the marks that reorder what follows them, and surrogates, which UTF-8 can't hold.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
+_UNPRINTABLE = Regex(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _ASCII_PUNCTUATION = dict(zip("‐‑‒–—―−‘’‚“”„：？＋", "-------'''\"\"\":?+", strict=True))
 # Letters that Unicode does not split into a base and an accent.
 _BARE_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-_ACCENT = re.compile(r"[\u0300-\u036f]")
+_ACCENT = Regex(r"[\u0300-\u036f]")
 
 
 def printable(text: str) -> str:

@@ -10,10 +10,11 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.game import Character, Game, Side
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, comma_list, matches, pick
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, fold, quote, within
 
-_QUALITIES_IN_BRACKETS = re.compile(r"([^(]+) \(([a-z][^,\[]*|[^,\[]*[,\[].*)\)")
-_BEFORE_QUALITIES = re.compile(r" -+ |, (?=[a-z])")
+_QUALITIES_IN_BRACKETS = Regex(r"([^(]+) \(([a-z][^,\[]*|[^,\[]*[,\[].*)\)")
+_BEFORE_QUALITIES = Regex(r" -+ |, (?=[a-z])")
 
 
 def cast_by_name(

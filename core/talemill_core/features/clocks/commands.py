@@ -1,6 +1,5 @@
 """Making, ticking and removing clocks."""
 
-import re
 from collections.abc import Iterator
 
 from talemill_core.features.clocks.events import (
@@ -17,11 +16,12 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.game import Clock, Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, pick, unquoted, whole_number
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import MAX_NAME, fold, quote, within
 
 MAX_CLOCKS = 30
-_SIZE = re.compile(r"(.*?) ?\(?(?:([0-9]{1,9})/)?(?<![0-9])([0-9]{1,9})(?: segments?)?\)?")
+_SIZE = Regex(r"(.*?) ?\(?(?:([0-9]{1,9})/)?(?<![0-9])([0-9]{1,9})(?: segments?)?\)?")
 
 
 def _by_name(game: Game) -> dict[str, Clock]:

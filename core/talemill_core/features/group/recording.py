@@ -13,10 +13,11 @@ from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.journal_events import Edited
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, line, paragraphs
 from talemill_core.text.strings import MAX_LINE, tidy_lines, within
 
-_OUT_OF_CHARACTER = re.compile(r"\(\(|//|[(\[]?ooc\b", re.IGNORECASE)
+_OUT_OF_CHARACTER = Regex(r"\(\(|//|[(\[]?ooc\b", re.IGNORECASE)
 
 
 class Posted(Noted, frozen=True, tag="post"):

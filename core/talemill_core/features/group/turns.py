@@ -10,6 +10,7 @@ from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game, Person, Wait
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, line, prose
 from talemill_core.text.strings import counted, fold, quote
 
@@ -21,8 +22,8 @@ _SPELLINGS = {
     for plural in ("", "s")
     if spelling + plural != "ms"
 }
-_SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]*)")
-_DEADLINE = re.compile(r"[ ,](?:(?:in|within|for) )?([0-9][0-9a-z. ]{0,60})$", re.IGNORECASE)
+_SPAN = Regex(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]*)")
+_DEADLINE = Regex(r"[ ,](?:(?:in|within|for) )?([0-9][0-9a-z. ]{0,60})$", re.IGNORECASE)
 _LONGEST = 365 * _UNITS["day"]
 
 

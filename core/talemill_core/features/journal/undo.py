@@ -1,6 +1,5 @@
 """Taking a move back, putting it back, and making it again."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
@@ -14,9 +13,10 @@ from talemill_core.kernel.journal_events import AllRedone, AllUndone, Lost, Redo
 from talemill_core.kernel.ledger import UNDO_DEPTH
 from talemill_core.kernel.pages import newest_first, page_of
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import quote
 
-_FROM = re.compile(r"(?i)(?: |^)from #?([0-9]{1,12})$")
+_FROM = Regex(r"(?i)(?: |^)from #?([0-9]{1,12})$")
 
 
 @Command(

@@ -10,12 +10,13 @@ from talemill_core.features.oracle.odds_words import (
 from talemill_core.kernel.command import Request
 from talemill_core.kernel.context import Venue
 from talemill_core.text.parsing import take_real_dice
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, fold
 
-_OPEN_WORD = re.compile(
+_OPEN_WORD = Regex(
     r"((and|so|but|then|now|ok|okay) )*(who|whom|whose|what|where|when|why|how|which)\b"
 )
-_MARK_NEAR_END = re.compile(r"\?[\"']?(?: ?\([^()]*\))?(?: ?dice\b[\d ,:]*)?$")
+_MARK_NEAR_END = Regex(r"\?[\"']?(?: ?\([^()]*\))?(?: ?dice\b[\d ,:]*)?$")
 
 
 def in_full(text: str, request: Request | None, venue: Venue) -> str | None:

@@ -9,6 +9,7 @@ from talemill_core.kernel.context import CompletionContext
 from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, whole_number
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, quote
 
 # Beside Epic's own words, those of Mythic and of Ironsworn, and those of ordinary speech.
@@ -28,22 +29,22 @@ _SPELLINGS = {name: odds for odds, name in ODDS.items()} | {
     name: odds for odds, names in _OTHER_WORDS.items() for name in names.split(", ")
 }
 _EPICS_WORDS = (*ODDS.values(), "likely", "unlikely", "even odds", "fifty fifty", "probably")
-OPENS_QUESTION = re.compile(
+OPENS_QUESTION = Regex(
     r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may|might|must"
     r"|cannot|won't|can't|shan't|ain't)(n't)?(?![\w'-])"
 )
-_OPENS_CLAUSE = re.compile(
+_OPENS_CLAUSE = Regex(
     r"(i|we|you|he|she|it|they|there|that|this|the|an?|my|our|his|her|their|some\w*|any\w*|every\w*"
     r"|nobody)('\w+)?$"
 )
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
-_SOUNDS_LIKE_ODDS = re.compile(
+_BRACKETS = Regex(r"[(\[]([^()\[\]]{1,40})[)\]]")
+_SOUNDS_LIKE_ODDS = Regex(
     r"\b((un)?likely|(im)?(probabl|possibl)[ey]|maybe|perhaps|doubtful|certain(ly)?$)|%"
 )
-_LABEL = re.compile(r"^(?:with |at )?(?:odds(?: of| are)?:? ?)|^(?:at|with) |^@| odds$")
-_CLAUSE_BREAK = re.compile(r"[.,;:?!()\[\]]| -+ | /")
-_LEAD_IN = re.compile(r"^(?:(?:so|and|but|oracle|i'd say|i think|it's|seems) )+")
-_CHANCE = re.compile(r"(?:[0-9]{1,3} ?%|[0-9]{1,3}(?:/|[ -]in[ -])[0-9]{1,3})(?: chance)?(?: |$)")
+_LABEL = Regex(r"^(?:with |at )?(?:odds(?: of| are)?:? ?)|^(?:at|with) |^@| odds$")
+_CLAUSE_BREAK = Regex(r"[.,;:?!()\[\]]| -+ | /")
+_LEAD_IN = Regex(r"^(?:(?:so|and|but|oracle|i'd say|i think|it's|seems) )+")
+_CHANCE = Regex(r"(?:[0-9]{1,3} ?%|[0-9]{1,3}(?:/|[ -]in[ -])[0-9]{1,3})(?: chance)?(?: |$)")
 _LONGEST = 3  # words
 _UNCLEAR = "Put odds before a colon, as in `ask {}: …`. For 50/50, start `ask:`"
 

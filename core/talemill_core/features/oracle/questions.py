@@ -20,10 +20,11 @@ from talemill_core.text.parsing import (
     around_colon,
     whole_number,
 )
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, Span, bar, line, prose
 from talemill_core.text.strings import fold
 
-_EITHER_OR = re.compile(r" or (?!(not|no|so|more|less|two|something|anything|what)\b)")
+_EITHER_OR = Regex(r" or (?!(not|no|so|more|less|two|something|anything|what)\b)")
 
 # Questions that another command answers better.
 _POINTERS = {

@@ -14,12 +14,13 @@ from talemill_core.kernel.context import CompletionContext, Context, Venue
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.grammar import BARE_DICE
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 
 _SECRET = r"(?:in )?(?:secret|secretly|private|privately|hidden)"
-_PLAINLY_SECRET = re.compile(
+_PLAINLY_SECRET = Regex(
     rf"(?i)^{_SECRET},? |(?:, | --| (?=in |\w+ly$)){_SECRET}$| [(\[]{_SECRET}[)\]]$"
 )
-_SECRET_FOR_A_LABEL = re.compile(rf"(?i)([\d%)]|^\w+|[-+]\w+) {_SECRET}(?= ?;|$)")
+_SECRET_FOR_A_LABEL = Regex(rf"(?i)([\d%)]|^\w+|[-+]\w+) {_SECRET}(?= ?;|$)")
 
 
 def _complete(context: CompletionContext) -> Iterator[Choice]:
@@ -71,7 +72,7 @@ def _in_full(text: str, request: Request | None, venue: Venue) -> str | None:
         return None
     rest, is_secret = _PLAINLY_SECRET.subn("", request.rest)
     if not is_secret:
-        rest, is_secret = re.subn(_SECRET_FOR_A_LABEL, r"\1", rest)
+        rest, is_secret = _SECRET_FOR_A_LABEL.subn(r"\1", rest)
     if is_secret:
         return f"secret roll {rest}"
     if venue is Venue.CHAT and re.search(r"(?i)[\d%)] secret\b| secret ?(;|$)", rest):

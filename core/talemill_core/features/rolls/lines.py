@@ -9,22 +9,23 @@ from talemill_core.dice.notation import parse
 from talemill_core.dice.stray_notation import DIE
 from talemill_core.features.rolls.names import Names
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import fold, quote
 
 MAX_ROLLS = 20
-_HAS_DICE = re.compile(rf"(?i)(?<![^\W\dx]){DIE}")
-_VERSUS = re.compile(
+_HAS_DICE = Regex(rf"(?i)(?<![^\W\dx]){DIE}")
+_VERSUS = Regex(
     r"(?i),? (?:(?:vs|versus)\b\.? ?(?:(?:dc|ac|tn) ?(?=\d))?"
     r"|(?:dc ?|tn ?|v |target |against )(?=\d))"
 )
-_UNDER = re.compile(r"(?i) (?:under|below) \d+$")
-_PERCENTILE = re.compile(r"(?i)1?d(?:100|%)(?![\w+])")
-_LABEL_FIRST = re.compile(
+_UNDER = Regex(r"(?i) (?:under|below) \d+$")
+_PERCENTILE = Regex(r"(?i)1?d(?:100|%)(?![\w+])")
+_LABEL_FIRST = Regex(
     r"(?i)(?!adv|dis(?:adv|\b)|with |df\b)([^\W\d]{2,}(?: [^\W\d]+){0,4}):? (\d*d\d.*)"
 )
-_REPEATS = re.compile(r"(\d{1,4}) ?[#x] ?(.+)")
-_TWO_DICE = re.compile(r"(?i)2(d\d+)|(d\d+) ?(?:,|&|and) ?\2\b")
-_MACRO_CALL = re.compile(r"((?: ?[-+] ?\w+)*)( .*|)")
+_REPEATS = Regex(r"(\d{1,4}) ?[#x] ?(.+)")
+_TWO_DICE = Regex(r"(?i)2(d\d+)|(d\d+) ?(?:,|&|and) ?\2\b")
+_MACRO_CALL = Regex(r"((?: ?[-+] ?\w+)*)( .*|)")
 
 
 class Planned(NamedTuple):

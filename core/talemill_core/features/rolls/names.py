@@ -10,15 +10,16 @@ from talemill_core.features.tracks.names import in_play, own_character
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.game import Character, Game
 from talemill_core.text.errors import Refusal
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import ascii_punctuation, fold, listed, quote
 
-_OPERATORS = re.compile(r" ?[-+*/()<>=][-+*/()<>= ]*")
-_OPERAND = re.compile(r"[^-+*/()<>= ]+")
-_WORDS = re.compile(r"[^\W\d][\w'.]*(?:[ -][\w'.]+){0,7}")
-_NOT_A_NAME = re.compile(rf"(?i){DIE}|[hl]\b|(dis)?adv(antage)?\b|dis\b")
+_OPERATORS = Regex(r" ?[-+*/()<>=][-+*/()<>= ]*")
+_OPERAND = Regex(r"[^-+*/()<>= ]+")
+_WORDS = Regex(r"[^\W\d][\w'.]*(?:[ -][\w'.]+){0,7}")
+_NOT_A_NAME = Regex(rf"(?i){DIE}|[hl]\b|(dis)?adv(antage)?\b|dis\b")
 # “Hunter [+4]”, “Edge: 2” and “+2 Athletics”. In “STR 16 (+3)”, the modifier counts.
-_NAME_FIRST = re.compile(r"([^\d(\[]+?)[ :=]*(?:\d+ ?(?=[(\[]?[-+]))?[(\[]?([-+]?\d{1,9})%?[)\]]?")
-_NUMBER_FIRST = re.compile(r"([-+]\d{1,9}) (\D+)")
+_NAME_FIRST = Regex(r"([^\d(\[]+?)[ :=]*(?:\d+ ?(?=[(\[]?[-+]))?[(\[]?([-+]?\d{1,9})%?[)\]]?")
+_NUMBER_FIRST = Regex(r"([-+]\d{1,9}) (\D+)")
 
 
 class Score(NamedTuple):

@@ -23,16 +23,15 @@ from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import around_colon, comma_list, matches, whole_number
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, bar, line
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, quote, within
 
 # A number that leads the list, stands alone in it, or has a sign.
-_FACTOR_COUNT = re.compile(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
-_PLAINLY_FACTORS = re.compile(r"(?i)[+-] ?[0-9]|([0-9]+|distance|language|suppression) ?([,:]|$)")
+_FACTOR_COUNT = Regex(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
+_PLAINLY_FACTORS = Regex(r"(?i)[+-] ?[0-9]|([0-9]+|distance|language|suppression) ?([,:]|$)")
 _USUAL_WORDS = ("distance", "language", "suppression", "none", "no factors")
-_SOUNDS_LIKE_FACTOR = re.compile(
-    r"(?i)\b(distan|languag|suppress|barrier|far\b|remote|foreign|isolat)"
-)
+_SOUNDS_LIKE_FACTOR = Regex(r"(?i)\b(distan|languag|suppress|barrier|far\b|remote|foreign|isolat)")
 _USUAL_FACTORS = choices(
     distance="one more GM die", language="one more GM die", suppression="one more GM die"
 )

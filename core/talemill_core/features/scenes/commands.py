@@ -23,17 +23,18 @@ from talemill_core.text.parsing import (
     scene_span,
     whole_number,
 )
+from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, line, prose
 from talemill_core.text.strings import ascii_punctuation, brief, fold, nearest, quote, shorten
 
 _SHIFTS = {"": 0, "same": 0, "chaotic": 1, "up": 1, "controlled": -1, "down": -1}
 _SHIFTS |= {"in control": -1, "out of control": 1, "kept control": -1, "we kept control": -1}
 _SHIFTS |= {"out of hand": 1, "things got out of hand": 1}
-_NOT_A_SETUP = re.compile(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
-_SUMMARY_AND_SHIFT = re.compile(
+_NOT_A_SETUP = Regex(r"list|status|help|show|summary|undo|(rename|edit)\b.*")
+_SUMMARY_AND_SHIFT = Regex(
     r"(.*[^ ,])(?<! to)(?<! at)(?<! by)(?<! is)(?<! of)[ ,]{1,3}\(?(?:chaos )?([+-]1)\)?\.?"
 )
-_MISTYPED_END = re.compile(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
+_MISTYPED_END = Regex(r"(edn|ned|en|ed|emd|ends|endd|close|done|over)( \S{1,2}| c\w+)?(:.*)?")
 
 
 def _split_setup(game: Game, rest: str) -> tuple[str, str]:

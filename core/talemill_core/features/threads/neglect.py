@@ -4,16 +4,16 @@ A set of pages is an int, whose bit 0 is the newest page. So each page is read o
 weighed once, however many words they have in common.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from talemill_core.features.threads.events import ThreadEvent
 from talemill_core.kernel.game import Thread
 from talemill_core.kernel.pages import Page
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import fold
 
-_WORD = re.compile(r"\w{4,}")
+_WORD = Regex(r"\w{4,}")
 
 
 def last_touches(threads: Iterable[Thread], pages: Sequence[Page]) -> dict[int, int]:

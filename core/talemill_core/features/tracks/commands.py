@@ -20,6 +20,7 @@ from talemill_core.kernel.game import Game, Track
 from talemill_core.kernel.grammar import BARE_DICE, Unknown
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, matches, near_name, whole_number
+from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import MAX_NAME, ascii_punctuation, fold, nearest, quote, within
 
 MAX_TRACKS = 200
@@ -27,9 +28,9 @@ _LONGEST_NAME = 40
 _NUMBER = r"[0-9]{1,10}"
 _STEP = rf"[-+] ?(?:{_NUMBER}(?![\w/])|[0-9]{{0,4}}d[0-9%]\S*)"
 _VALUE = rf"(?:= ?-?)?{_NUMBER}(?:(?: ?/ ?| of ){_NUMBER})?(?: min -?{_NUMBER})?(?![\w/])"
-_CHANGE = re.compile(rf"(?: |(?=[-+=]))({_STEP}|{_VALUE})(?: (?![-+=0-9])(.+))?$", re.IGNORECASE)
-_SET = re.compile(r"=? ?(-?\d+)(?:(?: ?/ ?| of )(\d+))?(?: min (-?\d+))?", re.IGNORECASE)
-_MECHANICS = re.compile(
+_CHANGE = Regex(rf"(?: |(?=[-+=]))({_STEP}|{_VALUE})(?: (?![-+=0-9])(.+))?$", re.IGNORECASE)
+_SET = Regex(r"=? ?(-?\d+)(?:(?: ?/ ?| of )(\d+))?(?: min (-?\d+))?", re.IGNORECASE)
+_MECHANICS = Regex(
     r"(?i)(?<!\w)(?:[-+x*/] ?[0-9]|[0-9]*d[0-9]|half\b|halved|double[d]?$|adv\b|dis\b)"
 )
 _HOW = "A line changes one track, as in `hp -4`, `ghoul hp -d6+1` or `hp 12/15`."
