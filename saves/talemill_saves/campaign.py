@@ -189,7 +189,7 @@ class Campaign:
     @contextmanager
     def _writable(self) -> Iterator[BinaryIO]:
         with refusing("write to the campaign"):
-            if self.path.parent.exists() and not os.access(self.path.parent, os.W_OK):
+            if not os.access(folder := self.path.parent, os.W_OK) and folder.exists():
                 raise OSError(errno.EROFS, "its folder is read-only")
             with self.lock.held(), self._read(to_write=True) as file:
                 if self.loss and self.loss.needs_repair:

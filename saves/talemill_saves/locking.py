@@ -8,6 +8,7 @@ turnstile too. With nobody waiting, that costs one `stat`.
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -29,9 +30,7 @@ class Busy(Unusable):
 class CampaignLock:
     def __init__(self, campaign: Path) -> None:
         real = campaign.resolve() if campaign.is_symlink() else campaign
-        self._lock, self._turnstile, self._flag = (
-            real.with_name(f".{real.stem}.{part}") for part in ("lock", "queue", "wanted")
-        )
+        self._lock, self._turnstile, self._flag = _files_beside(real)
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -51,6 +50,13 @@ class CampaignLock:
                 return _acquire(lock, deadline)
             finally:
                 self._flag.unlink(missing_ok=True)
+
+
+@lru_cache(maxsize=256)
+def _files_beside(campaign: Path) -> tuple[Path, ...]:
+    """Every move needs these, and making the paths takes longer than taking the lock."""
+    parts = ("lock", "queue", "wanted")
+    return tuple(campaign.with_name(f".{campaign.stem}.{part}") for part in parts)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A place in a line of notation, and the refusal that points at it."""
 
 import re
+from functools import cache
 
 from talemill_core.dice.expression import MAX_TOTAL
 from talemill_core.dice.stray_notation import advice_at
@@ -9,6 +10,12 @@ from talemill_core.text.strings import ascii_punctuation, shorten, tidy
 
 _CONTEXT = 24
 _SIGNS = str.maketrans("×÷ABCDEFGHIJKLMNOPQRSTUVWXYZ", "*/abcdefghijklmnopqrstuvwxyz")
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """A plain roll tries some twenty patterns, and `re`'s own cache is slower to ask."""
+    return re.compile(pattern)
 
 
 class Cursor:
@@ -20,7 +27,7 @@ class Cursor:
         self.at = 0
 
     def peek(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.text, self.at)
+        return _compiled(pattern).match(self.text, self.at)
 
     def take(self, pattern: str) -> re.Match[str] | None:
         if found := self.peek(pattern):

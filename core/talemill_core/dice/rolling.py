@@ -41,16 +41,16 @@ class Roller:
         self._left = MAX_DICE
 
     def roll(self, text: str) -> Throw:
-        return self._throw(parse(text))
+        return self.throw(parse(text))
 
     def repeat(self, made: Throw) -> Throw:
-        return self._throw(replace(parse_notation(made.notation), label=made.label))
+        return self.throw(replace(parse_notation(made.notation), label=made.label))
 
     def expand(self, text: str) -> tuple[str, tuple[Throw, ...]]:
         """The text with each `[[2d6]]` replaced by its total, and those throws."""
         rolls = list(inline_rolls(text))
         self._afford(sum(roll.fewest_dice for _, roll in rolls))
-        throws = tuple(self._throw(roll) for _, roll in rolls)
+        throws = tuple(self.throw(roll) for _, roll in rolls)
         pieces, done = [], 0
         for (place, _), made in zip(rolls, throws, strict=True):
             pieces += [text[done : place.start], ", ".join(map(str, made.totals))]
@@ -66,7 +66,7 @@ class Roller:
                 "counting repeats, explosions, rerolls and tables."
             )
 
-    def _throw(self, roll: Roll) -> Throw:
+    def throw(self, roll: Roll) -> Throw:
         self._afford(roll.fewest_dice)
         before = self._left
         repeats: list[list[Handful]] = [[] for _ in range(roll.repeats)]

@@ -55,7 +55,9 @@ def roll(context: Context, text: str, real_dice: str | None) -> Rolled | Attempt
         )
     roller = Roller(context.dice)
     attempts = tuple(
-        Attempt(roller.roll(one.text), one.added, roller.roll(one.against) if one.against else None)
+        Attempt(
+            roller.throw(one.roll), one.added, roller.throw(one.against) if one.against else None
+        )
         for one in plan(text, macros.own_macros(context), Names(context))
     )
     first = attempts[0].throw

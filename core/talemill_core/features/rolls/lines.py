@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from talemill_core.dice.expression import Roll
 from talemill_core.dice.notation import parse
 from talemill_core.dice.stray_notation import DIE
 from talemill_core.features.rolls.names import Names
@@ -29,9 +30,9 @@ _MACRO_CALL = Regex(r"((?: ?[-+] ?\w+)*)( .*|)")
 
 
 class Planned(NamedTuple):
-    text: str
+    roll: Roll
     added: tuple[str, ...]
-    against: str  # empty if there is no target
+    against: Roll | None
 
 
 def plan(text: str, macros: Mapping[str, str], names: Names) -> list[Planned]:
@@ -40,10 +41,8 @@ def plan(text: str, macros: Mapping[str, str], names: Names) -> list[Planned]:
     if len(rolls) > MAX_ROLLS:
         raise Refusal(f"A line can make {MAX_ROLLS} rolls. To repeat one: `roll 30#d6`")
     planned = [_planned(one, names) for one in rolls]
-    for one in planned:
-        parse(one.text)
-        if one.against and parse(one.against).repeats > 2:
-            raise Refusal("A target is a number or dice, as in `vs 12` or `vs 2d10`.")
+    if any(one.against and one.against.repeats > 2 for one in planned):
+        raise Refusal("A target is a number or dice, as in `vs 12` or `vs 2d10`.")
     return planned
 
 
@@ -116,7 +115,9 @@ def _planned(text: str, names: Names) -> Planned:
         _require_dice(worked.notation, against, is_named=bool(worked.added))
         if worked.rest.strip():  # the notation allows a label after a number only behind #
             roll = f"{worked.notation} #{worked.rest}"
-    return Planned(roll + mark + comment, worked.added + added, against)
+    return Planned(
+        parse(roll + mark + comment), worked.added + added, parse(against) if against else None
+    )
 
 
 def _require_dice(notation: str, against: str, *, is_named: bool) -> None:
