@@ -25,7 +25,8 @@ class Echoes:
     def has(self, text: str) -> bool:
         first = tidy(text.strip().partition("\n")[0])
         unsigned = _SPEAKER.sub("", first, count=1)
-        return any(hash(_bare(one)) in self._said for one in (first, unsigned))
+        texts = map(_bare, {first, unsigned})
+        return any(hash(one) in self._said for one in texts if _DISTINCTIVE.search(one))
 
 
 def _bare(text: str) -> str:

@@ -29,7 +29,7 @@ Part = Post | Request | Refusal
 
 class _Block(NamedTuple):
     lines: list[str]
-    is_command: bool
+    command: Request | Refusal | None  # its first line, as read; None for prose
     runs_on: bool  # it takes the lines that follow, up to the next command
 
 
@@ -41,16 +41,11 @@ def source_of(message_id: str | None, number: int) -> bytes | None:
 def parts_of(message: Message, prefix: str, names: Iterable[str]) -> list[Part]:
     """In order, less what is out of character. Raises Refusal if there are too many commands."""
     blocks = (
-        [_Block([message.text], is_command=False, runs_on=True)]
+        [_Block([message.text], command=None, runs_on=True)]
         if message.is_action
         else _blocks(message.text.strip(), prefix, list(names))
     )
-    texts = (("\n".join(block.lines), block.is_command) for block in blocks)
-    return [
-        _parse(text) if is_command else Post(text)
-        for text, is_command in texts
-        if is_command or recording.story_in(text)
-    ]
+    return [part for block in blocks if (part := _part(block)) is not None]
 
 
 def lone_command(typed: str, prefix: str) -> Request | Refusal:
@@ -86,14 +81,21 @@ def _blocks(text: str, prefix: str, names: list[str]) -> list[_Block]:
                 )
             if not is_foreign(command := _parse(typed)):
                 runs_on = typed.endswith(":") or _takes_paragraphs(command)
-                blocks.append(_Block([typed], is_command=True, runs_on=runs_on))
+                blocks.append(_Block([typed], command, runs_on=runs_on))
                 continue
             if number == 0:  # further down, it is likelier to be the player's own words
                 continue
         if not (blocks and blocks[-1].runs_on):
-            blocks.append(_Block([], is_command=False, runs_on=True))
+            blocks.append(_Block([], command=None, runs_on=True))
         blocks[-1].lines.append(written)
     return blocks
+
+
+def _part(block: _Block) -> Part | None:
+    text = "\n".join(block.lines)
+    if block.command is None:
+        return Post(text) if recording.story_in(text) else None
+    return block.command if len(block.lines) == 1 else _parse(text)
 
 
 def _takes_paragraphs(request: Request | Refusal | None) -> bool:
