@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from talemill_relay.room import Room
 from talemill_relay.room_settings import RoomSettings
 from talemill_relay.seating import Seating
 from talemill_relay.switching import Switcher
+from talemill_relay.workers import Workers
 from talemill_saves.campaign import Campaign
 from talemill_saves.store import CampaignStore
 
@@ -41,7 +41,7 @@ class Hub:
     def __init__(self, store: CampaignStore, prefix: str, commands_per_minute: int) -> None:
         self.store = store
         self.settings = RoomSettings(prefix, commands_per_minute)
-        self._workers = ThreadPoolExecutor(_MOST_WORKERS)
+        self._workers = Workers(_MOST_WORKERS)
         self.seating = Seating(store, self._workers, self.settings)
         self._hints = RateLimit()
         self._new_room = asyncio.Event()
@@ -107,11 +107,11 @@ class Hub:
 
     async def aside(self, work: Callable[[], None]) -> None:
         """For an adapter's own use of the disk, which must not hold up the event loop."""
-        await asyncio.get_running_loop().run_in_executor(self._workers, work)
+        await self._workers.do(work)
 
     def close(self) -> None:
         """Let any append that is under way finish."""
-        self._workers.shutdown(cancel_futures=True)
+        self._workers.close()
 
 
 def _choose(text: str, memberships: Sequence[Membership]) -> tuple[str, Sequence[Membership]]:

@@ -1,6 +1,5 @@
 """Which room sits at which campaign."""
 
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 from talemill_relay.adapter import RoomAdapter
@@ -8,6 +7,7 @@ from talemill_relay.linked_room import LinkedRoom
 from talemill_relay.recorder import Recorder
 from talemill_relay.room_settings import RoomSettings
 from talemill_relay.shared_campaign import SharedCampaign
+from talemill_relay.workers import Workers
 from talemill_saves.store import CampaignStore
 
 
@@ -26,7 +26,7 @@ class Seat(NamedTuple):
 class Seating:
     """Opens each campaign once, however many rooms play it."""
 
-    def __init__(self, store: CampaignStore, workers: Executor, settings: RoomSettings) -> None:
+    def __init__(self, store: CampaignStore, workers: Workers, settings: RoomSettings) -> None:
         self.in_play: dict[str, SharedCampaign] = {}
         self._store = store
         self._workers = workers

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor
 from typing import TypeVar
 
 from talemill_core.features.group.turns import duration
@@ -17,6 +16,7 @@ from talemill_relay.linked_room import LinkedRoom
 from talemill_relay.news import news_for
 from talemill_relay.right_of_way import RIGHT_OF_WAY
 from talemill_relay.room_settings import RoomSettings
+from talemill_relay.workers import Workers
 from talemill_saves.campaign import Campaign
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class SharedCampaign:
     a slow disk or a locked file holds up this campaign alone.
     """
 
-    def __init__(self, campaign: Campaign, workers: Executor, settings: RoomSettings) -> None:
+    def __init__(self, campaign: Campaign, workers: Workers, settings: RoomSettings) -> None:
         self.campaign = campaign
         self.rooms: list[LinkedRoom] = []
         self.echoes = Echoes()
@@ -57,7 +57,7 @@ class SharedCampaign:
 
     async def aside(self, work: Callable[[], Result]) -> Result:
         """For reading the journal, which needs no turn and may take seconds."""
-        return await asyncio.get_running_loop().run_in_executor(self._workers, work)
+        return await self._workers.do(work)
 
     def share(self) -> asyncio.Task[None] | None:
         """See that every room has heard what the others and the terminal did, and any ping due."""
