@@ -8,7 +8,10 @@ _COMMAND_START = re.compile(r"\w|=>")
 
 def after_name(text: str, names: Iterable[str]) -> str | None:
     """What follows `talemill:`, `talemill,` or `@talemill`."""
+    folded = text.casefold()
     for name in names:
+        if name.casefold() not in folded:  # as with nearly every line
+            continue
         for lead in (f"{name}:", f"{name},", f"@{name}:", f"@{name} "):
             if text[: len(lead)].casefold() == lead.casefold():
                 return text[len(lead) :].strip()

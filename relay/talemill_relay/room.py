@@ -149,7 +149,8 @@ class Room:
             pending = await shared.use(work)
             if seat.neighbours:
                 shared.share()
-            if self.adapter.answers_in_order or any(map(callable, pending)):
+            must_wait = self.adapter.answers_in_order and player.id in self._speaking
+            if must_wait or any(map(callable, pending)):
                 async with self._speaking.setdefault(player.id, asyncio.Lock()):
                     pending = [
                         await shared.aside(partial(turn.guarded, one)) if callable(one) else one

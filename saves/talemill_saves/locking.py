@@ -2,7 +2,7 @@
 
 A file lock is polled, so a busy writer would take it back before any waiter looked. A waiter
 therefore holds a second lock, the turnstile, and raises a flag; whoever sees the flag queues at the
-turnstile too. With nobody waiting, that costs one `stat`.
+turnstile too. With nobody waiting, that costs one system call.
 """
 
 import os
@@ -35,7 +35,8 @@ class CampaignLock:
     @contextmanager
     def held(self) -> Iterator[None]:
         with _opened(self._lock) as lock:
-            if (self._flag.exists() or not _acquire(lock, deadline=0)) and not self._queue(lock):
+            is_wanted = os.access(self._flag, os.F_OK)  # which raises nothing, and so is quicker
+            if (is_wanted or not _acquire(lock, deadline=0)) and not self._queue(lock):
                 raise Busy
             yield
 

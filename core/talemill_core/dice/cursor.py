@@ -26,6 +26,10 @@ class Cursor:
         self.text = ascii_punctuation(self.typed).translate(_SIGNS)
         self.at = 0
 
+    @property
+    def is_at_end(self) -> bool:
+        return self.at == len(self.text)
+
     def peek(self, pattern: str) -> re.Match[str] | None:
         return _compiled(pattern).match(self.text, self.at)
 

@@ -90,6 +90,8 @@ class Pool(Struct):
     def endless(self) -> bool:
         """Whether every face calls for another die."""
         again = [*self.rerolls, *filter(None, [self.explosion])]
+        if not again:
+            return False
         return all(any(each.holds(face) for each in again) for face in self.faces_near(*again))
 
     def faces_near(self, *conditions: Condition) -> Sequence[int]:

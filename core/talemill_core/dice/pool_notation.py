@@ -32,7 +32,7 @@ def read_pool(cursor: Cursor) -> Pool | None:
     if not 1 <= count <= MAX_DICE:
         raise cursor.refusal(f"a roll takes from 1 to {MAX_DICE:,} dice", found.start())
     pool = Pool(count, _die(cursor, found))
-    while _read_modifier(cursor, pool):
+    while not cursor.is_at_end and _read_modifier(cursor, pool):
         pass
     if pool.endless:
         cause = "every face would be rolled again, so it could never end"

@@ -105,10 +105,12 @@ def step(context: Context, words: str, amount: str) -> TrackSet:
 
 
 def in_full(text: str, request: Request | None, venue: Venue) -> str | None:
+    if request:
+        return None
     words, amount = _split_name(Game(), text)
     is_step = amount[:1] and (not amount[0].isdigit() or " " not in amount)
     is_name = 0 < len(words.split()) < 6 and words[0].isalpha() and not BARE_DICE.match(words)
-    return f"track step {text}" if not request and is_name and is_step else None
+    return f"track step {text}" if is_name and is_step else None
 
 
 def _amount_and_label(text: str) -> tuple[str, str]:
