@@ -13,6 +13,7 @@ from talemill_core.text.strings import printable
 from talemill_relay import config_file, reloading
 from talemill_relay.config_file import ConfigError
 from talemill_relay.daemon import Daemon
+from talemill_relay.heap import share_one_heap
 from talemill_relay.hub import Hub
 from talemill_relay.right_of_way import RIGHT_OF_WAY
 from talemill_saves import files, locking
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             return asyncio.run(check(config, hub))
         sys.setswitchinterval(_THREAD_SLICE)
+        share_one_heap()
         with _only_relay(store.folder):
             asyncio.run(Daemon(path, hub).run(config))
     except ConfigError as error:
