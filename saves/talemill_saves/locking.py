@@ -6,6 +6,7 @@ turnstile too. With nobody waiting, that costs one system call.
 """
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,6 +15,9 @@ from time import monotonic, sleep
 
 from talemill_saves.errors import Unusable
 from talemill_saves.files import PRIVATE
+
+if sys.platform != "win32":
+    import fcntl
 
 PATIENCE = 5.0  # seconds: a suspended terminal must not stall a daemon for ever
 _POLL = 0.001
@@ -77,11 +81,21 @@ def _opened(path: Path) -> Iterator[int]:
 
 
 def _acquire(descriptor: int, deadline: float) -> bool:
-    # Imported late, as looking takes no lock. FileLock's bookkeeping would be a third of a command.
-    from filelock import lock_descriptor
-
-    while not lock_descriptor(descriptor, blocking=False):
+    while not _take_if_free(descriptor):
         if monotonic() >= deadline:
             return False
         sleep(_POLL)
+    return True
+
+
+def _take_if_free(descriptor: int) -> bool:
+    """On Unix, filelock makes this same call, and loading it takes half a megabyte."""
+    if sys.platform == "win32":
+        from filelock import lock_descriptor
+
+        return lock_descriptor(descriptor, blocking=False)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):  # the latter from some network shares
+        return False
     return True

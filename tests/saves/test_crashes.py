@@ -8,6 +8,7 @@ from collections import Counter
 from random import Random
 
 import pytest
+from filelock import FileLock
 
 from talemill_saves import locking
 from talemill_saves.errors import Unusable
@@ -153,3 +154,11 @@ def test_a_busy_writer_lets_a_waiter_in(store, saga):
     finally:
         done.set()
         thread.join()
+
+
+def test_the_lock_excludes_one_taken_through_filelock(tmp_path):
+    """As an earlier release takes it."""
+    with FileLock(tmp_path / "lock"), locking.held_if_free(tmp_path / "lock") as is_held:
+        assert not is_held
+    with locking.held_if_free(tmp_path / "lock") as is_held:
+        assert is_held
