@@ -3,7 +3,7 @@
 from itertools import islice
 
 from talemill_core.catalogue import GRAMMAR
-from talemill_core.kernel.context import Venue
+from talemill_core.kernel.command import Request
 from talemill_core.kernel.pages import newest_first
 from talemill_core.text.reply import Line, Role, line, prose
 from talemill_core.text.strings import shorten
@@ -17,6 +17,8 @@ FIRST_LINES = (
     "rumor spread 1",
 )
 _LAST_ENTRIES = 3
+# Not parsed, which would compile every shorthand's patterns before the first prompt.
+_STATUS = Request(next(one for one in GRAMMAR.commands if one.words == "status"), "")
 
 
 def greeting(session: Session) -> list[Line]:
@@ -28,7 +30,7 @@ def greeting(session: Session) -> list[Line]:
             prose("New to this? `tutorial` plays one scene with you."),
             prose("Tab completes, `help` explains and Ctrl-D quits. Every line is saved at once."),
         ]
-    status = session.play(GRAMMAR.parse("status", Venue.TERMINAL)).lines
+    status = session.play(_STATUS).lines
     standing = (page.entry for page in newest_first(campaign.archive) if page.stands)
     moves = islice((entry for entry in standing if not entry.event.housekeeping), _LAST_ENTRIES)
     lately = [line(Role.FAINT(f"#{entry.id} {shorten(entry.gist, 70)}")) for entry in moves]

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For imports. What they make lives for ever, and searching it for garbage is a sixth of their
-    time, so it is left out of later searches too.
+    """For imports and setting up. What they make lives for ever, and searching it for garbage is a
+    sixth of their time, so it is left out of later searches too.
     """
     gc.disable()
     try:

@@ -23,6 +23,7 @@ from talemill_repl.completer import COMPLETIONS, GrammarCompleter
 from talemill_repl.dispatch import play_line
 from talemill_repl.greeting import greeting
 from talemill_repl.keys import key_bindings
+from talemill_repl.loading import collector_paused
 from talemill_repl.output import TerminalOutput
 from talemill_repl.prose import is_prose, remark_on
 from talemill_repl.session import Session
@@ -60,12 +61,14 @@ class Prompt:
         self._output.show(self._news())
         if not self._trouble and not first_line:
             self._output.show(greeting(session))
-        reader, last_purge = self._reader(), session.campaign.ledger.last_purge
+        with collector_paused():
+            reader, last_purge = self._reader(), session.campaign.ledger.last_purge
         while not session.finished:
             if last_purge != session.campaign.ledger.last_purge:  # which changed the history
                 reader, last_purge = self._reader(), session.campaign.ledger.last_purge
             try:
-                typed = reader.prompt(pre_run=self._start_watching)
+                # Ctrl-C comes as a key, and a handler for the signal would load ctypes.
+                typed = reader.prompt(pre_run=self._start_watching, handle_sigint=False)
                 self._play(typed)
             except KeyboardInterrupt:
                 self._output.show([])  # which wipes any progress bar
@@ -82,6 +85,7 @@ class Prompt:
             bottom_toolbar=self._toolbar,
             key_bindings=key_bindings(),
             style=_STYLE,
+            include_default_pygments_style=False,
             enable_open_in_editor=True,
             enable_suspend=True,
             reserve_space_for_menu=7,

@@ -15,6 +15,8 @@ from pathlib import Path
 from random import Random
 from typing import BinaryIO, NamedTuple
 
+from msgspec import Struct
+
 from talemill_core.catalogue import FEATURES, GRAMMAR
 from talemill_core.kernel import play
 from talemill_core.kernel.command import Access, Request
@@ -26,7 +28,7 @@ from talemill_core.kernel.table import Library
 from talemill_core.text.errors import Orphaned, Refusal
 from talemill_core.text.reply import Reply
 from talemill_core.text.strings import counted
-from talemill_saves import cache, codec, files, frames, purging
+from talemill_saves import cache, codec, files, frames
 from talemill_saves.archive import FileArchive
 from talemill_saves.errors import Gone, Unusable, refusing
 from talemill_saves.follower import Follower, Stamp
@@ -40,7 +42,7 @@ class Played(NamedTuple):
     entry: Entry | None = None  # for a move
 
 
-class Notice(NamedTuple):
+class Notice(Struct, frozen=True):
     """Something that has befallen the file, which the player must be told."""
 
     text: str
@@ -222,6 +224,8 @@ class Campaign:
             raise Refusal("That is too much for one entry.")
         replayed = self._rehearse(codec.parse(body))
         if isinstance(entry.event, Purged):
+            from talemill_saves import purging  # which few runs need
+
             file.close()  # Windows can't replace a file that is open
             cache.remove(self.cache_path)
             purging.rewrite(self.archive, entry.event.target, entry, self._data_folder)

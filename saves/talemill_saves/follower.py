@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+from msgspec import Struct
 
 from talemill_core.kernel.event import Entry
 from talemill_core.kernel.ledger import Ledger
@@ -18,7 +20,7 @@ _CACHE_EVERY = 32_768  # bytes of log: a few hundred entries, or a millisecond o
 _RECENT = 2_048
 
 
-class Stamp(NamedTuple):
+class Stamp(Struct, frozen=True):
     identity: tuple[int, int]
     size: int
     changed: tuple[int, int]

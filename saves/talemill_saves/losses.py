@@ -3,7 +3,9 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+from msgspec import Struct
 
 from talemill_core.text.strings import counted
 from talemill_saves import files, frames
@@ -38,7 +40,7 @@ class LastId:
                 os.close(descriptor)
 
 
-class Loss(NamedTuple):
+class Loss(Struct, frozen=True):
     """What is missing after the last entry that can be read."""
 
     last_id: int

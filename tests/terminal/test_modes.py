@@ -159,7 +159,7 @@ def test_a_one_shot_command_loads_no_heavy_library(talemill):
         "import sys; from talemill_repl.main import main; main(['roll d6']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], env=talemill.environment)
-    assert not {b"prompt_toolkit", b"jinja2", b"irc", b"chardet"} & set(loaded.split())
+    assert not {b"prompt_toolkit", b"jinja2", b"irc", b"chardet", b"filelock"} & set(loaded.split())
 
 
 def test_a_command_on_a_screen_is_in_colour_without_prompt_toolkit(talemill):
@@ -170,3 +170,10 @@ def test_a_command_on_a_screen_is_in_colour_without_prompt_toolkit(talemill):
     shown = pexpect.spawn(sys.executable, ["-c", script], env=environment).read()
     assert b"\x1b[1m" in shown
     assert b"prompt_toolkit" not in shown
+
+
+def test_loading_the_program_compiles_none_of_its_patterns():
+    script = """import gc, talemill_repl.program, talemill_repl.prompt
+from talemill_core.text.patterns import Regex
+print(*("compiled" in vars(one) for one in gc.get_objects() if isinstance(one, Regex)))"""
+    assert set(subprocess.check_output([sys.executable, "-c", script]).split()) == {b"False"}

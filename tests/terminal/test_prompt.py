@@ -1,5 +1,6 @@
 import io
 import re
+import signal
 import sys
 
 from talemill_repl import progress
@@ -147,3 +148,12 @@ def test_progress_shows_only_for_long_work(monkeypatch):
         report(entry_id, "Replaying", entry_id / 2_048)
     report.clear()
     assert sys.stderr.getvalue() == f"\rReplaying {'█' * 15}{'░' * 5}  75%\x1b[K\r\x1b[K"
+
+
+def test_an_interrupt_from_outside_drops_the_line_as_ctrl_c_does(open_prompt):
+    screen = open_prompt()
+    screen.type("roll d2")
+    screen.see("game> roll d2")
+    screen.child.kill(signal.SIGINT)
+    screen.prompted()
+    screen.play("roll d6", "1d6")

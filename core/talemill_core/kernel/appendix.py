@@ -1,7 +1,9 @@
 """What a feature adds at the back of an export, in shapes that every format can write."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from talemill_core.kernel.event import Ref, Version
 from talemill_core.text.strings import listed
@@ -17,7 +19,7 @@ class Timeline(Protocol):
         """Each with its scene, oldest first."""
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     name: str
     current: bool = True
     qualities: str = ""
@@ -25,7 +27,7 @@ class Listing(NamedTuple):
     note: str = ""
 
 
-class Register(NamedTuple):
+class Register(Struct, frozen=True):
     """Lists of names, such as the cast. Empty groups are left out."""
 
     title: str
@@ -33,34 +35,34 @@ class Register(NamedTuple):
     in_story: bool = True  # False for the game's numbers
 
 
-class ChainLink(NamedTuple):
+class ChainLink(Struct, frozen=True):
     stage: Literal["truth", "retold", "local", "now"]
     text: str
     credit: str
 
 
-class Chain(NamedTuple):
+class Chain(Struct, frozen=True):
     title: str
     current: bool
     circumstances: str
     links: Iterable[ChainLink]
 
 
-class Chains(NamedTuple):
+class Chains(Struct, frozen=True):
     """Texts that changed step by step, such as rumors. They are read once, as they are written."""
 
     title: str
     chains: Iterable[Chain]
 
 
-class MapPlace(NamedTuple):
+class MapPlace(Struct, frozen=True):
     key: int
     name: str
     standing: str
     is_here: bool
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True):
     """The way that one story went."""
 
     title: str
@@ -68,7 +70,7 @@ class Route(NamedTuple):
     steps: Sequence[Version]
 
 
-class Atlas(NamedTuple):
+class Atlas(Struct, frozen=True):
     """A picture of places and roads, for the formats that can draw."""
 
     title: str

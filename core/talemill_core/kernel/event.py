@@ -10,7 +10,7 @@ from random import Random
 from typing import ClassVar, NamedTuple, Protocol, Self
 from zlib import crc32
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from talemill_core.kernel.game import Author, Game
 from talemill_core.kernel.record import Record
@@ -79,13 +79,13 @@ class Importance(IntEnum):
     DETAIL = 2
 
 
-class SceneTitle(NamedTuple):
+class SceneTitle(Struct, frozen=True):
     number: int
     setup: str
     chaos: int  # as it began
 
 
-class Version(NamedTuple):
+class Version(Struct, frozen=True):
     """One wording that something has had, such as a telling of an exploit."""
 
     ref: Ref
@@ -98,7 +98,7 @@ class Version(NamedTuple):
     is_origin: bool = False  # the deed itself, in the place where it was done
 
 
-class Tip(NamedTuple):
+class Tip(Struct, frozen=True):
     """One line of explanation, for the first time that something comes up in a campaign."""
 
     topic: str
@@ -127,20 +127,21 @@ class Event(Record, frozen=True, tag_field="event"):
     A tag must never change, or be used for anything else.
     """
 
+    # Annotated only where needed: at each start, msgspec reads them again for every subclass.
     kind: ClassVar[EventKind]
-    importance: ClassVar[Importance] = Importance.DETAIL
-    undoable: ClassVar[bool] = True
-    table_talk: ClassVar[bool] = False  # what someone said in a room, with no command given
-    is_aftermath: ClassVar[bool] = False  # another event of its entry set it off
-    is_roll: ClassVar[bool] = False  # `again` takes it up, by `repeat`
-    in_story: ClassVar[bool] = True  # False for a prompt: what the player makes of it is the story
-    awaits_answer: ClassVar[bool] = False  # the story has it only if prose follows
-    point_comes_last: ClassVar[bool] = False  # in brief, its last line is kept beside its first
-    wording_field: ClassVar[str] = ""  # the field that `edit` may reword
+    importance = Importance.DETAIL
+    undoable = True
+    table_talk = False  # what someone said in a room, with no command given
+    is_aftermath = False  # another event of its entry set it off
+    is_roll = False  # `again` takes it up, by `repeat`
+    in_story = True  # False for a prompt: what the player makes of it is the story
+    awaits_answer = False  # the story has it only if prose follows
+    point_comes_last = False  # in brief, its last line is kept beside its first
+    wording_field = ""  # the field that `edit` may reword
     # What `purge` erases, by field name and at any depth: the player's words, and gossip's.
     typed_fields: ClassVar[tuple[str, ...]] = ()
     gossip_fields: ClassVar[tuple[str, ...]] = ()
-    feeds_gossip: ClassVar[bool] = False  # later tellings grow from its words
+    feeds_gossip = False  # later tellings grow from its words
 
     # What it does to the game
 

@@ -1,7 +1,6 @@
 """What a feature declares: its commands, its events, and how its state is shown."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -16,7 +15,7 @@ from talemill_core.text.reply import Line
 from talemill_core.text.strings import listed
 
 
-class Summary(NamedTuple):
+class Summary(Struct, frozen=True):
     """Where a feature stands, for `status`, the greeting, the toolbar, `catchup` and JSON."""
 
     lines: Sequence[Line] = ()
@@ -28,7 +27,7 @@ class Summary(NamedTuple):
     toolbar_list: str = ""  # it goes last, where a narrow screen cuts it short
 
 
-class Profile(NamedTuple):
+class Profile(Struct, frozen=True):
     """One thing that `about` can gather entries on."""
 
     ref: Ref
@@ -39,7 +38,7 @@ class Profile(NamedTuple):
     is_place: bool = False  # and so do those made while the party was there
 
 
-class Subjects(NamedTuple):
+class Subjects(Struct, frozen=True):
     """One kind of thing that `about` knows. Each has a key."""
 
     words: tuple[str, ...]  # for the kind, as in `about thread eohric`

@@ -1,7 +1,5 @@
 """The base of every value that is written to a campaign."""
 
-from typing import ClassVar
-
 import msgspec
 
 
@@ -11,7 +9,7 @@ class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields
     A new field goes last and has a default.
     """
 
-    is_derived: ClassVar[bool] = False  # it can be worked out again, so `purge` drops it whole
+    is_derived = False  # it can be worked out again, so `purge` drops it whole
 
     def exploit_key(self) -> int | None:
         """Where an event tells of several exploits, the one that this part of it tells of."""

@@ -3,14 +3,15 @@
 from collections import deque
 from collections.abc import Callable
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from talemill_core.kernel.event import Entry
 from talemill_core.kernel.pages import Archive, newest_first
 from talemill_core.text.reply import Line, prose
 
 
-class NewsItem(NamedTuple):
+class NewsItem(Struct, frozen=True):
     first_id: int
     lines: list[Line]
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from talemill_core.catalogue import FEATURES
 from talemill_core.kernel.appendix import Register, Section
 from talemill_core.kernel.event import Ref, Version
@@ -56,7 +58,7 @@ class JournalIndex:
                 yield section
             elif any(section.groups.values()) and (section.in_story or not book.story):
                 groups = {title: group for title, group in section.groups.items() if group}
-                yield section._replace(groups=groups)
+                yield replace(section, groups=groups)
 
 
 @contextmanager

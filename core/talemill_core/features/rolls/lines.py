@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from talemill_core.dice.expression import Roll
 from talemill_core.dice.notation import parse
@@ -29,7 +31,7 @@ _TWO_DICE = Regex(r"(?i)2(d\d+)|(d\d+) ?(?:,|&|and) ?\2\b")
 _MACRO_CALL = Regex(r"((?: ?[-+] ?\w+)*)( .*|)")
 
 
-class Planned(NamedTuple):
+class Planned(Struct, frozen=True):
     roll: Roll
     added: tuple[str, ...]
     against: Roll | None
@@ -109,7 +111,7 @@ def _planned(text: str, names: Names) -> Planned:
     worked = names.work_in(roll)
     if not worked.added and (first := _LABEL_FIRST.fullmatch(roll)):
         worked = names.work_in(first[2])
-        worked = worked._replace(rest=f" {first[1]}{worked.rest}")
+        worked = replace(worked, rest=f" {first[1]}{worked.rest}")
     roll = worked.notation + worked.rest
     if not _HAS_DICE.search(roll):
         _require_dice(worked.notation, against, is_named=bool(worked.added))

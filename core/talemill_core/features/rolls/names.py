@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from talemill_core.dice.stray_notation import DIE
 from talemill_core.features.tracks.names import in_play, own_character
@@ -22,14 +23,14 @@ _NAME_FIRST = Regex(r"([^\d(\[]+?)[ :=]*(?:\d+ ?(?=[(\[]?[-+]))?[(\[]?([-+]?\d{1
 _NUMBER_FIRST = Regex(r"([-+]\d{1,9}) (\D+)")
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True):
     owner: Character | None
     name: str
     value: int
     shown: str
 
 
-class Worked(NamedTuple):
+class Worked(Struct, frozen=True):
     notation: str
     rest: str  # from where the arithmetic ends
     added: tuple[str, ...]
