@@ -28,10 +28,10 @@ class GrammarCompleter(Completer):
             found = COMPLETIONS.suggestions(typed, self._completion_context())
         except Refusal:  # an unreadable table library; the command itself will say so
             return
-        for text, replaces, description in found:
+        for one in found:
             yield Completion(
-                printable(text),
-                -replaces,
-                display=shorten(printable(text).removesuffix(": "), 40),
-                display_meta=shorten(printable(description), 60),
+                printable(one.text),
+                -one.replaces,
+                display=shorten(printable(one.text).removesuffix(": "), 40),
+                display_meta=shorten(printable(one.description), 60),
             )

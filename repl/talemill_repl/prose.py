@@ -33,7 +33,7 @@ def is_prose(typed: str, game: Game) -> bool:
         text[:1].isupper() and text.endswith(_SENTENCE_END) and ":" not in "".join(words[:3])
     )
     try:
-        command, rest = GRAMMAR.parse(typed, Venue.TERMINAL)
+        request = GRAMMAR.parse(typed, Venue.TERMINAL)
     except Unknown as unknown:
         is_long = len(words) >= 4 and ":" not in "".join(words[:2]) and not BARE_DICE.search(text)
         starts_as_prose = text[:1].isupper() and not unknown.near_miss
@@ -42,6 +42,7 @@ def is_prose(typed: str, game: Game) -> bool:
         )
     except Refusal:
         return is_sentence and len(words) > 2  # it only starts like a command: `Listen to me.`
+    command, rest = request.command, request.rest
     if command.words == "track step":
         return is_sentence
     is_one_word = " " not in command.words and command.words not in _ALWAYS_COMMANDS

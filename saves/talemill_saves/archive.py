@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+from msgspec import Struct
 
 from talemill_core.kernel.event import Entry
 from talemill_saves import codec, frames
@@ -15,7 +17,7 @@ _NEAR_ENOUGH = 2_048  # bytes
 _STRETCH = 32_768  # bytes
 
 
-class FileArchive(NamedTuple):
+class FileArchive(Struct, frozen=True):
     """A campaign's entries up to a fixed end, whatever is appended later."""
 
     path: Path

@@ -6,8 +6,10 @@ skipped without decoding it. docs/format.md is the specification.
 
 from collections.abc import Iterator
 from struct import Struct
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 from zlib import crc32
+
+import msgspec
 
 from talemill_saves.errors import Damaged, Foreign, TooNew
 
@@ -22,7 +24,7 @@ _HEAD = Struct(">5sIBI")  # marker, the body's length, a type byte, the body's C
 _CHUNK = 1 << 16
 
 
-class Frame(NamedTuple):
+class Frame(msgspec.Struct, frozen=True):
     start: int
     data: bytes
 

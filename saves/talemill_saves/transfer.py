@@ -30,7 +30,8 @@ class Imported(NamedTuple):
 
 def backup(campaign: Campaign, target: BinaryIO) -> None:
     """Whole frames up to the last one known. Later appends change none of them, so no lock."""
-    _, end, _, progress = archive = campaign.archive
+    archive = campaign.archive
+    end, progress = archive.end, archive.progress
     reached = target.write(frames.header())
     with archive.opened() as file:
         for entry_id, frame in enumerate(frames.forward(file, reached, end), 1):

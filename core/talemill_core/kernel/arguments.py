@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ class ArgumentKind(Enum):
     PATH = auto()
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True):
     """Something that Tab offers."""
 
     text: str

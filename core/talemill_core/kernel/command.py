@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,7 +58,7 @@ class Command(Struct, frozen=True, eq=False):
         return any(argument.kind is kind for argument in self.arguments)
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     """A command, and what was typed after its words."""
 
     command: Command

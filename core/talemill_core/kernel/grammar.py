@@ -82,7 +82,7 @@ class Grammar:
             request = None if is_slip and not request else expanded
         if request is None:
             raise self._unknown(text)
-        command, rest = request
+        command, rest = request.command, request.rest
         if command.only_in not in (None, venue):  # each venue may have its own, as with `export`
             command = next(
                 (one for one in self._rows[command.words] if one.only_in is venue), command

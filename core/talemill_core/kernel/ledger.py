@@ -13,7 +13,7 @@ Orphaned, and the caller falls back on `replay`, which reads the whole campaign 
 from collections import deque
 from collections.abc import Callable, Container, Iterable
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import Self
 
 from msgspec import Struct
 
@@ -27,7 +27,7 @@ SOURCES_KEPT = 2_000
 _POSTS_KEPT = 1_000
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     entry: Entry
     before: Game
     stands: bool
@@ -138,8 +138,9 @@ class Ledger:
         if not targets <= {step.entry.id for step in affected}:
             raise Orphaned
         game, refolded = affected[-1].before, []
-        for entry, _, stood in reversed(affected):
-            stands = reversal.restores if entry.id in targets else stood
+        for step in reversed(affected):
+            entry = step.entry
+            stands = reversal.restores if entry.id in targets else step.stands
             refolded.append(Step(entry, game, stands))
             game = _advance(game, entry) if stands else game
         for _ in affected:

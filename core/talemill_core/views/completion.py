@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from talemill_core.kernel.arguments import ArgumentKind, Choice
 from talemill_core.kernel.command import Request
@@ -19,7 +21,7 @@ from talemill_core.text.strings import fold
 MOST_SUGGESTIONS = 200
 
 
-class Suggestion(NamedTuple):
+class Suggestion(Struct, frozen=True):
     text: str
     replaces: int  # characters before the cursor
     description: str
@@ -68,7 +70,7 @@ class Completions:
         request = self._grammar.recognise(typed)
         if request is None or not (request.rest or typed.endswith(" ")):
             return None
-        return request._replace(rest=(request.rest + typed[len(typed.rstrip()) :]).lstrip())
+        return replace(request, rest=(request.rest + typed[len(typed.rstrip()) :]).lstrip())
 
     def _suggest(self, typed: str, context: CompletionContext) -> Iterator[Suggestion]:
         yield from _command_words(typed, self._grammar)

@@ -66,7 +66,7 @@ def secret(context: Context, rest: str) -> Secret:
             "`secret npc note hagar: TEXT` or `secret tick doom`."
         )
     if not request.command.takes(ArgumentKind.LINES):
-        request = request._replace(rest=tidy(request.rest))
+        request = replace(request, rest=tidy(request.rest))
     hidden = request.decide(
         replace(context, pending=with_secret_clocks(context.game, context.caller.author))
     )
