@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from talemill_core.dice.notation import parse
 from talemill_core.dice.rolling import Roller
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Role, plain
@@ -73,3 +74,9 @@ def test_wiki_links_stay_text(text):
 def test_bad_inline_notation_is_refused_before_any_of_the_text_is_rolled():
     with pytest.raises(Refusal, match="2d6▸zz"):
         Roller(Loaded()).expand("[[d6]] and [[2d6zz]]")
+
+
+@pytest.mark.parametrize("text", ["2d6+1 climbing", "d20 adv", "4d6r1!kh3", "6d10>=7", "3d6!!min2"])
+def test_rolling_leaves_the_shared_reading_of_a_roll_as_it_was(text):
+    Roller(Random(1)).roll(text)
+    assert parse(text) == parse.__wrapped__(text)

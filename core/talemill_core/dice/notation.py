@@ -9,6 +9,7 @@ factor  = ("+" | "-") factor | "(" test ")" | "[[" test "]]" | pool [comparison 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from talemill_core.dice.cursor import Cursor
 from talemill_core.dice.expression import (
@@ -36,7 +37,9 @@ _CLOSINGS = {"(": r" ?\)", "[[": r" ?\]\]"}
 _INLINE = r"\[\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]\]"
 
 
+@lru_cache(maxsize=64)
 def parse(text: str) -> Roll:
+    """A table makes the same few rolls all evening. So the result is shared: never change it."""
     wrapped = re.fullmatch(_INLINE, within(text, MAX_LINE, "A roll").strip())
     cursor = Cursor(wrapped[1] if wrapped else text)
     if not cursor.text:
