@@ -15,6 +15,8 @@ def united(spans: Iterable[tuple[int, int]]) -> Spans:
             runs[-1] = (runs[-1][0], max(end, runs[-1][1]))
         else:
             runs.append((start, end))
+    if len(runs) <= _MOST_SPANS:
+        return runs
     return sorted(sorted(runs, key=lambda run: run[1] - run[0])[-_MOST_SPANS:])
 
 

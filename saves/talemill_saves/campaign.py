@@ -63,6 +63,7 @@ class Campaign:
         self.loss: Loss | None = None  # as of the latest `refresh` or `play`
         self.cache_path = data_folder / "cache" / f"{self.name}.cache"
         self.last_played = LastId(self.cache_path.with_suffix(".last"))
+        self._folder = path.parent
         self._data_folder = data_folder
         self.library = library
         self._progress = progress
@@ -191,7 +192,7 @@ class Campaign:
     @contextmanager
     def _writable(self) -> Iterator[BinaryIO]:
         with refusing("write to the campaign"):
-            if not os.access(folder := self.path.parent, os.W_OK) and folder.exists():
+            if not os.access(self._folder, os.W_OK) and self._folder.exists():
                 raise OSError(errno.EROFS, "its folder is read-only")
             with self.lock.held(), self._read(to_write=True) as file:
                 if self.loss and self.loss.needs_repair:

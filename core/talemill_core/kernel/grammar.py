@@ -76,7 +76,7 @@ class Grammar:
         text = tidy_lines(within(typed, MAX_LINE, "A line"))
         request = self.recognise(_as_help(text))
         in_full = (shorthand(text, request, venue) for shorthand in self._shorthands)
-        if expanded := self.recognise(next(filter(None, in_full), "")):
+        if (meant := next(filter(None, in_full), "")) and (expanded := self.recognise(meant)):
             # `rumor chek +2` is a slip, though it looks like the step of a track.
             is_slip = not expanded.command.takes_prose and self._family(fold(text).split()[0])
             request = None if is_slip and not request else expanded

@@ -39,7 +39,7 @@ def tidy_lines(text: str) -> str:
 
 def ascii_punctuation(text: str) -> str:
     """Plain dashes and quotes for typographic ones. Every character keeps its position."""
-    return _replaced(text, _ASCII_PUNCTUATION)
+    return text if text.isascii() else _replaced(text, _ASCII_PUNCTUATION)
 
 
 def fold(text: str) -> str:

@@ -118,6 +118,9 @@ class Wire(AioConnection):  # type: ignore[misc]
         except Exception as error:  # which would otherwise drop the link
             log.warning("ignored a line that could not be handled: %r", error)
 
+    def _handle_event(self, event: Any) -> None:
+        """The library's handlers are not used, so it need not look for any at each line."""
+
     def _handle_other(self, arguments: list[str], command: Any, source: Any, tags: Any) -> None:
         name = command.code.lower()
         tag_values = {tag["key"]: tag["value"] for tag in tags or ()}
