@@ -1,5 +1,7 @@
 """A roll that has been made: the fact that a campaign keeps, and how it is told."""
 
+from functools import lru_cache
+
 from talemill_core.kernel.record import Record
 from talemill_core.text.lonelog import Notation, notation
 from talemill_core.text.reply import Line, Role, Span, line
@@ -13,6 +15,15 @@ SUM, SUCCESSES, TEST = "sum", "successes", "test"
 _SHAPES = {KEPT: "{} ", SUCCESS: "{}* ", DROPPED: "({}) ", REROLLED: "{}→"}
 
 
+@lru_cache(maxsize=512)  # a search words every die in the journal, and most are alike
+def _show_die(face: int, fate: str, fudge: bool) -> tuple[Span, Span]:
+    """With the gap that follows it, which may be empty."""
+    shown = ("-0+"[face + 1] if fudge else str(face)) + "!" * fate.isupper()
+    text = _SHAPES[fate.lower()].format(shown)
+    role = Role.SPARE_DIE if fate.lower() in (DROPPED, REROLLED) else Role.DIE
+    return role(text.rstrip()), Span(" " * text.endswith(" "))
+
+
 class Handful(Record, frozen=True):
     """One pool's dice as they fell. `fates` has a letter for each: a capital if it exploded."""
 
@@ -23,10 +34,7 @@ class Handful(Record, frozen=True):
     def tell(self) -> Line:
         spans: list[Span] = []
         for face, fate in zip(self.faces, self.fates, strict=True):
-            shown = ("-0+"[face + 1] if self.fudge else str(face)) + "!" * fate.isupper()
-            text = _SHAPES[fate.lower()].format(shown)
-            role = Role.SPARE_DIE if fate.lower() in (DROPPED, REROLLED) else Role.DIE
-            spans += [role(text.rstrip()), Span(" " * text.endswith(" "))]
+            spans += _show_die(face, fate, self.fudge)
         return line("[", *spans[:-1], "]")
 
 
@@ -43,7 +51,7 @@ class Throw(Record, frozen=True):
         return bool(self.totals) and self.measure in (SUM, SUCCESSES, TEST)
 
     def tell(self) -> list[Line]:
-        return [line(Role.ANSWER(self._answer()), " · ", *self._workings())]
+        return [line(Role.ANSWER(self._answer()), " · ") + self._workings()]
 
     def lonelog(self) -> Notation:
         return notation("d: {} -> {}", self._workings(), self._answer())

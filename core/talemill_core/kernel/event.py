@@ -292,4 +292,7 @@ class Entry(Record, frozen=True):
         return shorten(plain(self.event.tell()[0]), 100)
 
     def tell(self) -> list[Line]:
-        return [told for event in self.events for told in event.tell()]
+        lines = []
+        for event in self.events:
+            lines += event.tell()
+        return lines

@@ -6,8 +6,9 @@ memory then grows with their number alone.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from talemill_core.kernel.event import Actor, Entry, Event
@@ -29,7 +30,7 @@ class Archive(Protocol):
         """The entry that a chat message became."""
 
 
-class Page(NamedTuple):
+class Page(Struct, frozen=True):
     """An entry as it now stands."""
 
     entry: Entry  # in its latest wording
@@ -133,8 +134,7 @@ def oldest_first(archive: Archive, first_id: int = 1, *, secrets: bool = False) 
     amendments = _Amendments(secrets=secrets)
     for entry in archive.amendments(first_id):
         amendments.gather(entry)
-    for entry in archive.forward(first_id):
-        yield amendments.page(entry)
+    yield from map(amendments.page, archive.forward(first_id))
 
 
 def page_of(archive: Archive, entry_id: int) -> Page:

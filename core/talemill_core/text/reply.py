@@ -41,6 +41,7 @@ Line = tuple[Span, ...]
 
 DICE_ROLES = frozenset({Role.DIE, Role.SPARE_DIE, Role.TWIST_DIE})
 BY_HAND = Role.ALERT(" (entered by hand)")
+_COMMAND = Role.COMMAND  # an enum is slow to look in, and a search asks of every span
 _ROSTER_LENGTH = 12
 _BAR_WIDTH = 36
 
@@ -53,8 +54,14 @@ class Reply(Struct, frozen=True):
 
 
 def line(*parts: str | Span) -> Line:
-    spans = [Span(part) if isinstance(part, str) else part for part in parts]
-    return tuple([span for span in spans if span.text])  # lists are twice as quick as generators
+    spans = []
+    for part in parts:
+        if isinstance(part, str):
+            if part:
+                spans.append(Span(part))
+        elif part.text:
+            spans.append(part)
+    return tuple(spans)
 
 
 def prose(text: str, role: Role = Role.PLAIN) -> Line:
@@ -65,7 +72,10 @@ def prose(text: str, role: Role = Role.PLAIN) -> Line:
 
 def joined(spans: Iterable[Span], separator: str = ", ") -> Line:
     gap = Span(separator)
-    return tuple([part for span in spans for part in (gap, span)][1:])
+    parts: list[Span] = []
+    for span in spans:
+        parts += gap, span
+    return tuple(parts[1:])
 
 
 def roster(title: str, names: Sequence[str]) -> Line:
@@ -104,12 +114,11 @@ def paragraphs(lead: Line, text: str) -> list[Line]:
 def backticked(spans: Line, prefix: str = "") -> Line:
     """For a medium with no other way to set a command apart."""
     return tuple(
-        Span(f"`{prefix}{span.text}`") if span.role is Role.COMMAND else span for span in spans
+        Span(f"`{prefix}{span.text}`") if span.role is _COMMAND else span for span in spans
     )
 
 
 def plain(spans: Line, prefix: str = "") -> str:
     """The line as printable text."""
-    command = Role.COMMAND
-    texts = [f"`{prefix}{span.text}`" if span.role is command else span.text for span in spans]
+    texts = [f"`{prefix}{span.text}`" if span.role is _COMMAND else span.text for span in spans]
     return printable("".join(texts))

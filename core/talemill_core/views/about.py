@@ -75,7 +75,7 @@ def _about(features: Sequence[Feature], context: Context, profile: Profile) -> R
             ):
                 passed_over += 1  # a rumor that names them, told yet again
             else:
-                alone = page._replace(entry=replace(page.entry, events=(event,)))
+                alone = replace(page, entry=replace(page.entry, events=(event,)))
                 yield clipped(alone.show()[0], _LONGEST_LINE)
         if passed_over:
             yield prose(

@@ -77,7 +77,7 @@ def find(context: Context, text: str) -> Reply:
 
     def found() -> Iterator[Page]:
         for page in oldest_first(context.archive):
-            if not page.entry.event.housekeeping and wanted in fold(tidy(page.text)):
+            if wanted in fold(tidy(page.text)) and not page.entry.event.housekeeping:
                 yield page
 
     return listing([line(Role.HEADING(f"Entries with {quote(text)}"))], found, "None.")

@@ -51,10 +51,14 @@ def pool_size(odds: int, game: Game) -> int:
     return HAND + abs(net) + extra
 
 
-def hand(dice: Sequence[int], net: int) -> set[int]:
+def hand(dice: Sequence[int], net: int) -> list[int]:
     """The positions of the five dice that are kept."""
     favoured = 0 if net >= 0 else 1
-    return set(sorted(range(len(dice)), key=lambda at: dice[at] % 2 != favoured)[:HAND])
+    best: list[int] = []
+    others: list[int] = []
+    for at, face in enumerate(dice):
+        (best if face % 2 == favoured else others).append(at)
+    return (best + others)[:HAND]
 
 
 def answer_of(dice: Sequence[int], net: int) -> Answer:

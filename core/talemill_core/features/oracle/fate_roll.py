@@ -1,5 +1,7 @@
 """A fate roll as it was made: what questions and scene checks share."""
 
+from functools import cache
+
 from talemill_core.features.oracle import fate
 from talemill_core.features.oracle.meanings import require_meanings
 from talemill_core.features.oracle.twists import Twist, draw_twist
@@ -8,7 +10,7 @@ from talemill_core.kernel.game import MAX_CHAOS
 from talemill_core.kernel.record import Record
 from talemill_core.text.lonelog import Notation
 from talemill_core.text.parsing import real_faces
-from talemill_core.text.reply import BY_HAND, Line, Role, Span, joined, line
+from talemill_core.text.reply import BY_HAND, Line, Role, Span, line
 
 
 class FateRoll(Record, frozen=True):
@@ -26,25 +28,32 @@ class FateRoll(Record, frozen=True):
     def show_dice(self) -> Line:
         """The hand is in brackets, and the twist dice follow the dot."""
         kept = fate.hand(self.dice, self.odds + self.chaos)
-        spans = []
+        last = len(self.dice) - 1
+        spans: list[Span] = []
         for at, face in enumerate(self.dice):
-            role = Role.DIE if at in kept else Role.SPARE_DIE
-            is_twist_die = at >= len(self.dice) - 2
-            text = f"[{face}]" if at in kept else str(face)
-            spans.append(Span(text, Role.TWIST_DIE if is_twist_die else role))
-        return line(
-            *joined(spans[:-2], " "),
-            Role.FAINT(" · "),
-            *joined(spans[-2:], " "),
-            Role.FAINT(f"  {fate.ODDS[self.odds]}, chaos {self.chaos}"),
-            BY_HAND if self.by_hand else "",
-        )
+            spans += _show_die(face, at in kept, last - at)
+        spans += _show_terms(self.odds, self.chaos, self.by_hand)
+        return tuple(spans)
 
     def lonelog_twist(self) -> list[Notation]:
         return [self.twist.lonelog()] if self.twist else []
 
     def fields(self) -> dict[str, object]:
         return {"dice": self.dice, "twist": self.twist and self.twist.fields()}
+
+
+# A search words every roll in the journal, and these few pieces make them all.
+@cache
+def _show_die(face: int, is_kept: bool, dice_after: int) -> Line:
+    """With the gap that follows it."""
+    role = Role.DIE if is_kept else Role.SPARE_DIE
+    die = Span(f"[{face}]" if is_kept else str(face), Role.TWIST_DIE if dice_after < 2 else role)
+    return line(die, Role.FAINT(" · ") if dice_after == 2 else " " * bool(dice_after))
+
+
+@cache
+def _show_terms(odds: int, chaos: int, by_hand: bool) -> Line:
+    return line(Role.FAINT(f"  {fate.ODDS[odds]}, chaos {chaos}"), BY_HAND if by_hand else "")
 
 
 def roll_fate(context: RollContext, odds: int, real_dice: str | None) -> FateRoll:

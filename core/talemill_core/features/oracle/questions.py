@@ -1,6 +1,7 @@
 """Asking the oracle: yes-or-no questions, open ones, and the odds."""
 
 import re
+from functools import cache
 
 from talemill_core.features.oracle import fate, tips
 from talemill_core.features.oracle.fate_roll import FateRoll, roll_fate
@@ -42,6 +43,12 @@ def _pointer(question: str) -> Line:
     return next((prose(f"  ({text})", Role.FAINT) for text in found), ())
 
 
+@cache
+def _verdict(answer: fate.Answer) -> Span:
+    words = answer.words.capitalize() + ("…" if "," in answer.words else ".")
+    return Span(words, Role.YES if answer.is_yes else Role.NO)
+
+
 class Asked(Event, frozen=True, tag="ask"):
     kind = EventKind.QUESTION
     importance = Importance.NOTABLE
@@ -54,12 +61,10 @@ class Asked(Event, frozen=True, tag="ask"):
 
     @property
     def verdict(self) -> Span:
-        answer = self.roll.answer
-        words = answer.words.capitalize() + ("…" if "," in answer.words else ".")
-        return Span(words, Role.YES if answer.is_yes else Role.NO)
+        return _verdict(self.roll.answer)
 
     def tell(self) -> list[Line]:
-        told = line(Role.TEXT(self.question), " → ", self.verdict, "  ", *self.roll.show_dice())
+        told = line(Role.TEXT(self.question), " → ", self.verdict, "  ") + self.roll.show_dice()
         return [told, self.roll.twist.tell()] if self.roll.twist else [told]
 
     def answer(self, game: Game) -> list[Line]:

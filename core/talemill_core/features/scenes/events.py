@@ -65,7 +65,7 @@ class SceneStarted(Event, frozen=True, tag="scene"):
 
     def tell(self) -> list[Line]:
         title = line(Role.HEADING(f"Scene {self.number}: "), Role.TEXT(self.setup))
-        told = line(*title, " → ", self.verdict, "  ", *self.roll.show_dice())
+        told = line(*title, " → ", self.verdict, "  ") + self.roll.show_dice()
         return [told, self.roll.twist.tell()] if self.roll.twist else [told]
 
     def answer(self, game: Game) -> list[Line]:
