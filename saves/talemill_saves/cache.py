@@ -7,15 +7,13 @@ Checking the latter is also what finds damage in the part of the log that is not
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, BinaryIO, get_args
+from typing import BinaryIO
 from zlib import crc32
 
 import msgspec
 
 import talemill_core
 from talemill_core.kernel.ledger import Ledger, Snapshot
-from talemill_core.kernel.persistent_map import PersistentMap
 from talemill_core.text.errors import Orphaned
 from talemill_saves import codec, files, frames
 
@@ -52,23 +50,12 @@ def _seal(body: bytes) -> bytes:
     return crc32(body, _code_version()).to_bytes(4)
 
 
-def _as_dict(mapping: PersistentMap[Any]) -> dict[int, Any]:
-    return dict(mapping.items())
-
-
-def _as_mapping(mapping_type: Any, saved: dict[int, Any]) -> PersistentMap[Any]:
-    if not saved:  # as most characters' notes are
-        return PersistentMap()
-    plain_type = GenericAlias(dict, (int, *get_args(mapping_type)))
-    return PersistentMap(msgspec.convert(saved, plain_type, dec_hook=_as_mapping))
-
-
 def load(path: Path, log: BinaryIO, size: int) -> tuple[Ledger, Position] | None:
     with suppress(OSError, ValueError, Orphaned):
         data = path.read_bytes()
         seal, body = data[:4], data[4:]
         if seal == _seal(body):
-            contents = msgspec.msgpack.decode(body, type=_Contents, dec_hook=_as_mapping)
+            contents = msgspec.msgpack.decode(body, type=_Contents)
             if contents.position.holds_for(log, size):
                 entries = [codec.parse(entry) for entry in contents.entries]
                 return Ledger.restore(contents.snapshot, entries), contents.position
@@ -83,7 +70,7 @@ def remove(path: Path) -> None:
 def store(path: Path, ledger: Ledger, position: Position) -> None:
     snapshot, entries = ledger.snapshot()
     contents = _Contents(position, snapshot, list(map(codec.encode, entries)))
-    body = msgspec.msgpack.encode(contents, enc_hook=_as_dict)
+    body = msgspec.msgpack.encode(contents)
     with suppress(OSError):  # without a cache, the next start is slower and no worse
         files.make_private_folder(path.parent)
         with files.writing(path, durable=False) as file:

@@ -4,7 +4,9 @@ from functools import partial
 from random import Random
 
 from talemill_core.features.cast.events import CharacterAdded, CharacterNoted
+from talemill_core.features.hearsay.arriving import Went
 from talemill_core.features.journal.notes import Noted
+from talemill_core.features.places.events import PlaceAdded
 from talemill_core.features.rumors.exploits import ExploitAdded
 from talemill_core.features.threads.events import ThreadAdded
 from talemill_core.kernel.event import Actor, Entry
@@ -27,6 +29,11 @@ CROWDS = {
     "characters": lambda key: [character(key)],
     "threads": lambda key: [ThreadAdded(key, f"Find Heir{key}")],
     "exploits": lambda key: [ExploitAdded(key, key, f"Drove {key} wolves from the ford")],
+    "exploits in one place": lambda key: [
+        *([PlaceAdded(1, "Carrow")] if key == 1 else []),
+        ExploitAdded(key, key, f"Drove {key} wolves from the ford", place=1),
+        Went(1, "Carrow", (), "admired", ()),
+    ],
     "notes on one": lambda key: [CharacterNoted(1, "Guard", "proud") if key > 1 else character(1)],
     "edited notes": lambda key: [
         character(key),

@@ -40,6 +40,21 @@ def test_a_deed_is_known_truly_where_it_was_done_and_gets_ahead_of_you_with_a_li
     assert game.game == before
 
 
+def test_only_a_story_that_has_changed_since_the_last_visit_is_news():
+    game = two_towns("rules world off")
+
+    def news_in_carrow(*lines_while_away):
+        for line in ("go Saltmere", *lines_while_away, "go Carrow"):
+            game(line)
+        return [one.told for one in game.entries[-1].event.news]
+
+    retell = ("rumor check: Carrow dice: 1 / 1", "rumor retell 1: Ate the rats")
+    assert news_in_carrow() == []
+    assert news_in_carrow(*retell, retell[0], f"rumor retell 1: {DEED}") == []
+    assert news_in_carrow(*retell) == ["Ate the rats"]
+    assert news_in_carrow() == []
+
+
 def test_a_local_telling_is_what_the_next_check_there_hears():
     game = Campaign(f"exploit add {DEED}")
     suggestion = game("rumor check: Carrow dice: 1 / 1")["suggestion"]

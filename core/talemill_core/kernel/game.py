@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.gossip import Gossiper
-from talemill_core.kernel.persistent_map import PersistentMap
+from talemill_core.kernel.persistent_map import LatestLast, PersistentMap
 from talemill_core.kernel.record import Record
 from talemill_core.text.errors import Orphaned, Refusal
 
@@ -126,7 +126,7 @@ class Clock(State, frozen=True):
     is_due: bool = False  # it is full, and no scene has started since
 
 
-class Story(Record, frozen=True):
+class Story(Record, frozen=True, gc=False):
     """One version of an exploit. Without a claim, its words are read as a new deed."""
 
     told: str
@@ -147,8 +147,14 @@ class Place(State, frozen=True):
     notes: PersistentMap[str] = PersistentMap()
     roads: tuple[int, ...] = ()
     factors: tuple[str, ...] = ()
-    stories: dict[int, Story] = {}  # by an exploit's key, the latest to change last
-    heard: dict[int, str] = {}  # what the party last heard here
+    stories: LatestLast[Story] = LatestLast()  # by an exploit's key
+    # Of those that have changed since the party came, what it last heard here, if anything.
+    last_heard: PersistentMap[str | None] = PersistentMap()
+
+    def is_news(self, exploit_key: int) -> bool:
+        """Whether the party has yet to hear that story as it is now told here."""
+        told = self.stories[exploit_key].told
+        return self.last_heard.get(exploit_key, told) != told
 
 
 Weighted = TypeVar("Weighted", Character, Thread)

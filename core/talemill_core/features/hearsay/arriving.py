@@ -17,7 +17,8 @@ from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref, Tip
-from talemill_core.kernel.game import Game, Place, amended, require
+from talemill_core.kernel.game import Game, Place, amended
+from talemill_core.kernel.persistent_map import PersistentMap
 from talemill_core.kernel.record import Record
 from talemill_core.text.errors import Refusal
 from talemill_core.text.lonelog import Notation, consequences, tag
@@ -51,9 +52,8 @@ class Went(PlaceEvent, frozen=True, tag="go"):
     news: tuple[Heard, ...]  # the stories that the party had not heard told so here
 
     def apply(self, game: Game, entry: Entry) -> Game:
-        stories = require(game.places, self.key).stories
-        heard = {key: story.told for key, story in stories.items()}
-        return game.but(here=self.key, places=amended(game.places, self.key, heard=heard))
+        places = amended(game.places, self.key, last_heard=PersistentMap())
+        return game.but(here=self.key, places=places)
 
     def needs(self) -> list[Ref]:
         return super().needs() + [Ref("exploit", one.key) for one in self.news]
@@ -181,7 +181,7 @@ def go(context: Context, wanted: str, qualities: tuple[str, ...] | None) -> list
     news = [
         Heard(exploit.key, numbers[exploit.key], story.told)
         for exploit, story in talk_in(game, place)
-        if place.heard.get(exploit.key) != story.told
+        if place.is_news(exploit.key)
     ]
     passed = tuple(one.name for one in way or ())
     standing = standing_in(game, place)

@@ -22,7 +22,7 @@ _ROLES = {"admired": Role.YES, "wanted": Role.NO, "feared": Role.ALERT, UNKNOWN:
 
 def talk_in(game: Game, place: Place) -> list[tuple[Exploit, Story]]:
     """The biggest lie first, and then the latest."""
-    held = ((game.exploits[key], story) for key, story in reversed(place.stories.items()))
+    held = reversed([(game.exploits[key], story) for key, story in place.stories.items()])
     return sorted((pair for pair in held if not pair[0].retired), key=lambda pair: -pair[1].size)
 
 

@@ -140,10 +140,13 @@ def with_story(game: Game, place_key: int | None, exploit_key: int, story: Story
     if place_key is None:
         exploits = amended(game.exploits, exploit_key, told=story.told, claim=story.claim)
         return game.but(exploits=exploits)
-    stories = require(game.places, place_key).stories.copy()
-    stories.pop(exploit_key, None)  # the latest to change goes last
-    stories[exploit_key] = story
-    return game.but(places=amended(game.places, place_key, stories=stories))
+    place = require(game.places, place_key)
+    heard = place.last_heard
+    if exploit_key not in heard:
+        former = place.stories.get(exploit_key)
+        heard |= {exploit_key: former.told if former else None}
+    stories = place.stories | {exploit_key: story}
+    return game.but(places=amended(game.places, place_key, stories=stories, last_heard=heard))
 
 
 def place_refs(*keys: int | None) -> list[Ref]:
