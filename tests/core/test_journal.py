@@ -111,6 +111,12 @@ def test_find_ignores_case_and_accents():
     assert (ids(game("find old")), ids(game("find new"))) == ([], [4])
 
 
+def test_find_matches_what_is_shown_whatever_its_spacing():
+    game = Campaign("note: the old\nmill", "ask: is it so? dice: 2 4 6 1 3", "note: mill, old")
+    assert ids(game("find old mill")) == [1]
+    assert ids(game("find yes, but... [2] [4] [6] · [1] [3] 50/50")) == [2]
+
+
 def test_about_gathers_former_names_and_nothing_undone():
     game = Campaign("npc add Prince Hagar", "npc add Prince Eohric", "note: Hagar’s horse")
     for line in ("npc rename hagar: Wolfking", "note: The prince naps", "note: Hagarsson waits"):

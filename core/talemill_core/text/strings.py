@@ -18,6 +18,8 @@ _ASCII_PUNCTUATION = dict(zip("‐‑‒–—―−‘’‚“”„：？＋"
 # Letters that Unicode does not split into a base and an accent.
 _BARE_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _ACCENT = Regex(r"[\u0300-\u036f]")
+# Most lines of a journal are ASCII but for these marks and pictures of ours, and fold in one step.
+_FOREIGN = Regex(r"[^\x00-\x7f→·…\U0001f300-\U0001faff]")
 
 
 def printable(text: str) -> str:
@@ -46,6 +48,8 @@ def fold(text: str) -> str:
     """The form in which texts are compared: no case, accents or typography."""
     if text.isascii():
         return text.lower()
+    if not _FOREIGN.search(text):
+        return text.replace("…", "...").lower()
     decomposed = unicodedata.normalize("NFKD", ascii_punctuation(text)).casefold()
     return _replaced(_ACCENT.sub("", decomposed), _BARE_LETTERS)
 

@@ -74,10 +74,14 @@ def log(context: Context, text: str) -> Reply:
 )
 def find(context: Context, text: str) -> Reply:
     wanted = fold(text)
+    longest_word = max(wanted.split(), key=len, default="")
 
     def found() -> Iterator[Page]:
         for page in oldest_first(context.archive):
-            if wanted in fold(tidy(page.text)) and not page.entry.event.housekeeping:
+            told = page.text
+            if longest_word not in fold(told):  # which spares most pages the tidying
+                continue
+            if wanted in fold(tidy(told)) and not page.entry.event.housekeeping:
                 yield page
 
     return listing([line(Role.HEADING(f"Entries with {quote(text)}"))], found, "None.")
