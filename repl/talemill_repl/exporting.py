@@ -31,7 +31,7 @@ def export(session: Session, form: str, options: str, scenes: str, text: str, fo
         return _to_vault(session, book, path)
     private = secrets or form == "json"
     with new_file(path, session.store, campaign, force=bool(force), private=private) as file:
-        file.writelines(piece.encode() for piece in _pieces(book, form))
+        files.write_steadily(file, map(str.encode, _pieces(book, form)))
     lines = [line("Wrote ", Role.NAME(str(path)))]
     if form == "json" and not secrets and (sealed := _sealed_secrets(campaign)):
         left_out = f"It leaves out {counted(sealed, 'unrevealed secret')}. To keep everything: "

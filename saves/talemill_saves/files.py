@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -13,6 +13,7 @@ from zlib import crc32
 
 PRIVATE = 0o600
 ORDINARY = 0o666  # less the umask
+_MOST_UNFLUSHED = 1 << 20  # bytes
 
 
 def make_private_folder(folder: Path) -> None:
@@ -69,6 +70,16 @@ def writing(path: Path, *, durable: bool = True, mode: int = PRIVATE) -> Iterato
         temporary.replace(path)
     if durable:
         sync_folder(path.parent)
+
+
+def write_steadily(file: BinaryIO, pieces: Iterable[bytes]) -> None:
+    """One flush of a long file would hold up every move's flush on the same disk."""
+    unflushed = 0
+    for piece in pieces:
+        unflushed += file.write(piece)
+        if unflushed >= _MOST_UNFLUSHED:
+            flush(file)
+            unflushed = 0
 
 
 def flush(file: BinaryIO) -> None:

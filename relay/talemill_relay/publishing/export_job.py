@@ -8,7 +8,7 @@ import msgspec
 
 from talemill_core.features.sharing import ExportOrder
 from talemill_core.text.errors import Refusal
-from talemill_saves import frames
+from talemill_saves import files, frames
 from talemill_saves.cache import Position
 from talemill_saves.errors import refusing
 from talemill_saves.store import CampaignStore
@@ -40,7 +40,7 @@ def _write(job: ExportJob) -> Position:
         is_unlisted=job.is_unlisted,
     )
     with refusing("write the export"), os.fdopen(job.descriptor, "wb") as file:
-        file.writelines(piece.encode() for piece in exports.write(order.form, book))
+        files.write_steadily(file, map(str.encode, exports.write(order.form, book)))
     return covered
 
 
