@@ -1,6 +1,7 @@
 """The running daemon: its networks, and the signals that reload or end it."""
 
 import asyncio
+import gc
 import logging
 import signal
 from pathlib import Path
@@ -39,6 +40,8 @@ class Daemon:
             asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
         reloading.write_status(self._hub.store.folder, self._reloads)
         await self._apply(config)
+        gc.collect()
+        gc.freeze()  # or each full collection would stop every room to search the code just loaded
         async with asyncio.TaskGroup() as group:  # if a chore fails, so must the daemon
             chores = [
                 group.create_task(one)

@@ -61,6 +61,7 @@ class FileArchive(Struct, frozen=True):
                     for entry in reversed(_amendments_between(file, start, end)):
                         self.progress(entry.id, "Gathering edits", 1 - start / self.end)
                         yield entry
+                self.progress(0, "Gathering edits", 1 - start / self.end)
                 end = start
 
     def played_from(self, source: bytes) -> Entry | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-# Called for each entry with its id, what is being done, and the share that is done.
+# Called for each entry with its id, what is being done, and the share that is done. After a
+# stretch that was only scanned, the id is 0.
 Progress = Callable[[int, str, float], None]
 
 

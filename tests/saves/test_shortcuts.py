@@ -31,11 +31,21 @@ def test_skipping_to_the_amendments_misses_none(saga, monkeypatch, seed):
         assert list(oldest_first(saga.archive, first)) == pages[first - 1 :]
 
 
+def test_skipping_reports_its_progress(cached, monkeypatch):
+    monkeypatch.setattr(archive, "_STRETCH", 4_000)
+    shares = []
+    watched = cached.archive._replace(progress=lambda entry_id, doing, done: shares.append(done))
+    assert list(watched.amendments()) == []
+    assert (len(shares) > 5, shares) == (True, sorted(shares))
+
+
 def test_the_cache_gives_back_every_mapping(saga):
     play_at_random(saga, Random(1))
+    play(saga, "go Carrow", "exploit add Stole a bell")
     play(saga, *["roll d6"] * 130)  # so that all of that is beyond undo, and cached as state
     cache.store(saga.cache_path, saga.ledger, cache.Position())
     with saga.path.open("rb") as file:
         restored, _ = cache.load(saga.cache_path, file, saga.archive.end)
     assert restored.game.noted
+    assert restored.game.place.stories
     assert restored.game == Ledger.replay(saga.archive.forward).game
