@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Who, Why
 from talemill_core.retelling.corrections import correct_deed
+from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.plots import plot_of
@@ -158,7 +159,9 @@ def test_a_dazzler_takes_a_noun_up_its_ladder():
 
 
 def test_the_instigator_is_written_in():
-    assert all("a certain priest" in tell(RATS, Why.ASKED, seed=s).told.lower() for s in range(20))
+    for seed in range(20):
+        told = tell(RATS, Why.ASKED, seed=seed).told.lower()
+        assert any(priests in told for priests in fillers("fantasy", "temple"))
 
 
 def test_a_muddle_borrows_from_another_exploit():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from talemill_core.kernel.gossip import Gossiper, Who
 from talemill_core.retelling.english import pattern
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
@@ -14,13 +15,13 @@ from talemill_core.retelling.setting import Setting
 # How often each of these slots takes one of the campaign's own names, when one is free.
 _OWN_NAMES = {"npc": 0.85, "town": 0.9, "one": 1.0}
 _MOST_TRIED = 12  # of the campaign's names
-# Those whom a teller would not call by their words on the gossipers' table.
-_ASKERS = {
-    "someone who was there": "a witness",
-    "a bringer of news": "a messenger",
-    "a local bigwig": "a landowner",
-    "an agent of the state": "an official",
-    "an enemy": "an old enemy",
+# "A witness" or "an enemy" would be nobody in particular, so an instigator is cast from these.
+_ASKERS: dict[Who | None, str] = {
+    Who.GOVERNMENT: "law",
+    Who.GUILD: "guild",
+    Who.PRIEST: "temple",
+    Who.RIVAL: "rival",
+    Who.ENEMY: "villain",
 }
 
 
@@ -53,6 +54,12 @@ class Casting:
         del self._taken[mark:]
         return drawn
 
+    def asker(self, gossiper: Gossiper, adults: bool) -> str:
+        """Whoever put this teller up to it, by name."""
+        named = gossiper.asker[:1].isupper() and not self.is_taken(gossiper.asker)
+        slot = _ASKERS.get(gossiper.instigator, "npc")
+        return gossiper.asker if named else self.draw((slot,), adults)[slot]
+
     def _own_name(self, slot: str, adults: bool) -> str:
         setting = self._setting
         doers = [pc for pc in setting.pcs if slot == "one" and pc in name_forms([self._doer])]
@@ -74,11 +81,6 @@ class Casting:
         free = [text for text in listed if not self.is_taken(text)] or listed
         # "The duke" would be taken for Duke Halvard, and "Juno Tal" for Juno.
         return [text for text in free if self._known_words.isdisjoint(text.lower().split())] or free
-
-
-def discreetly(asker: str) -> str:
-    """Whoever put the teller up to it is "a certain priest", unless they have a name."""
-    return re.sub(r"^(an?|the \w+'s|the local) ", "a certain ", _ASKERS.get(asker, asker))
 
 
 def _fits(name: str, slot: str, adults: bool) -> bool:

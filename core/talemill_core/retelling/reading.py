@@ -121,10 +121,11 @@ def _remark(sentence: list[Word], setting: Setting) -> str:
     verb = find_verb(sentence)
     told = in_third_person(sentence, party_of(setting.genre), _speaker(setting), named=False)
     counted = split_count(text_of(sentence))[0] or sentence[0].key in ("no", "everyone", "nobody")
-    if counted and verb in (None, len(sentence) - 1):
+    # "Two guards hurt" can follow "with", and "nobody died" can't.
+    if counted and verb in (None, len(sentence) - 1) and sentence[-1].key != "died":
         return f", with {text_of(told)}"
     if verb and is_past(sentence[verb].key):
-        return f", when {text_of(with_articles([Word('', ','), *told])[1:])}"
+        return f", where {text_of(with_articles([Word('', ','), *told])[1:])}"
     return ""
 
 

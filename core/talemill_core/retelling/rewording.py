@@ -170,7 +170,9 @@ def _is_later_verb(sentence: Sentence, index: int, main: Word) -> bool:
     if after_adverbs(sentence, start) < index:
         return find_verb(sentence, start) == index
     same_form = (word.key in verbs().past) == (main.key in verbs().past)
-    acts = expects_noun(after) or after.key in words("pronouns", "particles", "prepositions")
+    acts = expects_noun(after) or after.key in words(
+        "pronouns", "particles", "prepositions", "settings"
+    )
     acts = acts or after.key in words("uncountables", "bare_nouns")
     return same_form and (word.key not in nouns() or (acts and not word.mark))
 

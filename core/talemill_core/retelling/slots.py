@@ -7,7 +7,7 @@ from random import Random
 
 from talemill_core.kernel.claims import Claim, Deed, Lie
 from talemill_core.kernel.gossip import Gossiper
-from talemill_core.retelling.casting import Casting, discreetly
+from talemill_core.retelling.casting import Casting
 from talemill_core.retelling.deed_slots import deed_slots, is_only_subject
 from talemill_core.retelling.english import is_plural, pattern, possessive, words
 from talemill_core.retelling.genres import fillers
@@ -50,8 +50,12 @@ class Slots:
 
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
-        self._given["asker"] = discreetly(gossiper.asker)
-        self.casting.take((gossiper.name or "", self._given["asker"]))
+        self.casting.take((gossiper.name or "",))
+        # The others get a stand-in, so that a plot can be tried against all its lines.
+        self._given["asker"] = (
+            self.casting.asker(gossiper, self._romance) if gossiper.instigator else "somebody"
+        )
+        self.casting.take((self._given["asker"],))
 
     def follow_deed(self) -> None:
         """Lines after the deed use a pronoun only if it could mean nobody but the doer."""

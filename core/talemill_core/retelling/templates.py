@@ -35,8 +35,6 @@ def was_used(template: str, texts: Iterable[str]) -> bool:
 
 
 def second_mention(name: str) -> str:
-    if unnamed := re.fullmatch("an? (?:certain )?(.+)", name):
-        return f"the {unnamed[1]}"
     if kin := _KIN.fullmatch(name):
         return f"the {kin[1]}"
     match = _LONG_NAME.fullmatch(name)
