@@ -6,6 +6,7 @@ from itertools import chain, cycle, islice
 
 from msgspec.structs import replace
 
+from talemill_core.features.scenes.events import SceneEnded, SceneStarted
 from talemill_saves import codec, frames
 from tests.support import SETTING, Campaign
 
@@ -25,7 +26,20 @@ def write(store, name, entries):
 def story(length):
     """A thousand really played entries, over and over."""
     played = Campaign(*SETTING, *SCENE * 50).entries
-    return islice(chain(played[: len(SETTING)], cycle(played[len(SETTING) :])), length)
+    repeated = chain(played[: len(SETTING)], cycle(played[len(SETTING) :]))
+    return with_scenes_renumbered(islice(repeated, length))
+
+
+def with_scenes_renumbered(entries):
+    """Otherwise there would be no scene 4000 to look up."""
+    scene = 0
+    for entry in entries:
+        events = []
+        for event in entry.events:
+            scene += isinstance(event, SceneStarted)
+            numbered = isinstance(event, SceneStarted | SceneEnded)
+            events.append(replace(event, number=scene) if numbered else event)
+        yield replace(entry, events=tuple(events))
 
 
 def grow(store, length, name=None):

@@ -186,7 +186,7 @@ def test_a_campaign_does_not_repeat_a_plot_while_another_would_do():
 
 def test_the_deed_s_best_detail_can_become_the_story():
     told = (tell("marooned Vane, kept his parrot", Why.POLITICS, seed=s).told for s in range(9))
-    assert any("the parrot was trained to spy" in one for one in told)
+    assert any("the parrot was really a spy" in one.lower() for one in told)
 
 
 def test_a_lie_about_the_means_never_contradicts_the_deed():

@@ -51,11 +51,10 @@ class Slots:
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self.casting.take((gossiper.name or "",))
-        # The others get a stand-in, so that a plot can be tried against all its lines.
-        self._given["asker"] = (
-            self.casting.asker(gossiper, self._romance) if gossiper.instigator else "somebody"
-        )
-        self.casting.take((self._given["asker"],))
+        # Any other teller needs one too, as a plot is tried against all of its lines.
+        asker = self.casting.asker(gossiper, self._romance) if gossiper.instigator else "somebody"
+        self._given["asker"] = asker
+        self.casting.take((asker,))
 
     def follow_deed(self) -> None:
         """Lines after the deed use a pronoun only if it could mean nobody but the doer."""

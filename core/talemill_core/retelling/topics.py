@@ -73,12 +73,9 @@ def _own_topic(deed: Deed, mood: str) -> str:
 
 
 def _contradicts(plot: Plot, topic: str, deed: Deed, mood: str) -> bool:
-    """Nobody fakes a crime to be admired, and a deed may have given its own means or reason."""
+    """Nobody fakes a crime to be admired, and a deed may give its own means or reason."""
     if mood == CRIME and topic == FEAT and plot.promise in ("sham", "credit"):
         return True
-    said = {
-        "the means": ("means", first_clause(deed)),
-        "the reason": ("reason", deed.tail + deed.rest),
-    }
-    name, text = said.get(plot.changed, ("", ""))
-    return bool(name and pattern(name).search(text))
+    if plot.changed == "the reason":
+        return bool(pattern("reason").search(deed.tail + deed.rest))
+    return plot.changed == "the means" and bool(pattern("means").search(first_clause(deed)))
