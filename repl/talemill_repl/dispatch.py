@@ -17,7 +17,7 @@ def play_line(session: Session, typed: str, output: Output, remark: str = "") ->
     """False if it was refused. A `remark` follows the reply."""
     try:
         with refusing("use the data folder"):
-            request = GRAMMAR.parse(typed, Venue.TERMINAL)
+            request = GRAMMAR.parse(typed, Venue.TERMINAL, session.game_if_any)
             reply = _reply_to(session, request)
             closing = [prose(remark, Role.FAINT)] if remark else []
             if session.tutorial:

@@ -8,6 +8,7 @@ from random import Random
 from talemill_core.catalogue import GRAMMAR
 from talemill_core.kernel.command import Request
 from talemill_core.kernel.context import Caller, Venue
+from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Reply, prose
 from talemill_core.text.strings import quote
@@ -47,6 +48,11 @@ class Session:
                 f"This is a new campaign, {quote(name)}, and not {quote(similar[0])}."
             )
         return campaign
+
+    def game_if_any(self) -> Game:
+        """A line that is no command must not make a campaign."""
+        exists = self._campaign or self.store.has(self.campaign_name)
+        return self.campaign.ledger.game if exists else Game()
 
     def campaign_to_copy(self) -> Campaign:
         """A nightly backup must neither make a campaign nor change which one was last played."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from talemill_core.features.campaign_tables import OwnTables, drop_table
+from talemill_core.features.campaign_tables import OwnTables, remove_table
 from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.features.table_rolls import TABLE_REMOVE
 from talemill_core.kernel.command import Command, Request
@@ -71,7 +71,7 @@ def _remove(session: Session, name: str) -> Reply:
     game, library = session.campaign.ledger.game, session.store.library
     name = find(OwnTables(game, library), name)
     if name in game.tables:
-        return session.play(Request(drop_table, name))
+        return session.play(Request(remove_table, name))
     library.remove(name)
     return Reply([line("Removed the table ", Role.NAME(name), ".")])
 

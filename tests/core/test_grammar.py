@@ -155,7 +155,7 @@ def test_a_refusal_says_how_to_mend_the_line(line, words):
         ("npc add --help", "Add an NPC"),
         ("ask help", "most interesting"),
         ("help tables", "table import"),
-        ("ask what is in it?", "`open`"),
+        ("ask 50/50: what is in it?", "`open`"),
         ("=>so it goes", "Noted"),
     ],
 )

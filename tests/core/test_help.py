@@ -11,9 +11,10 @@ from tests.support import ALICE, BOB, OWNER, SETTING, WORLD, Campaign
 BEFORE = {"redo": "undo", "reveal": "secret roll d6", "players remove": "players add alice bob"}
 BEFORE |= {"place return": "place retire highfell"}
 BEFORE |= {"undo all by": "roll d6", "exploit return": "exploit retire 1"}
-BEFORE |= dict.fromkeys(("track step", "track remove"), "track supply 5")
+BEFORE |= dict.fromkeys(("track step", "track show", "track remove"), "track supply 5")
 BEFORE |= dict.fromkeys(("tick", "clock auto", "clock remove"), "clock add New moon 8")
-BEFORE |= {"macro remove": "macro add knife: d4", "table drop": "table add fen: fog, mud"}
+BEFORE |= {"macro remove": "macro add knife: d4", "table remove": "table add weather: fog, mud"}
+BEFORE |= {"turn done": "turn terminal"}
 EXAMPLES = [
     pytest.param(command, example, id=example)
     for command in GRAMMAR.commands

@@ -130,7 +130,7 @@ def haunted():
         ("track hp max 20", "12/20"),
         ("go to the bar", "`place add`"),
         ("knife vs 17", "`roll knife`"),
-        ("dawn +1", "`tick`"),
+        ("dawn +1", "`tick dawn +1`"),
         ("pick 2 of a, b, c", "one at a time"),
         ("table add fen: c, d", "--force"),
         ("table add bog: 1-3 leeches, 5 fog", "no gap"),

@@ -72,6 +72,8 @@ LATER = """
     as Tobb: Mind the ice.
     pc add Tobb
     callme Erin
+    turn terminal
+    turn done
 """
 SCRIPT = (
     (OWNER, "exploit return crown"),

@@ -8,7 +8,7 @@ from talemill_core.dice.notation import inline_rolls
 from talemill_core.features.inventing.feature import options_in
 from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Command
-from talemill_core.kernel.context import Context
+from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref, named
 from talemill_core.kernel.game import Game
 from talemill_core.kernel.table import CALL, Library, Row, Table
@@ -121,7 +121,7 @@ def add_table(context: Context, title: str, text: str) -> TableSet:
     made = {name_key(name): name for name in context.game.tables}
     name = made.get(name_key(usable_name(title)), usable_name(title))
     if name not in made.values() and len(made) >= MAX_TABLES:
-        raise Refusal(f"A campaign can have {MAX_TABLES} tables. Make room: `table drop NAME`")
+        raise Refusal(f"A campaign can have {MAX_TABLES} tables. Make room: `table remove NAME`")
     if name in made.values() and not text.endswith(" --force"):
         raise Refusal(f"There is a table {quote(name)}. To replace it, end the line with --force.")
     rows = _one_for_each_roll(options_in(text.removesuffix(" --force"), MAX_ROWS, _EXAMPLE))
@@ -138,17 +138,19 @@ def add_table(context: Context, title: str, text: str) -> TableSet:
     return TableSet(name, rows, replaces=name in made.values())
 
 
+# A room can't change the library. The terminal's row can, and calls this for the campaign's own.
 @Command(
-    "table drop",
+    "table remove",
     (
         Argument(
             "NAME", ArgumentKind.NAME, choices=lambda context: map(Choice, context.game.tables)
         ),
     ),
     "Remove a table that was made with `table add`",
-    ("table drop fen",),
+    ("table remove weather",),
+    only_in=Venue.CHAT,
 )
-def drop_table(context: Context, wanted: str) -> TableSet:
+def remove_table(context: Context, wanted: str) -> TableSet:
     return TableSet(
         pick(wanted, {name: name for name in context.game.tables}, "table of this campaign's own"),
         (),

@@ -52,6 +52,7 @@ def find_people(
         person = _nearest_bearer(name, groups)
         if person is None and strangers:
             person = nearby.absent(name) or _by_full_id(name)
+        person = person or _player_of(name, as_characters)
         if person is None:
             meant = nearest(name, (one.name for people in groups for one in people), 0.75)
             advice = f" Did you mean {quote(meant)}?" if meant else ""
@@ -69,6 +70,15 @@ def find_people(
         name for one in phrases for name in ([one] if _nearest_bearer(one, groups) else one.split())
     )
     return list({person.id: person for person in map(bearer, names)}.values())
+
+
+def _player_of(word: str, as_characters: Iterable[Person]) -> Person | None:
+    """`Oda`, for whoever plays Mother Oda."""
+    found = [one for one in as_characters if fold(word) in fold(one.name).split()]
+    if len(found) > 1:
+        names = listed(dict.fromkeys(quote(one.name) for one in found), "or")
+        raise Refusal(f"{quote(word)} could be any player of {names}.")
+    return found[0] if found else None
 
 
 def _nearest_bearer(name: str, groups: Iterable[Iterable[Person]]) -> Person | None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.features.campaign_tables import OwnTables, TableSet, add_table, drop_table
+from talemill_core.features.campaign_tables import OwnTables, TableSet, add_table, remove_table
 from talemill_core.features.starter_tables import STARTERS, draw_starter, starter_table
 from talemill_core.features.table_import import TABLE_IMPORT
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
-from talemill_core.kernel.command import Access, Command, Request
+from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import CompletionContext, Context, Venue
 from talemill_core.kernel.event import Event, EventKind, Ref, RollContext, named
 from talemill_core.kernel.feature import Feature
@@ -118,12 +118,6 @@ TABLE_REMOVE = Command(
 )
 
 
-def _in_full(text: str, request: Request | None, venue: Venue) -> str | None:
-    """A room can't change the library, so there it can only mean one of the campaign's."""
-    is_meant = request and request.command is TABLE_REMOVE and venue is Venue.CHAT
-    return f"table drop {request.rest}" if request and is_meant else None
-
-
 TABLE_ROLLS = Feature(
     area="Dice",
     commands=(
@@ -131,10 +125,9 @@ TABLE_ROLLS = Feature(
         list_tables,
         show_table,
         add_table,
-        drop_table,
         TABLE_IMPORT,
         TABLE_REMOVE,
+        remove_table,
     ),
     events=(Drawn, TableSet),
-    shorthand=_in_full,
 )

@@ -14,6 +14,8 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, needed, take_real_dice, unquoted, whole_number
 from talemill_core.text.strings import MAX_NAME, fold, within
 
+THE_LATEST = ("last", "latest", "that", "this", "it", "mine", "my last", "last move", "last roll")
+
 
 class ArgumentKind(Enum):
     WORD = auto()  # a keyword or a number
@@ -111,7 +113,9 @@ def entry_id(example: str) -> Argument:
     def read(context: Context, text: str) -> Entry:
         wanted, last_id = whole_number(text), context.ledger.last_id
         if wanted is None:
-            raise Refusal(f"Name the entry by its number in the `log`, as in `{example}`.")
+            mine = context.latest_own() if fold(text) in THE_LATEST else None
+            latest = f" Your latest is #{mine.id}." if mine else ""
+            raise Refusal(f"Name the entry by its number in the `log`, as in `{example}`.{latest}")
         if not 1 <= wanted <= last_id:
             raise Refusal(f"There is no entry #{wanted}: the `log` ends at #{last_id}.")
         return next(context.archive.forward(wanted))

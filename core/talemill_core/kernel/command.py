@@ -39,7 +39,7 @@ class Command(Struct, frozen=True, eq=False):
     access: Access = Access.PLAY
     only_in: Venue | None = None
     is_private: bool = False  # in chat, its reply goes to the player alone
-    needs_colon: bool = False  # its word starts too many ordinary sentences to count without one
+    needs_colon: bool = False  # with no prefix, its word starts too many sentences to count alone
     run: Handler | None = None  # None: the front end carries it out, as when it opens a file
 
     def __call__(self, run: Handler) -> "Command":

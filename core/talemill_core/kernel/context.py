@@ -7,7 +7,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from talemill_core.kernel.event import Actor
+from talemill_core.kernel.event import Actor, Entry
 from talemill_core.kernel.game import Author, Game, Person
 from talemill_core.kernel.ledger import Ledger
 from talemill_core.kernel.pages import Archive
@@ -40,6 +40,7 @@ class Caller(Struct, frozen=True):
     nearby: PeopleNearby | None = None
     # An organiser only by being a channel's operator, as anyone may be after a server's restart.
     provisional: bool = False
+    has_story_page: bool = False  # `story` would give them a link
 
     @property
     def author(self) -> Author:
@@ -88,6 +89,11 @@ class Context(Struct, frozen=True):
     @property
     def game(self) -> Game:
         return self.pending or self.ledger.game
+
+    def latest_own(self) -> Entry | None:
+        """The caller's latest entry that stands, if it is recent."""
+        standing = (step.entry for step in reversed(self.ledger.steps) if step.stands)
+        return next((entry for entry in standing if self.caller.is_author(entry.author)), None)
 
     def recent_words(self) -> Iterator[str]:
         events = (step.entry.event for step in self.ledger.steps if step.stands)

@@ -186,6 +186,10 @@ class Event(Record, frozen=True, tag_field="event"):
         """To the player who has just made it, with `game` as it now stands."""
         return self.tell()
 
+    def highlights(self, game: Game) -> list[Line]:
+        """The lines of its answer that the room should see, even if the whole is too long."""
+        return self.answer(game) if self.is_aftermath else []
+
     def private_answer(self, entry_id: int) -> list[Line]:
         """What only that player is told."""
         return []

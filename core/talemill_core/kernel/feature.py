@@ -22,6 +22,7 @@ class Summary(Struct, frozen=True):
     fields: Mapping[str, object] = {}
     headline: Line = ()  # its part of the one line that says where the game stands
     warning: Line = ()  # what `status` adds to that line
+    pressing: Sequence[Line] = ()  # what a catch-up starts with, as it waits for someone to act
     reminders: Sequence[Line] = ()  # what a catch-up ends with
     toolbar: Sequence[str] = ()
     toolbar_list: str = ""  # it goes last, where a narrow screen cuts it short
@@ -65,6 +66,8 @@ class Feature(Struct, frozen=True, kw_only=True):
     aftermath: Callable[[Context, Event], Iterable[Event]] = lambda context, event: ()
     # For a line that leaves out the command's words, such as a bare question: the line in full.
     shorthand: Callable[[str, Request | None, Venue], str | None] | None = None
+    # The same, for a line that is no command and can be understood only from the game's names.
+    by_name_alone: Callable[[str, Game], str | None] | None = None
     bare_words: Choices | None = None  # what such a line may start with, for Tab
     # What it has to add of another feature's subject, such as a character's tracks.
     dossier: Callable[[Game, Ref], Iterable[Line]] = lambda game, ref: ()

@@ -268,6 +268,10 @@ class Wait(State, frozen=True):
     deadline: int | None
     entry: int
 
+    def without(self, who: str) -> "Wait | None":
+        people = tuple(person for person in self.people if person.id != who)
+        return self.but(people=people) if people else None
+
 
 class Group(State, frozen=True):
     recording: bool = False

@@ -1,12 +1,14 @@
 """From a typed line to a row of the command table, or to a refusal that says what was meant."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Command, Request
 from talemill_core.kernel.context import Venue
 from talemill_core.kernel.feature import Feature
+from talemill_core.kernel.game import Game
+from talemill_core.kernel.phrases import look_meant, pointer_for
 from talemill_core.text.errors import Refusal
 from talemill_core.text.patterns import Regex
 from talemill_core.text.strings import (
@@ -18,6 +20,7 @@ from talemill_core.text.strings import (
     quote,
     tidy,
     tidy_lines,
+    to_type,
     within,
 )
 
@@ -38,6 +41,14 @@ _WISHES = {
     "heal": "Hit points are a track: `track Wren hp 12/12`, and then `hp +d8`.",
     "new": "`scene: SETUP` starts a scene, and `campaign new NAME` a campaign.",
 }
+# Other games' bots have these, and many sentences start with them.
+_FAINT_WISHES = {
+    "play": "To take a character: `iam NAME`",
+    "join": "To take a character: `iam NAME`",
+    "start": "Take a character with `iam NAME`, and start a scene with `scene: SETUP`.",
+    "next": "`pass` ends your turn, and `turn NAME` gives it to someone.",
+    "say": "To speak for an NPC: `as NAME: TEXT`",
+}
 _LONGEST_NAME = 3
 
 
@@ -56,8 +67,10 @@ class Grammar:
     def __init__(self, features: Iterable[Feature]) -> None:
         self.areas: dict[str, list[Command]] = {}
         self._shorthands = []
+        self._by_name_alone = []
         for feature in features:
             self._shorthands += [feature.shorthand] if feature.shorthand else []
+            self._by_name_alone += [feature.by_name_alone] if feature.by_name_alone else []
             self.areas.setdefault(feature.area, []).extend(feature.commands)
         self.commands = [command for area in self.areas.values() for command in area]
         self._rows: dict[str, list[Command]] = {}
@@ -70,18 +83,22 @@ class Grammar:
     def offered_in(self, venue: Venue) -> list[Command]:
         return [command for command in self.commands if command.only_in in (None, venue)]
 
-    def parse(self, typed: str, venue: Venue) -> Request:
+    def parse(self, typed: str, venue: Venue, game: Callable[[], Game] = Game) -> Request:
+        """`game` is called only for a line that nothing else explains."""
         if _UNDECODED.search(typed):
             raise Refusal("That line is not in UTF-8, and would be garbled. Save it as UTF-8.")
         text = tidy_lines(within(typed, MAX_LINE, "A line"))
-        request = self.recognise(_as_help(text))
+        request = self.recognise(_as_help(text), venue)
         in_full = (shorthand(text, request, venue) for shorthand in self._shorthands)
         if (meant := next(filter(None, in_full), "")) and (expanded := self.recognise(meant)):
             # `rumor chek +2` is a slip, though it looks like the step of a track.
-            is_slip = not expanded.command.takes_prose and self._family(fold(text).split()[0])
+            is_slip = not expanded.command.takes_prose and (
+                self._family(fold(text).split()[0]) or self._turned_round(text)
+            )
             request = None if is_slip and not request else expanded
+        request = request or self._in_other_words(text, game)
         if request is None:
-            raise self._unknown(text)
+            raise self._not_a_command(text, venue)
         command, rest = request.command, request.rest
         if command.only_in not in (None, venue):  # each venue may have its own, as with `export`
             command = next(
@@ -94,18 +111,36 @@ class Grammar:
             raise self._unexpected(command, rest)
         return Request(command, rest if command.takes(ArgumentKind.LINES) else tidy(rest))
 
-    def recognise(self, text: str) -> Request | None:
+    def recognise(self, text: str, venue: Venue = Venue.TERMINAL) -> Request | None:
         """The command that the text starts with, and what follows it."""
         for name, end in reversed(list(_leading_names(text))):
             if rows := self._rows.get(name):
                 rest = text[end:].strip()
-                if rows[0].needs_colon and not re.match(
-                    r"[^:,.?!]{1,300}:", ascii_punctuation(rest)
-                ):
+                needs_colon = rows[0].needs_colon and venue is Venue.TERMINAL
+                if needs_colon and not re.match(r"[^:,.?!]{1,300}:", ascii_punctuation(rest)):
                     return None
                 fitting = (row for row in rows if bool(row.arguments) == bool(rest.strip("?")))
                 return Request(next(fitting, rows[0]), rest)
         return None
+
+    def _in_other_words(self, text: str, game: Callable[[], Game]) -> Request | None:
+        named = (read(text, game()) for read in self._by_name_alone)
+        return self.recognise(look_meant(text) or next(filter(None, named), ""))
+
+    def _not_a_command(self, text: str, venue: Venue) -> Unknown:
+        unknown = self._unknown(text)
+        if advice := pointer_for(text) or self._turned_round(text):
+            # It is plainly meant for us, though at the prompt it may still be a line of story.
+            is_near = unknown.near_miss or venue is Venue.CHAT
+            return Unknown(advice, near_miss=is_near, has_guess=unknown.has_guess)
+        return unknown
+
+    def _turned_round(self, text: str) -> str:
+        """For `spread rumor 2`."""
+        for name, end in list(_leading_names(text))[1:2]:
+            if (words := " ".join(reversed(name.split()))) in self._rows:
+                return f"Did you mean `{words}{to_type(text[end:])}`?"
+        return ""
 
     def _family(self, first_word: str) -> list[str]:
         return list(
@@ -130,9 +165,14 @@ class Grammar:
             if meant:
                 return Unknown(f"Did you mean `{first} {meant}`?", near_miss=True)
             options = listed(endings, "or", most=20)
-            return Unknown(f"`{first}` goes on with {options}.", near_miss=True)
+            advice = f"`{first}` goes on with {options}."
+            if "add" in endings and (rest := text.partition(" ")[2]):
+                advice = f"For a new one: `{first} add {to_type(rest)}`. Otherwise, {advice}"
+            return Unknown(advice, near_miss=True)
         if first in _WISHES:
             return Unknown(_WISHES[first], near_miss=False)
+        if first in _FAINT_WISHES:
+            return Unknown(_FAINT_WISHES[first], near_miss=False, has_guess=False)
         if owners := [f"`{one.words}`" for one in self.commands if one.words.endswith(f" {first}")]:
             return Unknown(f"Did you mean {listed(owners, 'or')}?", near_miss=False)
         slips = (word for word in self._first_words if _one_slip_apart(first, word))

@@ -177,8 +177,7 @@ def undone_ids(entries: Iterable[Entry]) -> set[int]:
 
 def _advance(game: Game, entry: Entry) -> Game:
     if (wait := game.group.wait) and not entry.event.housekeeping:
-        people = tuple(person for person in wait.people if person.id != entry.actor.id)
-        game = game.but(group=game.group.but(wait=wait.but(people=people) if people else None))
+        game = game.but(group=game.group.but(wait=wait.without(entry.actor.id)))
     for event in entry.events:
         game = event.apply(game, entry)
         for tip in event.tips(game):

@@ -54,6 +54,7 @@ def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
     lines: list[Line] = []
     fields = {"id": entry.id} | entry.event.answer_fields(game)
     tips = {}
+    point: Line = ()
     for event in entry.events:
         told = event.answer(game)
         if event is entry.event:
@@ -61,6 +62,7 @@ def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
             asked = event.asked() if venue is Venue.CHAT else ""
             echo = Role.FAINT(f"  “{shorten(asked, 50)}”") if asked else ""
             told = [line(*told[0], Role.FAINT(f"  #{entry.id}"), echo), *told[1:]]
+            point = told[0]
         elif event.is_aftermath:
             fields |= event.fields()
         lines += told
@@ -71,7 +73,9 @@ def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
                 tips[tip.topic] = prose(tip.text, Role.FAINT)
     if venue is Venue.TERMINAL:  # where nobody else is looking
         lines += entry.event.private_answer(entry.id)
-    return Reply([*lines, *tips.values()], fields)
+    weightiest = sorted(entry.events, key=lambda event: event.importance)
+    highlights = [told for event in weightiest for told in event.highlights(game)]
+    return Reply([*lines, *tips.values()], fields, [point, *highlights] if highlights else ())
 
 
 def _permit(request: Request, caller: Caller, game: Game) -> None:

@@ -51,6 +51,7 @@ class Reply(Struct, frozen=True):
 
     lines: Iterable[Line]
     data: Mapping[str, object] = {}
+    highlights: Sequence[Line] = ()  # of its lines, for a room that can't have all; the best first
 
 
 def line(*parts: str | Span) -> Line:

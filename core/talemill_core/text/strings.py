@@ -76,6 +76,11 @@ def quote(text: str) -> str:
     return "“" + shorten(tidy(text), 60).replace("`", "'") + "”"
 
 
+def to_type(text: str) -> str:
+    """A player's words, fit to stand between the backticks of a line that we suggest."""
+    return "…" if len(text) > 120 or "`" in text or "\n" in text else text
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known spelling that a mistyped word most likely stands for."""
     import difflib  # only a mistake pays for it

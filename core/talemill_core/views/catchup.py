@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context, Venue
-from talemill_core.kernel.event import Importance
+from talemill_core.kernel.event import EventKind, Importance
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.journal_events import Reversal
 from talemill_core.kernel.pages import Page, oldest_first
@@ -15,7 +17,8 @@ from talemill_core.text.strings import counted, shorten
 from talemill_core.views.status import headline, summaries
 
 _ROOM = 14  # entries; with its frame, a catch-up fits one page of a private reply on IRC
-_LATEST = 5
+_LATEST_WORDS = 2  # posts and notes
+_LATEST_SCENES = 3  # starts and ends; `recap` and `scenes` have the others
 
 
 def catchup_command(features: Sequence[Feature]) -> Command:
@@ -59,10 +62,12 @@ def _catchup(features: Sequence[Feature], context: Context) -> Reply:
         lines = [line(Role.HEADING(f"{count:,} entries since you were last here, in brief"))]
         lines += [_in_brief(page) for page in shown]
         lines.append(prose(f"For all of it: `log from {first}`"))
-        lines[-1] += prose(". To read it at leisure: `story`, or on Matrix `export html`")
-    for summary in summaries(features, context.game, context.now):
-        lines += summary.reminders
-    return Reply(lines)
+        if context.caller.has_story_page:
+            lines[-1] += prose(". To read it at leisure: `story`")
+        lines[-1] += prose(". On Matrix, `export html` sends a file.")
+    found = summaries(features, context.game, context.now)
+    pressing = [told for summary in reversed(found) for told in summary.pressing]
+    return Reply([*pressing, *lines, *(told for summary in found for told in summary.reminders)])
 
 
 def _is_news(page: Page, was_shown: Callable[[int], bool], me: str) -> bool:
@@ -75,21 +80,34 @@ def _is_news(page: Page, was_shown: Callable[[int], bool], me: str) -> bool:
 
 
 def _condense(pages: Iterable[Page]) -> tuple[int, list[Page]]:
-    """How many there are, and those to show: the very latest, then the weightiest."""
+    """How many there are, and those to show: the latest words and scenes, then the weightiest."""
     count = 0
-    latest: deque[Page] = deque(maxlen=_LATEST)
+    words: deque[Page] = deque(maxlen=_LATEST_WORDS)
+    scenes: deque[Page] = deque(maxlen=_ROOM)
     by_weight: list[deque[Page]] = [deque(maxlen=_ROOM) for _ in Importance]
     for page in pages:
         count += 1
-        latest.append(page)
-        by_weight[page.entry.event.importance].append(page)
-    ranked = {page.entry.id: page for tier in (latest, *by_weight) for page in reversed(tier)}
+        event = page.entry.event
+        if event.kind.is_prose:
+            words.append(page)
+        is_scene = event.kind in (EventKind.OPENING, EventKind.ENDING)
+        (scenes if is_scene else by_weight[event.importance]).append(page)
+    landmarks, *lesser = by_weight
+    tiers: list[Sequence[Page]] = [
+        words,
+        list(scenes)[-_LATEST_SCENES:],
+        landmarks,
+        scenes,
+        *lesser,
+    ]
+    ranked = {page.entry.id: page for tier in tiers for page in reversed(tier)}
     return count, [ranked[entry_id] for entry_id in sorted(list(ranked)[:_ROOM])]
 
 
 def _in_brief(page: Page) -> Line:
+    """Its point alone: an arrival, say, and not the new road that led there."""
     event = page.entry.event
-    lines = page.show()
+    lines = Page(replace(page.entry, events=(event,)), page.undone_by, page.reworded).show()
     if event.point_comes_last and len(lines) > 1:
         lines = [line(*lines[0], *lines[-1])]
     return line(shorten(plain(lines[0]), 300))

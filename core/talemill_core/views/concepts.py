@@ -22,6 +22,8 @@ CONCEPTS = {
     "Each keeps its truth beside the way that it is now told.",
     ("distortion", "distorted"): "A distortion is a `rumor check` finding that a story has "
     "changed. A passing one changes it only there, and a permanent one on the charter too.",
+    ("hp", "health", "damage"): "Hit points are a track. `track my hp 12/12` makes yours, `hp -4` "
+    "and `hp +d8` step it, and `hp` shows it.",
     ("vs", "target"): "`roll d20+5 vs 12` succeeds on 12 or more. `roll d6+2 vs 2d10` says whether "
     "you beat both dice, one or neither.",
     ("standing", "hearsay"): "Each place believes its own version of your deeds, and by that you "

@@ -23,6 +23,7 @@ from talemill_core.features.cast.names import (
     cast_by_name,
     changed_list,
     character_to_change,
+    players_of,
     require_player,
 )
 from talemill_core.features.oracle.meanings import draw_meaning
@@ -40,7 +41,7 @@ from talemill_core.text.parsing import (
     name_and_text,
 )
 from talemill_core.text.reply import Line, Reply, Role, line, prose, roster
-from talemill_core.text.strings import fold, quote, shorten
+from talemill_core.text.strings import fold, listed, quote, shorten
 
 _EXAMPLE_NAMES = {Side.PC: ("Wren", "strold", "brenna"), Side.NPC: ("Dykhor", "hagar", "idraf")}
 
@@ -100,7 +101,10 @@ def _pick(side: Side, context: Context) -> CharacterPicked:
 def _list(side: Side, context: Context) -> Reply:
     active = context.game.active(side)
     lines = [line(Role.HEADING(f"{KINDS[side][0].upper()}{KINDS[side][1:]}s"))]
-    lines += [line("• ", *describe(character)) for character in active]
+    for character in active:
+        players = listed(players_of(context, character))
+        played = Role.FAINT(f"  played by {players}") if players else ""
+        lines.append(line("• ", *describe(character), played))
     if not active:
         lines = [prose(f"There is no {KINDS[side]} in play. Add one: `{side.word} add NAME`.")]
     if retired := list(cast_by_name(context.game, side, active=False)):

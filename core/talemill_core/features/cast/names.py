@@ -35,6 +35,19 @@ def complete_cast(side: Side | None = None, *, active: bool = True) -> Choices:
     return offer
 
 
+def played_by_caller(context: Context) -> Character | None:
+    key = context.game.group.characters.get(context.caller.actor.id)
+    return context.game.cast[key] if key else None
+
+
+def players_of(context: Context, character: Character) -> list[str]:
+    return [
+        context.ledger.people[who].actor.name or "the terminal"
+        for who, key in context.game.group.characters.items()
+        if key == character.key
+    ]
+
+
 def require_player(context: Context, character: Character, deed: str) -> None:
     """A character that someone plays is theirs, and the organisers'."""
     players = [who for who, key in context.game.group.characters.items() if key == character.key]

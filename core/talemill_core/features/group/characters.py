@@ -1,25 +1,25 @@
 """Who plays which character."""
 
-from talemill_core.dice.rolling import Roller
-from talemill_core.features.cast.events import CharacterAdded, CharacterEvent
+from talemill_core.features.cast.events import CharacterAdded, CharacterEvent, portrait
 from talemill_core.features.cast.names import (
     ANY_CHARACTER,
     NEW_NAME,
     NEWCOMER,
     cast_by_name,
+    played_by_caller,
     require_player,
 )
-from talemill_core.features.journal.notes import Noted
 from talemill_core.features.people import PEOPLE, find_people, show_people
-from talemill_core.kernel.arguments import LINES
-from talemill_core.kernel.command import Command
+from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Entry, Event, EventKind, Ref
 from talemill_core.kernel.game import Character, Game, Person, Side, next_key, require
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import matches, name_and_text, near_name, pick
-from talemill_core.text.reply import Line, Role, line, paragraphs
-from talemill_core.text.strings import fold, quote, within
+from talemill_core.text.reply import Line, Reply, Role, line, prose
+from talemill_core.text.strings import fold, quote, to_type, within
+
+_NO_NAMES = ("back", "here", "ready", "done", "away", "afk", "in", "out", "sorry", "lost", "late")
 
 
 class CharacterTaken(Event, frozen=True, tag="iam"):
@@ -66,6 +66,8 @@ def iam(context: Context, name: str, qualities: tuple[str, ...] | None) -> list[
     if fold(name) in ("nobody", "none", "off"):
         return [CharacterTaken(None, "")]
     cast = cast_by_name(context.game)
+    if name.rstrip(".!") in _NO_NAMES and name not in map(fold, cast):
+        raise _not_a_name(name)
     pcs = cast_by_name(context.game, Side.PC)
     if matches(name, pcs) or any(fold(name) == fold(other) for other in cast):
         character = pick(name, pcs if matches(name, pcs) else cast, "character")
@@ -74,8 +76,24 @@ def iam(context: Context, name: str, qualities: tuple[str, ...] | None) -> list[
         return [CharacterTaken(character.key, character.name)]
     if meant := near_name(name, pcs, cutoff=0.8):
         raise Refusal(f"Did you mean {quote(meant)}? If not, `pc add` them first.")
+    if name.islower() and not qualities and played_by_caller(context):
+        raise _not_a_name(name)
     key = next_key(context.game.cast)
     return [CharacterAdded(key, name, Side.PC, qualities or ()), CharacterTaken(key, name)]
+
+
+def _not_a_name(words: str) -> Refusal:
+    return Refusal(
+        f"`iam` takes a character's name, and {quote(words)} may not be one. If it is, say "
+        f"`pc add {to_type(words)}` first. `whoami` shows whom you play."
+    )
+
+
+@Command("whoami", (), "Show whom you play", ("whoami",), aliases=("iam",), access=Access.LOOK)
+def who_am_i(context: Context) -> Reply:
+    if (character := played_by_caller(context)) is None:
+        return Reply([prose("You play no character yet. Take one: `iam NAME`")])
+    return Reply([line("You play ", *portrait(character.name, character.qualities), ".")])
 
 
 @Command(
@@ -123,44 +141,3 @@ class TerminalNamed(Event, frozen=True, tag="callme"):
 )
 def call_me(context: Context, name: str) -> TerminalNamed:
     return TerminalNamed(within(name, 60, "A player's name"))
-
-
-class Spoke(Noted, frozen=True, tag="as"):
-    kind = EventKind.POST
-
-    key: int = 0
-    name: str = ""
-
-    def needs(self) -> list[Ref]:
-        return [Ref("character", self.key)]
-
-    def speaker(self) -> str:
-        return self.name
-
-    def tell(self) -> list[Line]:
-        return (
-            paragraphs(line(Role.FAINT("as "), Role.NAME(self.name), ": "), self.text)
-            + self.workings()
-        )
-
-    def answer(self, game: Game) -> list[Line]:
-        return (
-            self.tell()
-            if self.throws
-            else [line("Noted, in the voice of ", Role.NAME(self.name), ".")]
-        )
-
-
-@Command(
-    "as",
-    (
-        ANY_CHARACTER.but(split=lambda game, rest: name_and_text(rest, cast_by_name(game))),
-        LINES.but(after_colon=True),
-    ),
-    "Speak or act for an NPC",
-    ("as Hagar: Open the gate, or I will.",),
-    needs_colon=True,
-)
-def speak(context: Context, character: Character, text: str) -> Spoke:
-    require_player(context, character, "speak for them")
-    return Spoke(*Roller(context.dice).expand(text), character.key, character.name)

@@ -1,6 +1,6 @@
 """The group's commands, as the catalogue lists them, and how its state is shown."""
 
-from talemill_core.features.group import characters, players, recording, secrets, turns
+from talemill_core.features.group import characters, players, recording, secrets, turns, voices
 from talemill_core.features.group.secret_events import Revealed, Secret
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Venue
@@ -22,7 +22,7 @@ MORE = Command(
 def _summary(game: Game, now: int) -> Summary:
     wait = [turns.show_wait(game.group.wait, now)] if game.group.wait else []
     warning = line(Role.ALERT("  recording is on")) if game.group.recording else ()
-    return Summary(wait, warning=warning, reminders=wait)
+    return Summary(wait, warning=warning, pressing=wait)
 
 
 GROUP = Feature(
@@ -35,10 +35,12 @@ GROUP = Feature(
         players.remove_players,
         players.open_table,
         characters.iam,
+        characters.who_am_i,
         characters.share,
-        characters.speak,
+        voices.speak,
         characters.call_me,
         turns.turn_of,
+        turns.end_turn,
         turns.waiting,
         secrets.secret,
         secrets.own_secrets,
@@ -49,13 +51,14 @@ GROUP = Feature(
         recording.Posted,
         recording.PostedWithDice,
         recording.PostEdited,
-        characters.Spoke,
+        voices.Spoke,
         characters.TerminalNamed,
         recording.RecordingSet,
         players.PlayersSet,
         characters.CharacterTaken,
         characters.CharacterShared,
         turns.TurnSet,
+        turns.TurnEnded,
         Secret,
         Revealed,
     ),

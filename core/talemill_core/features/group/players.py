@@ -1,12 +1,14 @@
 """Who may play."""
 
+from talemill_core.features.cast.names import players_of
 from talemill_core.features.people import PEOPLE, find_people, show_people
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.game import Game, Person
 from talemill_core.text.errors import Refusal
-from talemill_core.text.reply import Line, Reply, line
+from talemill_core.text.reply import Line, Reply, line, roster
+from talemill_core.text.strings import listed
 
 
 class PlayersSet(Event, frozen=True, tag="players"):
@@ -31,13 +33,16 @@ def _handle(person: Person) -> str:
 @Command(
     "players",
     (),
-    "Show who may play",
+    "Show who may play, and who plays whom",
     ("players",),
     aliases=("players list",),
     access=Access.LOOK,
 )
 def show_players(context: Context) -> Reply:
-    return Reply(PlayersSet(context.game.group.players).tell())
+    game = context.game
+    played = [game.cast[key] for key in dict.fromkeys(game.group.characters.values())]
+    parts = [f"{one.name} ({listed(players_of(context, one))})" for one in played]
+    return Reply(PlayersSet(game.group.players).tell() + [roster("Playing", parts)] * bool(parts))
 
 
 @Command(

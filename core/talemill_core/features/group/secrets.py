@@ -21,7 +21,7 @@ from talemill_core.features.places.commands import PLACES
 from talemill_core.features.rolls.commands import ROLLS
 from talemill_core.features.table_rolls import TABLE_ROLLS
 from talemill_core.kernel.arguments import LINES, Argument, ArgumentKind, entry_id
-from talemill_core.kernel.command import Access, Command
+from talemill_core.kernel.command import Access, Command, Request
 from talemill_core.kernel.context import Context, Venue
 from talemill_core.kernel.event import Entry
 from talemill_core.kernel.game import Game
@@ -30,7 +30,7 @@ from talemill_core.kernel.pages import newest_first
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon
 from talemill_core.text.reply import Reply, Role, line, prose
-from talemill_core.text.strings import tidy
+from talemill_core.text.strings import tidy, to_type
 
 _COMMANDS = Grammar([ORACLE, ROLLS, TABLE_ROLLS, INVENTING, JOURNAL, CAST, PLACES, CLOCKS])
 _CAN_BE_SECRET = {"roll", "ask", "open", "table", "pick", "name", "note", "npc note", "pc note"}
@@ -54,7 +54,8 @@ def _password(nick_token: str, number: int) -> str:
         "secret note: the priest did it",
         "secret clock add Doom 6",
     ),
-    detail="The table sees that a secret roll was made, and its id. To hide the question too, send "
+    detail="The table sees that a secret roll was made, and its id; a note or a clock is announced "
+    "in the same words, so that nobody can tell which it was. To hide the question too, send "
     "the line to me privately, with the room after the word secret if you are in several. "
     "It takes roll, ask, open, table, pick, name, note, npc note, place note, clock add and tick.",
 )
@@ -62,8 +63,8 @@ def secret(context: Context, rest: str) -> Secret:
     request = _COMMANDS.recognise(f"roll {rest}" if BARE_DICE.match(rest) else rest)
     if request is None or request.command.words not in _CAN_BE_SECRET:
         raise Refusal(
-            "A secret is a roll, ask, open, table, note or clock, as in `secret roll d20`, "
-            "`secret npc note hagar: TEXT` or `secret tick doom`."
+            "To keep words secret: `secret note: TEXT`. Any other secret is a roll, ask, open, "
+            "table or clock, as in `secret roll d20` or `secret tick doom`."
         )
     if not request.command.takes(ArgumentKind.LINES):
         request = replace(request, rest=tidy(request.rest))
@@ -73,6 +74,18 @@ def secret(context: Context, rest: str) -> Secret:
     assert isinstance(hidden, Hidden)
     nick_token = context.caller.nick_token
     return Secret(hidden, _password(nick_token, context.ledger.last_id + 1) if nick_token else "")
+
+
+def advice_in_private(request: Request) -> str:
+    """For a move that was sent to the bot alone."""
+    words = request.command.words
+    if words not in _CAN_BE_SECRET:
+        return (
+            "Play that in the room, where the table can see it. In private I take only `secret`, "
+            "and commands that change nothing, such as `log` and `status`."
+        )
+    typed = f"{words}{'' if request.rest.startswith(':') else ' '}{to_type(request.rest)}".strip()
+    return f"Play that in the room, or to keep it to yourself, send me `secret {typed}`"
 
 
 @Command(

@@ -2,7 +2,7 @@
 
 import re
 
-from talemill_core.features.people import PEOPLE, find_people, show_people
+from talemill_core.features.people import MAX_PEOPLE, PEOPLE, find_people, known_people, show_people
 from talemill_core.kernel.arguments import Argument, ArgumentKind
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
@@ -48,6 +48,33 @@ class TurnSet(Event, frozen=True, tag="turn"):
         return [line("The table waits on ", show_people(self.people), f"{reminder}.")]
 
 
+class TurnEnded(Event, frozen=True, tag="turn.done"):
+    """Its actor passes. Any others are still waited on, until the same deadline."""
+
+    kind = EventKind.HOUSEKEEPING
+
+    def apply(self, game: Game, entry: Entry) -> Game:
+        wait = game.group.wait
+        return game.but(group=game.group.but(wait=wait and wait.without(entry.actor.id)))
+
+    def tell(self) -> list[Line]:
+        return [line("Ends their turn.")]
+
+    def answer(self, game: Game) -> list[Line]:
+        return [line("Your turn is over. ", *show_next(game))]
+
+
+def is_waited_on(game: Game, who: str) -> bool:
+    wait = game.group.wait
+    return wait is not None and any(person.id == who for person in wait.people)
+
+
+def show_next(game: Game) -> Line:
+    if wait := game.group.wait:
+        return line("The table still waits on ", show_people(wait.people), ".")
+    return prose("`turn NAME` says who is next.")
+
+
 def duration(seconds: int) -> str:
     """In its two largest units."""
     parts: list[str] = []
@@ -88,18 +115,43 @@ def _split_deadline(game: Game, rest: str) -> tuple[str, str]:
     ),
     "Say whom the table waits on, until their next recorded move",
     ("turn alice", "turn alice bob 48h", "turn off"),
-    detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes.",
+    detail="With a deadline (30m, 48h, 3d, 1w) they get one ping when it passes. "
+    "A recorded post ends their turn too, and so does `pass`.",
 )
 def turn_of(context: Context, text: str, seconds: int | None) -> TurnSet:
     if fold(text) in ("off", "none", "nobody", "clear"):
         return TurnSet(())
     players = context.game.group.players
-    if fold(text) in ("everyone", "all") and players:
-        return TurnSet(players, seconds)
+    text = re.sub(r"(?i)^(?:over )?to ", "", text)
+    if fold(text) in ("everyone", "everybody", "all"):
+        characters = context.game.group.characters
+        playing = tuple(one for one in known_people(context) if one.id in characters)
+        if players or playing:
+            return TurnSet(players or playing[:MAX_PEOPLE], seconds)
     try:
         return TurnSet(tuple(find_people(context, text, players)), seconds)
     except Refusal as refusal:
+        if fold(text) == "next":
+            raise Refusal(
+                "Turns have no fixed order. `turn NAME` says who is next, and `pass` ends yours."
+            ) from None
         raise Refusal(f"{refusal} Name people, then any deadline: `turn alice bob 48h`") from None
+
+
+@Command(
+    "turn done",
+    (),
+    "End your turn without making a move",
+    ("turn done",),
+    aliases=("pass", "done", "end turn", "turn end"),
+)
+def end_turn(context: Context) -> TurnEnded:
+    if not is_waited_on(context.game, context.caller.actor.id):
+        raise Refusal(
+            "The table is not waiting on you; any move or recorded post ends a turn. "
+            "`waiting` shows whose it is, and `turn NAME` says who is next."
+        )
+    return TurnEnded()
 
 
 @Command(

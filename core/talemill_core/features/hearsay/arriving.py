@@ -90,6 +90,9 @@ class Went(PlaceEvent, frozen=True, tag="go"):
             lines.append(line(*waiting, Role.COMMAND("visitor")))
         return lines
 
+    def highlights(self, game: Game) -> list[Line]:
+        return self.answer(game)
+
     def answer_fields(self, game: Game) -> dict[str, object]:
         return _fields(game, game.places[self.key])
 
@@ -139,17 +142,27 @@ def _split_destination(game: Game, rest: str) -> tuple[str, str]:
     return around_colon(name) if name not in places_by_name(game) else (name, "")
 
 
+def _last_place(context: Context) -> str:
+    """Where the party came from, if that is within memory and still on the map."""
+    game = context.game
+    earlier = (step.before.here for step in reversed(context.ledger.steps))
+    key = next((key for key in earlier if key != game.here), None)
+    return game.places[key].name if key and game.places[key].active else ""
+
+
 @Command(
     "go",
     (PLACE.but(kind=ArgumentKind.NEW_NAME, split=_split_destination, read=None), NEWCOMER[1]),
     "Move the party, and hear what has got there first",
     ("go Saltmere", "go to Thornwick: hill town, devout"),
     detail="A place that is new is added, with a road from where you were. A distortion that you "
-    "leave unworded takes its suggestion.",
+    "leave unworded takes its suggestion. `go back` returns to the place before this one.",
     aliases=("goto", "travel"),
 )
 def go(context: Context, wanted: str, qualities: tuple[str, ...] | None) -> list[Event]:
     game, start = context.game, context.game.place
+    if fold(wanted) == "back" and wanted not in places_by_name(game):
+        wanted = _last_place(context) or wanted
     if fold(wanted) in _NO_PLACE and wanted not in places_by_name(game):
         raise Refusal("Name the place, as in `go Carrow`. `places` lists them.")
     place = known_or_new(game, wanted.rstrip(".!") or wanted)

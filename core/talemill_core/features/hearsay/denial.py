@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from talemill_core.features.hearsay.travel import Hop, HopsEvent
 from talemill_core.features.oracle.fate import Answer
 from talemill_core.features.oracle.fate_roll import FateRoll, roll_fate
-from talemill_core.features.oracle.odds_words import ODDS_ALONE
+from talemill_core.features.oracle.odds_words import ODDS_ALONE, known_odds, speaks_of_odds
 from talemill_core.features.oracle.questions import Asked
 from talemill_core.features.places.roads import neighbours
 from talemill_core.features.rumors.exploits import quoted
-from talemill_core.features.rumors.naming import EXPLOIT
+from talemill_core.features.rumors.naming import EXPLOIT, require_charter
 from talemill_core.features.rumors.tellers import Gossip
 from talemill_core.kernel.arguments import REAL_DICE
 from talemill_core.kernel.command import Command
@@ -18,8 +18,9 @@ from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Importance, Ref
 from talemill_core.kernel.game import Exploit, Game, Place, Story
 from talemill_core.text.errors import Refusal
-from talemill_core.text.parsing import after_colon, around_colon
+from talemill_core.text.parsing import after_colon, around_colon, unquoted
 from talemill_core.text.reply import Line, Role, line
+from talemill_core.text.strings import MAX_NAME, fold, listed, quote, within
 
 _DEEP_ROOTED = 3  # mouths, after which a denial is unlikely to be believed
 _OUTCOMES = {
@@ -34,11 +35,13 @@ _OUTCOMES = {
 
 class Denied(HopsEvent, frozen=True, tag="deny"):
     importance = Importance.LANDMARK
+    typed_fields = ("words",)
 
     key: int
     number: int
     place: str
     roll: FateRoll
+    words: str = ""  # what the player said in denying it
 
     def needs(self) -> list[Ref]:
         return [Ref("exploit", self.key), *super().needs()]
@@ -47,9 +50,16 @@ class Denied(HopsEvent, frozen=True, tag="deny"):
         where = f" in {self.place}" if self.place else ""
         verdict = Asked("", self.roll).verdict
         asked = line(
-            f"You deny exploit {self.number}{where}. ", verdict, "  ", *self.roll.show_dice()
+            f"You deny exploit {self.number}{where}",
+            *self._said(),
+            verdict,
+            "  ",
+            *self.roll.show_dice(),
         )
         return [asked, self._outcome(), *([self.roll.twist.tell()] if self.roll.twist else [])]
+
+    def _said(self) -> Line:
+        return line(": ", quoted(self.words), " ") if self.words else line(". ")
 
     def _outcome(self) -> Line:
         answer, words = self.roll.answer, _OUTCOMES[self.roll.answer]
@@ -64,11 +74,8 @@ class Denied(HopsEvent, frozen=True, tag="deny"):
         return line(words)
 
     def story(self) -> list[Line]:
-        return [
-            line(
-                f"You deny the story{f' in {self.place}' if self.place else ''}. ", *self._outcome()
-            )
-        ]
+        where = f" in {self.place}" if self.place else ""
+        return [line(f"You deny the story{where}", *self._said(), *self._outcome())]
 
     def fields(self) -> dict[str, object]:
         told = self.hops[0].story.told if self.hops else None
@@ -78,21 +85,58 @@ class Denied(HopsEvent, frozen=True, tag="deny"):
 def _split_odds(game: Game, rest: str) -> tuple[str, str]:
     if numbered := re.fullmatch(r"(#?[0-9]+),? ([^:]+)", rest):
         return numbered[1], numbered[2]
-    return around_colon(rest) if after_colon(rest) == rest else ("", rest)
+    name, odds = around_colon(rest) if after_colon(rest) == rest else ("", rest)
+    return "" if fold(name) in ("it", "that", "this") else name, odds
+
+
+def _story_here(game: Game, exploit: Exploit) -> Story | None:
+    return game.place.stories.get(exploit.key) if game.place else exploit.story
+
+
+def _only_lie(game: Game) -> Exploit:
+    told = ((one, _story_here(game, one)) for one in require_charter(game))
+    lies = [one for one, story in told if story and story.told != one.truth]
+    if not lies:
+        raise Refusal(f"No lie is told{' here' * bool(game.place)}, so there is nothing to deny.")
+    if len(lies) > 1:
+        numbers = [str(game.number_of(one.key)) for one in lies]
+        raise Refusal(
+            f"Which exploit? Lies are told of {listed(numbers)}: `rumor deny {numbers[0]}`"
+        )
+    return lies[0]
+
+
+def _odds_or_words(text: str) -> tuple[int | None, str]:
+    """A word or two may be odds that we don't know, and must not be rolled at 50/50."""
+    if not text or known_odds(text) is not None:
+        return known_odds(text), ""
+    if len(text.split()) < 3 or speaks_of_odds(text):
+        raise Refusal(
+            f"{quote(text)} is unclear. Give either odds, as in `rumor deny 1: very likely`, or a "
+            "sentence that you say, as in `rumor deny 1: I was never there`."
+        )
+    return None, within(unquoted(text), MAX_NAME, "A denial")
 
 
 @Command(
     "rumor deny",
-    (EXPLOIT.but(split=_split_odds), ODDS_ALONE.but(after_colon=True), REAL_DICE),
+    (
+        EXPLOIT.but(split=_split_odds, optional=True),
+        ODDS_ALONE.but(label="ODDS|WORDS", read=None, after_colon=True),
+        REAL_DICE,
+    ),
     "Deny what is said here, and ask the oracle whether they believe you",
-    ("rumor deny 1", "rumor deny 1: likely"),
+    ("rumor deny 1", "rumor deny 1: likely", "rumor deny 1: I was never there"),
     detail="The answers run from the truth restored here and next door, to a bigger lie. It is "
-    "50/50, or unlikely once a lie has passed three mouths, unless you give odds.",
+    "50/50, or unlikely once a lie has passed three mouths, unless you give odds. Where just one "
+    "lie is told, it needs no number.",
     aliases=("deny",),
 )
-def deny(context: Context, exploit: Exploit, odds: int | None, real_dice: str | None) -> Denied:
+def deny(context: Context, named: Exploit | None, text: str, real_dice: str | None) -> Denied:
     game, place = context.game, context.game.place
-    story = place.stories.get(exploit.key) if place else exploit.story
+    exploit = named or _only_lie(game)
+    odds, words = _odds_or_words(text)
+    story = _story_here(game, exploit)
     number = game.number_of(exploit.key)
     if story is None:
         raise Refusal(f"Nobody here tells of exploit {number}. `listen` gives the talk.")
@@ -102,7 +146,7 @@ def deny(context: Context, exploit: Exploit, odds: int | None, real_dice: str | 
         )
     roll = roll_fate(context, -(story.size >= _DEEP_ROOTED) if odds is None else odds, real_dice)
     hops = tuple(_changes(context, exploit, story, roll.answer))
-    return Denied(hops, exploit.key, number, place.name if place else "", roll)
+    return Denied(hops, exploit.key, number, place.name if place else "", roll, words)
 
 
 def _changes(context: Context, exploit: Exploit, lie: Story, answer: Answer) -> Iterator[Hop]:

@@ -1,7 +1,7 @@
 """The journal's commands, as the catalogue lists them, and its part of a recap."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from talemill_core.features.journal import editing, notes, purge, undo
 from talemill_core.kernel.feature import Feature
@@ -14,6 +14,7 @@ from talemill_core.kernel.journal_events import (
     Purged,
     Redone,
     Undone,
+    is_purged,
 )
 from talemill_core.kernel.pages import Page
 from talemill_core.text.reply import Line, Role, line
@@ -24,7 +25,7 @@ _RECAP_NOTES = 1
 
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
     texts = (page.entry.event.wording for page in pages if page.entry.event.kind.is_prose)
-    if latest := list(islice(texts, _RECAP_NOTES)):
+    if latest := list(islice(filterfalse(is_purged, texts), _RECAP_NOTES)):
         yield from (line("Lately: ", Role.TEXT(brief(text))) for text in reversed(latest))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from talemill_core.features.people import PEOPLE, find_people, known_people
-from talemill_core.kernel.arguments import Argument, ArgumentKind, entry_id
+from talemill_core.kernel.arguments import THE_LATEST, Argument, ArgumentKind, entry_id
 from talemill_core.kernel.command import Access, Command
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.event import Entry, Event, Ref
@@ -13,31 +13,43 @@ from talemill_core.kernel.journal_events import AllRedone, AllUndone, Lost, Redo
 from talemill_core.kernel.ledger import UNDO_DEPTH
 from talemill_core.kernel.pages import newest_first, page_of
 from talemill_core.text.errors import Refusal
+from talemill_core.text.parsing import after_colon
 from talemill_core.text.patterns import Regex
-from talemill_core.text.strings import quote
+from talemill_core.text.strings import fold, quote
 
 _FROM = Regex(r"(?i)(?: |^)from #?([0-9]{1,12})$")
 
 
+def _split_id(game: Game, rest: str) -> tuple[str, str]:
+    text = after_colon(rest)
+    return "" if fold(text) in THE_LATEST else text, ""
+
+
 @Command(
     "undo",
-    (entry_id("undo 12").but(optional=True),),
+    (entry_id("undo 12").but(split=_split_id, optional=True),),
     "Take back the latest entry; it stays in the log, struck out",
     ("undo", "undo 14"),
     detail="With an id, it takes back that entry, however old, unless a later one rests on it. In "
     f"chat that is for organisers: a player takes back their own latest moves, up to {UNDO_DEPTH}, "
-    "or one of their own posts. Other people's posts are passed over.",
+    "until someone else moves, or one of their own posts. Other people's posts are passed over.",
 )
 def undo(context: Context, named: Entry | None) -> Undone:
     caller = context.caller
     entry = named or _latest(context)
+    is_anothers = not (caller.organiser or caller.is_author(entry.author))
+    if not named and is_anothers and (own := context.latest_own()):
+        raise _overtaken(own, entry)
     caller.require_author(entry.author, f"undo #{entry.id}, which {entry.actor.label} made")
     if not entry.event.undoable:
         cure = " `redo` reverses an undo." if isinstance(entry.event, Reversal) else ""
         raise Refusal(f"#{entry.id} can't be undone.{cure}")
     if named and not caller.organiser:
         is_recent_post = entry.event.table_talk and entry.id >= context.ledger.steps[0].entry.id
-        if not is_recent_post and entry.id != _latest(context, by_id=True).id:
+        if not is_recent_post and entry.id != (latest := _latest(context, by_id=True)).id:
+            is_overtaken = entry.id < latest.id and not caller.is_author(latest.author)
+            if is_overtaken and not entry.event.table_talk:
+                raise _overtaken(entry, latest)
             caller.require_organiser("undo an older entry. For your latest, just say `undo`")
     for found, later in _with_dependants(context, entry.id, lambda one: one.id == entry.id):
         if later:
@@ -47,6 +59,16 @@ def undo(context: Context, named: Entry | None) -> Undone:
             )
         return Undone(found.id, found.gist)
     raise Refusal(f"#{entry.id} is undone already.")
+
+
+def _overtaken(own: Entry, later: Entry) -> Refusal:
+    """A move that others have built on is no longer its maker's alone to take back."""
+    since = f"{later.actor.label} has moved (#{later.id}) since your #{own.id}"
+    if own.event.table_talk:
+        return Refusal(f"{since}. To take back that post all the same: `undo {own.id}`")
+    return Refusal(
+        f"{since}, so only an organiser can take yours back. Ask one for `undo {own.id}`"
+    )
 
 
 def _latest(context: Context, *, by_id: bool = False) -> Entry:

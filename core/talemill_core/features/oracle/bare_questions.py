@@ -49,6 +49,16 @@ def _ends_with_odds(text: str) -> bool:
     ) and has_closing_odds(question)
 
 
+def is_plainly_open(text: str) -> bool:
+    """Enough so to overrule `ask`. `When the bell rings is he there?` only starts like one."""
+    first, _, others = fold(text).partition(" ")
+    if not OPENS_QUESTION.match(others) and (
+        first == "when" or re.match(r"(i|we|you|he|she|it|they|the|if|about)\b", others)
+    ):
+        return False
+    return bool(_OPEN_WORD.match(first)) and _is_open(text)
+
+
 def _is_open(text: str) -> bool:
     """The last clause that asks decides: `When I open it, does it creak?` is yes or no."""
     for clause in reversed(re.split(r"[,;.] | - ", fold(text))):

@@ -189,6 +189,14 @@ def has_closing_odds(text: str) -> bool:
         return True
 
 
+def speaks_of_odds(text: str) -> bool:
+    """Whether some part of a sentence may have been meant as odds."""
+    clauses = [one.strip() for one in _CLAUSE_BREAK.split(fold(text))]
+    return bool(re.search(r"likely|odds|chance|%", fold(text))) or any(
+        _is_meant_as_odds(one) or _is_unknown_odds(one) for one in clauses if one
+    )
+
+
 def starts_with_odds(text: str) -> bool:
     head, question = around_colon(text)
     return bool(question) and known_odds(head) is not None and not head.isdigit()
@@ -218,11 +226,12 @@ def _resembles_odds(words: str) -> bool:
 
 def _split(game: Game, rest: str) -> tuple[str, str]:
     odds, question = odds_and_question(rest)
-    return ODDS[odds], question
+    were_given = odds or question != after_colon(rest)
+    return ODDS[odds] if were_given else "", question
 
 
 def _forecast(game: Game, words: str) -> str:
-    odds = read_odds(words)
+    odds = read_odds(words) if words else 0
     chance = f"{pool_size(odds, game)} dice, {chance_of_yes(odds, game):.0%} Yes"
     return f"{ODDS[odds]}: {chance} · chaos {game.chaos}"
 

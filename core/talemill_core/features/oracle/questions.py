@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from talemill_core.features.oracle import fate, tips
+from talemill_core.features.oracle.bare_questions import is_plainly_open
 from talemill_core.features.oracle.fate_roll import FateRoll, roll_fate
 from talemill_core.features.oracle.meanings import Meaning, draw_meaning, show_meaning
 from talemill_core.features.oracle.odds_words import (
@@ -169,10 +170,13 @@ _QUESTION = PROSE.but(label="QUESTION", after_colon=True)
     detail="Phrase it so that Yes is the most interesting answer, which may not be the kindest. "
     "The odds are no way, very unlikely, unlikely, 50/50 (the default), likely, very likely and "
     "sure thing, or -3 to +3. In the reply, the hand of five is in brackets and the two twist dice "
-    "follow the dot. To use real dice, end with dice: and their faces.",
+    "follow the dot. To use real dice, end with dice: and their faces. With no odds, a question "
+    "such as who or how many is answered as `open` would.",
 )
-def ask(context: Context, odds: int, question: str, real_dice: str | None) -> Asked:
-    return Asked(question, roll_fate(context, odds, real_dice))
+def ask(context: Context, odds: int | None, question: str, real_dice: str | None) -> Asked | Opened:
+    if odds is None and real_dice is None and is_plainly_open(question):
+        return Opened(question, draw_meaning(context, 2))
+    return Asked(question, roll_fate(context, odds or 0, real_dice))
 
 
 def _split_count(game: Game, rest: str) -> tuple[str, str]:

@@ -11,7 +11,9 @@ QUALIFIED = Tip(
     "“But” softens an answer with a catch or a consolation, and “and” adds to it. You say how.",
 )
 PICTURES = Tip(
-    "pictures", "Take the first idea that these give you, and write it down: `=> what it means`"
+    "pictures",
+    "An open question draws pictures. Write down the first idea they give you: `=> what it means`",
+    in_chat=True,
 )
 TWIST = Tip(
     "twist",

@@ -65,7 +65,7 @@ def roll(context: Context, text: str, real_dice: str | None) -> Rolled | Attempt
 
 
 def _in_full(text: str, request: Request | None, venue: Venue) -> str | None:
-    """Bare dice are a roll, except in chat, where they may be for another bot."""
+    """Bare dice are a roll, except in chat, where another bot may roll them too."""
     if request is None and venue is Venue.TERMINAL and re.match(r"/r(oll)? ", text):
         return text[1:]
     if request is None:

@@ -80,7 +80,7 @@ def add(context: Context, truth: str) -> ExploitAdded:
 def _added(context: Context, truth: str, *, is_boast: bool) -> ExploitAdded:
     game = context.game
     _require_room(game)
-    deed = read_truth(context, truth, is_boast=is_boast)
+    deed = read_truth(context, truth, context.caller.author, is_boast=is_boast)
     key, number = next_key(game.exploits), len(game.charter) + 1
     return ExploitAdded(key, number, truth, deed, standing_for(deed), is_boast, game.here)
 
@@ -157,7 +157,8 @@ def _link(game: Game, exploit: Exploit, names: list[str], *, as_giver: bool) -> 
 )
 def edit(context: Context, exploit: Exploit, truth: str) -> ExploitEdited:
     context.caller.require_author(exploit.author, "reword an exploit that someone else added")
-    return _edited(context.game, exploit, read_truth(context, truth, is_boast=exploit.is_boast))
+    deed = read_truth(context, truth, exploit.author, is_boast=exploit.is_boast)
+    return _edited(context.game, exploit, deed)
 
 
 def _edited(game: Game, exploit: Exploit, deed: Deed) -> ExploitEdited:

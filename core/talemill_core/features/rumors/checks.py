@@ -25,7 +25,15 @@ from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import around_colon, comma_list, matches, whole_number
 from talemill_core.text.patterns import Regex
 from talemill_core.text.reply import Line, Reply, Role, bar, line
-from talemill_core.text.strings import MAX_NAME, ascii_punctuation, counted, fold, quote, within
+from talemill_core.text.strings import (
+    MAX_NAME,
+    ascii_punctuation,
+    counted,
+    fold,
+    quote,
+    to_type,
+    within,
+)
 
 # A number that leads the list, stands alone in it, or has a sign.
 _FACTOR_COUNT = Regex(r"(?:^|(?<=[ ,(]))[+-] ?[0-9]+\b|^[0-9]+\b|(?<=,) ?[0-9]+(?= ?,|$)")
@@ -76,6 +84,11 @@ def _place_among_factors(game: Game, text: str) -> tuple[str, str]:
         if fold(item) not in _USUAL_WORDS and len(item) > 2 and whole_number(item) is None:
             is_name = item.removeprefix("the ")[0].isupper()
             is_place = any(f" {fold(item)} " in f" {fold(one)} " for one in places)
+            if not (is_place or counted_first) and _says_for_whom(game, item):
+                raise Refusal(
+                    f"{quote(item)} is no place or factor. Plain `rumor check` is for the whole "
+                    f"party. If it should cost a die: `rumor check +1 {to_type(item)}`"
+                )
             if not is_place and (
                 re.match("(?i)(with|among) ", item)
                 or (is_name and matches(item, cast_by_name(game)))
@@ -87,6 +100,14 @@ def _place_among_factors(game: Game, text: str) -> tuple[str, str]:
             if is_place or (is_name and not _SOUNDS_LIKE_FACTOR.search(item)):
                 return ", ".join(other for other in items if other is not item), item
     return text, ""
+
+
+def _says_for_whom(game: Game, item: str) -> bool:
+    first, _, others = fold(item).partition(" ")
+    if first == "for":
+        return not _SOUNDS_LIKE_FACTOR.search(others)
+    is_someone = others in ("me", "us") or bool(matches(others, cast_by_name(game)))
+    return first in ("of", "on", "about", "as", "by") and is_someone
 
 
 _FACTORS = Argument(

@@ -37,17 +37,22 @@ def _summary(game: Game, now: int) -> Summary:
         lines.append(
             prose(f"Open from earlier scenes: {counted(len(earlier), 'distortion')}{of}. {how}")
         )
-    if offer := game.visitor:
-        who = Role.NAME(offer.visitor.name)
-        lines.append(
-            line("Waiting to see you: ", who, f" ({offer.visitor.role})  ", Role.COMMAND("visitor"))
-        )
+    lines += (waiting := _waiting(game))
     if held := game.charter:
         count = counted(len(held), "exploit")
         lines.insert(0, line(f"Charter: {count}, the latest ", quoted(held[-1].told)))
     toolbar = [counted(len(game.open_rumors), "open rumor")] if game.open_rumors else []
     toolbar += ["a visitor"] * bool(game.visitor)
-    return Summary(lines, {"exploits": charter.charter_fields(game)}, toolbar=toolbar)
+    return Summary(
+        lines, {"exploits": charter.charter_fields(game)}, pressing=waiting, toolbar=toolbar
+    )
+
+
+def _waiting(game: Game) -> list[Line]:
+    if game.visitor is None:
+        return []
+    who, role = Role.NAME(game.visitor.visitor.name), game.visitor.visitor.role
+    return [line("Waiting to see you: ", who, f" ({role})  ", Role.COMMAND("visitor"))]
 
 
 def _show_open(game: Game, rumor: OpenRumor) -> Line:
@@ -62,6 +67,7 @@ def _show_open(game: Game, rumor: OpenRumor) -> Line:
 
 
 def _recap(game: Game, pages: Sequence[Page]) -> Iterator[Line]:
+    yield from _waiting(game)
     here = game.place.stories if game.place else {}
     for one in game.charter[-_RECAP_EXPLOITS:]:
         lead, told = (

@@ -3,15 +3,18 @@
 That library is large, so its parts are imported only when a story is read or told.
 """
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from talemill_core.features.genre import genre_of
 from talemill_core.features.places.names import places_by_name
 from talemill_core.features.places.roads import outward_from
 from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.kernel.event import RollContext
-from talemill_core.kernel.game import Exploit, Game, Place, Side, Story
+from talemill_core.kernel.game import Author, Exploit, Game, Place, Side, Story
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.setting import Setting
@@ -41,10 +44,20 @@ def setting_of(context: RollContext, *new_words: str, leaving_out: int = 0) -> S
     return Setting(genre_of(context, *new_words), game.rules.tone, pcs, npcs, places, deeds, plots)
 
 
-def read_truth(context: RollContext, truth: str, *, is_boast: bool) -> Deed:
+def read_truth(context: RollContext, truth: str, author: Author, *, is_boast: bool) -> Deed:
+    """In a group, "I" is the author's character."""
     from talemill_core.retelling.reading import read_deed
 
-    return read_deed(truth, setting_of(context, truth), boast=is_boast)
+    setting = setting_of(context, truth)
+    deed = read_deed(truth, setting, boast=is_boast)
+    key = context.game.group.characters.get(author.id)
+    if key is None or not re.search(r"(?i)\b(i|me|my|myself)\b", truth):
+        return deed
+    # The reader takes "I" for a lone hero, but only the full party tells whose deed it was.
+    speaker = context.game.cast[key].name
+    others = tuple(name for name in (*setting.pcs, *setting.npcs) if name != speaker)
+    alone = replace(setting, pcs=(speaker,), npcs=others)
+    return replace(read_deed(truth, alone, boast=is_boast), form=deed.form)
 
 
 def standing_for(deed: Deed) -> str:

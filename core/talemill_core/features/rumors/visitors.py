@@ -121,7 +121,14 @@ COMMANDS = (
         (),
         "Meet the visitor, who becomes an NPC with a thread",
         ("visitor accept",),
+        aliases=("visitor yes", "accept visitor"),
     )(welcome),
     Command("visitor another", (), "Draw a different visitor", ("visitor another",))(redraw),
-    Command("visitor drop", (), "Send the visitor away", ("visitor drop",))(send_away),
+    Command(
+        "visitor drop",
+        (),
+        "Send the visitor away",
+        ("visitor drop",),
+        aliases=("visitor no", "visitor reject", "visitor ignore", "visitor decline"),
+    )(send_away),
 )

@@ -160,12 +160,12 @@ class SceneEnded(Event, frozen=True, tag="end"):
         if self.implied:
             return self.tell()
         closed = [one.name for one in game.threads.values() if one.closed_in == self.number]
-        return [
-            *self.tell(),
-            roster("NPCs", [character.name for character in game.active(Side.NPC)]),
-            roster("Open threads", [thread.name for thread in game.open_threads]),
-            roster("Closed in this scene", closed),
-        ]
+        lists = {
+            "NPCs": [character.name for character in game.active(Side.NPC)],
+            "Open threads": [thread.name for thread in game.open_threads],
+            "Closed in this scene": closed,
+        }
+        return [*self.tell(), *(roster(title, names) for title, names in lists.items() if names)]
 
     def tips(self, game: Game) -> list[Tip]:
         return [] if self.implied else [_CHAOS_TIP]

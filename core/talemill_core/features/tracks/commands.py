@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator
 
 from talemill_core.dice.rolling import Roller
-from talemill_core.features.cast.names import cast_by_name, complete_cast, require_player
+from talemill_core.features.cast.names import (
+    cast_by_name,
+    complete_cast,
+    played_by_caller,
+    require_player,
+)
 from talemill_core.features.tracks.events import (
     LARGEST,
     TrackAdded,
@@ -12,16 +17,32 @@ from talemill_core.features.tracks.events import (
     TrackSet,
     show_value,
 )
-from talemill_core.features.tracks.names import find_track, in_play, no_such_track, owner_and_name
+from talemill_core.features.tracks.names import (
+    PERSONAL,
+    find_track,
+    in_play,
+    no_such_track,
+    own_character,
+    owner_and_name,
+)
 from talemill_core.kernel.arguments import Argument, ArgumentKind, Choice
 from talemill_core.kernel.command import Access, Command, Request
 from talemill_core.kernel.context import CompletionContext, Context, Venue
-from talemill_core.kernel.game import Game, Track
+from talemill_core.kernel.game import Game, Side, Track
 from talemill_core.kernel.grammar import BARE_DICE, Unknown
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, matches, near_name, whole_number
 from talemill_core.text.patterns import Regex
-from talemill_core.text.strings import MAX_NAME, ascii_punctuation, fold, nearest, quote, within
+from talemill_core.text.reply import Reply, Role, line
+from talemill_core.text.strings import (
+    MAX_NAME,
+    ascii_punctuation,
+    fold,
+    nearest,
+    quote,
+    to_type,
+    within,
+)
 
 MAX_TRACKS = 200
 _LONGEST_NAME = 40
@@ -63,10 +84,13 @@ _AMOUNT = Argument("VALUE[/MAX]|+STEP|-STEP", ArgumentKind.WORD)
     ("track Strold hp 12/12", "track supply 5", "track Strold momentum 2/10 min -6"),
     detail="Once it exists, `hp -4`, `strold hp +2` or `hp -d6 arrow` steps it. A step stops at 0, "
     "or the minimum that you gave, and at the maximum. With no owner named, a new track is the "
-    "party's, and a known one is your own character's or the only one of that name.",
+    "party's, and a known one is your own character's or the only one of that name. After `iam`, "
+    "hp, health and wounds are your own, as is any track after the word my.",
     aliases=("track add", "track set"),
 )
 def track(context: Context, words: str, amount: str) -> TrackSet:
+    if _SET.match(amount) and not amount.startswith("-"):
+        words = _with_owner(context, words, amount)
     known = find_track(context, words)
     if known and amount:
         return _changed(context, known, amount)
@@ -76,6 +100,26 @@ def track(context: Context, words: str, amount: str) -> TrackSet:
             raise Refusal(no_such_track(context.game, words))
         raise Refusal("End with a number, as in `track Wren hp 12/12`. `sheet` shows the tracks.")
     return _changed(context, _new_track(context, words), amount, is_new=True)
+
+
+def _with_owner(context: Context, words: str, amount: str) -> str:
+    """Players who fill in their sheets with the same line must not overwrite each other."""
+    game, mine = context.game, played_by_caller(context)
+    namesakes = [one for one in in_play(game) if fold(one.name) == fold(words)]
+    if mine is None or any(one.owner == mine.key for one in namesakes):
+        return words
+    if shared := next((one for one in namesakes if one.owner is None), None):
+        maker = next(context.archive.forward(shared.key)).actor
+        if maker.id != context.caller.actor.id:
+            typed = to_type(f"{words} {amount}")
+            raise Refusal(
+                f"The party has {shared.name} {show_value(shared.value, shared.maximum)}, from "
+                f"{maker.label}. For your own: `track my {typed}`. To change the party's: "
+                f"`track party {typed}`"
+            )
+        return words
+    others_have_it = any(one.owner and game.cast[one.owner].side is Side.PC for one in namesakes)
+    return f"my {words}" if others_have_it or re.fullmatch(PERSONAL, fold(words)) else words
 
 
 @Command(
@@ -94,6 +138,14 @@ def step(context: Context, words: str, amount: str) -> TrackSet:
             context.caller.actor.id, {}
         ):
             raise Refusal(f"A macro follows `roll`, as in `roll {first}`.")
+        if context.game.tracks and fold(words.split()[0]) in ("heal", "damage", "hurt"):
+            raise Refusal(f"No track has changed. {_HOW}")
+        clocks = (one.name for one in context.game.clocks.values())
+        if any(f" {fold(words)} " in f" {fold(name)} " for name in clocks):
+            ticks = f" {amount}" if re.fullmatch(r"[-+][0-9]+", amount) else ""
+            raise Refusal(f"That is a clock, which `tick {to_type(words)}{ticks}` moves.")
+        if re.fullmatch(PERSONAL, fold(words)):
+            raise Refusal(f"There is no track {quote(words)} yet. Make it: `track {words} 12/12`")
         meant = nearest(words.split()[0], context.command_words, cutoff=0.75)
         advice = f"Did you mean `{meant}`?" if meant else "`help` lists them."
         if context.game.tracks or context.game.clocks or " " not in words:
@@ -113,6 +165,37 @@ def in_full(text: str, request: Request | None, venue: Venue) -> str | None:
     return f"track step {text}" if is_name and is_step else None
 
 
+@Command(
+    "track show",
+    (_TRACK.but(split=lambda _, rest: (after_colon(rest), "")),),
+    "Show one track; its name alone does too",
+    ("track show supply",),
+    access=Access.LOOK,
+)
+def show(context: Context, words: str) -> Reply:
+    if (known := find_track(context, words)) is None:
+        raise Refusal(no_such_track(context.game, words))
+    owner = context.game.cast[known.owner].name if known.owner else "The party"
+    value = Role.ANSWER(show_value(known.value, known.maximum))
+    return Reply([line(Role.NAME(owner), ": ", Role.TEXT(known.name), " ", value)])
+
+
+def by_name_alone(text: str, game: Game) -> str | None:
+    """`hp` or `Wren hp` shows a track. `Wren takes 2 damage` is told how to step one."""
+    if not game.tracks or len(text) > MAX_NAME:
+        return None
+    words, names = text.rstrip("? "), {fold(one.name) for one in in_play(game)}
+    if fold(words) in names or fold(words).removeprefix("my ") in names:
+        return f"track show {words}"
+    if any(fold(words).endswith(f" {name}") for name in names):
+        named = owner_and_name(game, words)
+        if named.has_owner and fold(named.name) in names:
+            return f"track show {words}"
+    if re.fullmatch(r"(?i).+ takes? \d+ damage", words):
+        raise Unknown(f"No track has changed. {_HOW}", near_miss=True)
+    return None
+
+
 def _amount_and_label(text: str) -> tuple[str, str]:
     change = _CHANGE.fullmatch(" " + ascii_punctuation(text))
     return (change[1], text[change.start(2) - 1 :] if change[2] else "") if change else ("", "")
@@ -120,11 +203,13 @@ def _amount_and_label(text: str) -> tuple[str, str]:
 
 def _new_track(context: Context, words: str) -> Track:
     game = context.game
-    owner, has_owner, name = owner_and_name(game, words)
+    owner, has_owner, name = owner_and_name(game, words, own_character(context))
     first = name.split()[0]
+    if not has_owner and fold(first) == "my":
+        raise Refusal("Say whom you play first, with `iam NAME`, or name the track's owner.")
     if not has_owner and " " in name and (meant := near_name(first, cast_by_name(game), 0.75)):
         raise Refusal(f"Did you mean {quote(meant)}? For the party's: `track party {name} 5`")
-    if not has_owner and re.fullmatch(r"(?i).+ (hp|health|wounds|hit points)", name):
+    if not has_owner and re.fullmatch(rf"(?i).+ ({PERSONAL})", name):
         raise Refusal(f"Nobody in the cast is {quote(first)}. `npc add` them first.")
     if fold(first) in context.command_words or BARE_DICE.match(name) or not name[0].isalpha():
         raise Refusal(

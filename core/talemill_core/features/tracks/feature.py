@@ -112,13 +112,14 @@ def _appendix(game: Game, timeline: Timeline) -> Iterator[Section]:
 
 TRACKS = Feature(
     area="Tracks and clocks",
-    commands=(commands.track, commands.step, commands.remove, sheet),
+    commands=(commands.track, commands.step, commands.show, commands.remove, sheet),
     events=(TrackAdded, TrackSet, TrackRemoved),
     summary=_summary,
     recap=_recap,
     recap_order=4,
     appendix=_appendix,
     shorthand=commands.in_full,
+    by_name_alone=commands.by_name_alone,
     dossier=_dossier,
     bare_words=lambda context: (Choice(one.name, "track") for one in in_play(context.game)),
 )

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from talemill_core.features.cast.names import cast_by_name
+from talemill_core.features.cast.names import cast_by_name, played_by_caller
 from talemill_core.kernel.context import Context
 from talemill_core.kernel.game import Character, Game, Side, Track
 from talemill_core.text.errors import Refusal
@@ -11,13 +11,14 @@ from talemill_core.text.parsing import fold_name, matches, near_name, pick
 from talemill_core.text.strings import fold, listed, quote
 
 _PARTY = ("party", "the party", "our", "party's")
+PERSONAL = "hp|health|wounds|hit points"  # tracks that a whole party seldom has
 
 
 def own_character(context: Context) -> Character | None:
     """The one that the caller plays, or the only player character of a game played alone."""
     game = context.game
-    if key := game.group.characters.get(context.caller.actor.id):
-        return game.cast[key]
+    if played := played_by_caller(context):
+        return played
     pcs = game.active(Side.PC)
     return pcs[0] if len(pcs) == 1 and not game.group.characters else None
 
@@ -32,9 +33,11 @@ class TrackName(NamedTuple):
     name: str
 
 
-def owner_and_name(game: Game, text: str) -> TrackName:
-    """`Wren hp`, `Wren's hp`, `party supply` or `hp`."""
+def owner_and_name(game: Game, text: str, mine: Character | None = None) -> TrackName:
+    """`Wren hp`, `Wren's hp`, `my hp`, `party supply` or `hp`."""
     words = text.replace(":", " ").split()
+    if mine and len(words) > 1 and fold(words[0]) == "my":
+        return TrackName(mine, True, " ".join(words[1:]))
     cast = cast_by_name(game)
     for length in range(min(len(words) - 1, 6), 0, -1):
         head, name = " ".join(words[:length]), " ".join(words[length:])
@@ -55,11 +58,12 @@ def find_track(context: Context, text: str) -> Track | None:
     """With no owner named: your own character's, or else the only one of that name."""
     game = context.game
     whole = [one for one in in_play(game) if fold_name(one.name) == fold(text)]
-    owner, has_owner, name = TrackName(None, False, text) if whole else owner_and_name(game, text)
+    mine = own_character(context)
+    named = TrackName(None, False, text) if whole else owner_and_name(game, text, mine)
+    owner, has_owner, name = named
     if has_owner:
         theirs = (one for one in game.tracks.values() if one.owner == (owner and owner.key))
         return next((one for one in theirs if fold_name(one.name) == fold(name)), None)
-    mine = own_character(context)
     found = [one for one in whole if mine and one.owner == mine.key] or whole
     if len(found) > 1:
         found = [one for one in found if one.owner is None] or found
