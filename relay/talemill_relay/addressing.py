@@ -21,6 +21,6 @@ def after_name(text: str, names: Iterable[str]) -> str | None:
 def command_in(text: str, prefix: str, names: Iterable[str]) -> str | None:
     text = text.strip()
     if (addressed := after_name(text, names)) is not None:
-        text = prefix + addressed.removeprefix(prefix)
+        return addressed.removeprefix(prefix).strip() or "help"
     is_command = text.startswith(prefix) and _COMMAND_START.match(text, len(prefix))
     return text.removeprefix(prefix) if is_command else None

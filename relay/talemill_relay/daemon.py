@@ -33,6 +33,7 @@ class Daemon:
         self._reloads = 0
         self._publisher = Publisher(hub.store, hub.open_campaigns)
         hub.settings.story_link = self._publisher.link
+        hub.settings.has_pages = lambda: self._publisher.site is not None
 
     async def run(self, config: Config) -> None:
         signals: asyncio.Queue[signal.Signals] = asyncio.Queue()

@@ -37,13 +37,25 @@ class Pager:
             ]
         return rows
 
-    def aloud(self, player: Player, name: Span, lines: Iterable[Line], *, move: bool) -> Answer:
-        source = iter(lines)
+    def aloud(
+        self,
+        player: Player,
+        name: Span,
+        lines: Iterable[Line],
+        *,
+        move: bool,
+        highlights: Sequence[Line] = (),
+    ) -> Answer:
+        whole = list(lines) if highlights else []
+        source = iter(whole or lines)
         first = next(source, ())
         others = self.rows(source)
         rows = self.rows([line(name, ": ", *first)]) + others
         if self._adapter.fits_in_room(rows[: self._adapter.page_length(rows)]):
             return Answer(public=self._page(player, _Rest(rows, private=False)))
+        if highlights:
+            abridged = self._abridged(name, whole, highlights)
+            return Answer(abridged, self.privately(player, whole).private)
         # The room gets one row: how it starts and, as a move changes their game, how it ends.
         ending = line(" … ", *others[-1]) if move and others else ()
         lead, *cut_off = self.rows(
@@ -51,6 +63,17 @@ class Pager:
         )
         lead = line(*lead, "…" * bool(cut_off))
         return Answer([lead], self.privately(player, [first, *others]).private)
+
+    def _abridged(self, name: Span, lines: list[Line], highlights: Sequence[Line]) -> list[Line]:
+        """As many highlights as the room has space for, in the order of the reply."""
+        shown: list[Line] = []
+        for count in range(1, len(highlights) + 1):
+            first, *others = [one for one in lines if one in highlights[:count]] or lines[:1]
+            rows = self.rows([line(name, Role.FAINT(": (in full privately) "), *first), *others])
+            if not self._adapter.fits_in_room(rows):
+                return shown or [line(*rows[0], "…")]
+            shown = rows
+        return shown
 
     def privately(self, player: Player, lines: Iterable[Line], *, secret: bool = False) -> Answer:
         rest = _Rest(self.rows(lines), private=True, secret=secret)

@@ -9,7 +9,8 @@ from talemill_core.features.group import recording, secrets
 from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Request
 from talemill_core.kernel.context import Venue
-from talemill_core.kernel.grammar import Unknown
+from talemill_core.kernel.game import Game
+from talemill_core.kernel.grammar import BARE_DICE, Unknown
 from talemill_core.text.errors import Refusal
 from talemill_relay.adapter import Message, digest_of
 from talemill_relay.addressing import after_name, command_in
@@ -17,11 +18,16 @@ from talemill_relay.addressing import after_name, command_in
 MOST_COMMANDS = 10
 MOST_PARTS = 2 * MOST_COMMANDS + 1  # with prose around each
 
+_NO_GAME = Game()
 _FENCE = re.compile(r"\s*```[^`]*")
 
 
 class Post(NamedTuple):
     text: str
+
+
+class NotUnderstood(Refusal):
+    """A line that names the bot, and so is no other bot's, but is no command."""
 
 
 Part = Post | Request | Refusal
@@ -38,27 +44,23 @@ def source_of(message_id: str | None, number: int) -> bytes | None:
     return digest_of(f"{message_id} {number}" if number else message_id) if message_id else None
 
 
-def parts_of(message: Message, prefix: str, names: Iterable[str]) -> list[Part]:
+def parts_of(
+    message: Message, prefix: str, names: Iterable[str], game: Game = _NO_GAME
+) -> list[Part]:
     """In order, less what is out of character. Raises Refusal if there are too many commands."""
     blocks = (
         [_Block([message.text], command=None, runs_on=True)]
         if message.is_action
-        else _blocks(message.text.strip(), prefix, list(names))
+        else _blocks(message.text.strip(), prefix, list(names), game)
     )
     return [part for block in blocks if (part := _part(block)) is not None]
 
 
-def lone_command(typed: str, prefix: str) -> Request | Refusal:
+def lone_command(typed: str, prefix: str, game: Game) -> Request | Refusal:
     """For a private message, which needs no prefix and so can't be divided."""
     if any(command_in(later, prefix, ()) for later in typed.splitlines()[1:]):
         return Refusal("In private, send one command in each message. None of those was played.")
-    return _parse(typed)
-
-
-def is_stray_question(text: str, names: Iterable[str]) -> bool:
-    """Whether it asks the bot something by name, in words that are no command."""
-    asked = after_name(text.strip(), names) or ""
-    return asked.endswith("?") and "\n" not in asked and is_foreign(_parse(asked))
+    return _parse(typed, game)
 
 
 def is_foreign(part: Part) -> bool:
@@ -66,9 +68,9 @@ def is_foreign(part: Part) -> bool:
     return isinstance(part, Unknown) and not part.near_miss
 
 
-def _blocks(text: str, prefix: str, names: list[str]) -> list[_Block]:
-    if (opening := command_in(text, prefix, names)) is not None:
-        text = prefix + opening  # the bot's name may have had a line to itself
+def _blocks(text: str, prefix: str, names: list[str], game: Game) -> list[_Block]:
+    if (opening := after_name(text, names)) is not None:
+        text = f"{names[0]}: {opening}"  # the bot's name may have had a line to itself
     blocks: list[_Block] = []
     commands, is_fenced = 0, False
     for number, written in enumerate(text.split("\n")):
@@ -79,12 +81,17 @@ def _blocks(text: str, prefix: str, names: list[str]) -> list[_Block]:
                     f"A message can hold {MOST_COMMANDS} commands. "
                     "Nothing in that one was played or recorded."
                 )
-            if not is_foreign(command := _parse(typed)):
+            is_by_name = after_name(written.strip(), names) is not None
+            command = _parse_addressed(typed, game) if is_by_name else _parse(typed, game)
+            if not is_foreign(command):
                 runs_on = typed.endswith(":") or _takes_paragraphs(command)
                 blocks.append(_Block([typed], command, runs_on=runs_on))
                 continue
             if number == 0:  # further down, it is likelier to be the player's own words
                 continue
+        elif not is_fenced and (slip := _stray_space(written, prefix)):
+            blocks.append(_Block([written], slip, runs_on=False))
+            continue
         if not (blocks and blocks[-1].runs_on):
             blocks.append(_Block([], command=None, runs_on=True))
         blocks[-1].lines.append(written)
@@ -98,6 +105,20 @@ def _part(block: _Block) -> Part | None:
     return block.command if len(block.lines) == 1 else _parse(text)
 
 
+def _stray_space(written: str, prefix: str) -> Refusal | None:
+    """`! roll d6` is no post, but is too like one to be played."""
+    if not written.startswith(f"{prefix} "):
+        return None
+    request = GRAMMAR.recognise(written.removeprefix(prefix).strip())
+    if request is None or request.command is secrets.ORGANISE:  # which the room warns of
+        return None
+    if request.rest and not request.command.arguments:
+        return None
+    return Refusal(
+        f"That was not played or recorded. Leave out the space, as in `{request.command.words}`."
+    )
+
+
 def _takes_paragraphs(request: Request | Refusal | None) -> bool:
     if not isinstance(request, Request):
         return False
@@ -107,8 +128,18 @@ def _takes_paragraphs(request: Request | Refusal | None) -> bool:
     return request.command.takes(ArgumentKind.LINES)
 
 
-def _parse(typed: str) -> Request | Refusal:
+def _parse_addressed(typed: str, game: Game) -> Request | Refusal:
+    """What is said to the bot by name is for no other, so it is always answered."""
+    command = _parse(f"roll {typed}" if BARE_DICE.match(typed) else typed, game)
+    if not is_foreign(command):
+        return command
+    if typed.endswith("?"):
+        return NotUnderstood("To ask the oracle, start with `ask` or `open`. Or try `help`")
+    return NotUnderstood(str(command))
+
+
+def _parse(typed: str, game: Game = _NO_GAME) -> Request | Refusal:
     try:
-        return GRAMMAR.parse(typed, Venue.CHAT)
+        return GRAMMAR.parse(typed, Venue.CHAT, lambda: game)
     except Refusal as refusal:
         return refusal

@@ -11,12 +11,13 @@ from talemill_core.kernel.arguments import ArgumentKind
 from talemill_core.kernel.command import Access, Request
 from talemill_core.kernel.context import Caller, PeopleNearby, Venue
 from talemill_core.kernel.event import Actor
+from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.strings import shorten, tidy
 from talemill_relay.adapter import Answer, Message, Player, RoomAdapter, as_one
 from talemill_relay.linked_room import LinkedRoom
 from talemill_relay.paging import Pager
-from talemill_relay.parts import Part, Post, is_stray_question, lone_command, parts_of, source_of
+from talemill_relay.parts import NotUnderstood, Part, Post, lone_command, parts_of, source_of
 from talemill_relay.rate_limit import RateLimit, Verdict
 from talemill_relay.room_settings import RoomSettings
 from talemill_relay.seating import Seat
@@ -25,6 +26,7 @@ from talemill_relay.switching import Switcher, is_about_campaigns
 from talemill_relay.turn import HOW_TO_ORGANISE, Pending, Turn
 
 _MOST_WAITING = 1_000
+_HINTS_PER_MINUTE = 6  # few, so that two bots can't keep each other talking
 _STRAY_PASSWORD = re.compile(r"(?i)\W{0,8}(?:msg \S+ \W{0,8})?organi[sz]e:? \S+")
 
 
@@ -36,6 +38,7 @@ class Room:
         self.switcher = switcher
         self._settings = settings
         self._limit = RateLimit()
+        self._hints = RateLimit()
         self._waiting = 0
         self._switching = asyncio.Lock()
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -52,6 +55,10 @@ class Room:
     def pager(self) -> Pager:
         return self.linked.pager
 
+    @property
+    def _game(self) -> Game:
+        return self.shared.campaign.ledger.game
+
     async def hear(self, message: Message) -> Answer | None:
         """For anything said in the room. It never raises, and None means stay silent.
 
@@ -66,7 +73,7 @@ class Room:
     async def hear_privately(self, message: Message) -> Answer | None:
         if message.amends:  # only a secret is recorded from there, and it has no wording to edit
             return None if message.text else await self._amend(message)
-        command = lone_command(message.text, self._settings.prefix)
+        command = lone_command(message.text, self._settings.prefix, self._game)
         return await self._attempt(message, [command], privately=True)
 
     def only_looks(self, message: Message) -> bool:
@@ -77,10 +84,8 @@ class Room:
         )
 
     def _read(self, message: Message) -> list[Part]:
-        if not message.is_action and is_stray_question(message.text, self.adapter.bot_names()):
-            return [Refusal("To ask the oracle, start with `ask` or `open`. Or try `help`")]
         try:
-            parts = parts_of(message, self._settings.prefix, self.adapter.bot_names())
+            parts = parts_of(message, self._settings.prefix, self.adapter.bot_names(), self._game)
         except Refusal as refusal:
             return [refusal]
         if len(parts) > 1 and any(map(is_about_campaigns, parts)):
@@ -118,6 +123,8 @@ class Room:
             if not _STRAY_PASSWORD.fullmatch(part.text.strip()):
                 return part
             part = Refusal(f"That was not recorded, in case it is a password. {HOW_TO_ORGANISE}")
+        elif isinstance(part, NotUnderstood) and not self._may_hint(message):
+            return None
         allowance = self._settings.commands_per_minute
         # Under both, so that neither a new nick nor a new visit earns a fresh allowance.
         guises = filter(None, (player.id, player.nick_token))
@@ -129,10 +136,15 @@ class Room:
             return Refusal(f"Slow down: I play {allowance} commands a minute, and skip the rest.")
         return None
 
+    def _may_hint(self, message: Message) -> bool:
+        verdict = self._hints.judge(message.player.id, message.sent_at, _HINTS_PER_MINUTE)
+        return verdict is Verdict.ALLOW
+
     async def _amend(self, message: Message) -> Answer | None:
         """No rate limit applies, since a deletion that was skipped would leave the words behind."""
         player = message.player
-        read = partial(parts_of, message, self._settings.prefix, list(self.adapter.bot_names()))
+        names = list(self.adapter.bot_names())
+        read = partial(parts_of, message, self._settings.prefix, names, self._game)
         answers = []
         for seat in self.switcher.every_seat():  # the message may be from before a switch
             turn = Turn(seat, message, self._caller(player), privately=False)

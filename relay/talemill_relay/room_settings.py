@@ -1,8 +1,7 @@
 """What the config says of every room."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from talemill_relay.publishing.replies import StoryLink
 
 
 @dataclass
@@ -11,4 +10,5 @@ class RoomSettings:
 
     prefix: str
     commands_per_minute: int
-    story_link: StoryLink = lambda campaign: ""
+    story_link: Callable[[str], str] = lambda campaign: ""  # empty while publishing is off
+    has_pages: Callable[[], bool] = lambda: False  # unlike a link, it does not touch the disk

@@ -17,6 +17,7 @@ from talemill_core.kernel.play import in_character
 from talemill_core.text.errors import Refusal
 from talemill_core.text.reply import Line, Role, Span, line, prose
 from talemill_relay.adapter import Answer, Message
+from talemill_relay.addressing import after_name
 from talemill_relay.parts import MOST_PARTS, Part, Post, is_foreign, source_of
 from talemill_relay.publishing import replies
 from talemill_relay.seating import Seat
@@ -27,6 +28,10 @@ _DICE = SystemRandom()
 HOW_TO_ORGANISE = (
     "On IRC, send `organise PASSWORD` to me privately. If others have just seen the password, have "
     "it changed. On Matrix, the organisers are the room's moderators."
+)
+_POST_ENDS_TURN = (
+    "That post ends your turn. If it was only chatter, `undo` gives the turn back; "
+    "start chatter with (( to keep it out."
 )
 
 # What each part yields: its answer, or the reading that will make one after the turn is over.
@@ -43,6 +48,7 @@ class Turn:
         self._caller = caller
         self._privately = privately
         self._members = seat.linked.member_ids()
+        self._bot_names = list(seat.linked.adapter.bot_names())
 
     def play(self, parts: Sequence[Part | None]) -> list[Pending]:
         """None stands for a part that is skipped, so that the rest keep their sources."""
@@ -88,9 +94,8 @@ class Turn:
             return step()
         except Refusal as refusal:
             # Only now is `foo -4` known to name no track.
-            return (
-                None if is_foreign(refusal) and not self._privately else self.refuse(str(refusal))
-            )
+            is_ours = not is_foreign(refusal) or self._privately or self._names_the_bot()
+            return self.refuse(str(refusal)) if is_ours else None
         except Exception:
             log.exception("%s: a command from %s failed", self._caller.actor.place, self._player.id)
             return self.refuse(
@@ -107,6 +112,10 @@ class Turn:
         if self._privately:
             return self._pager.privately(self._player, lines)
         return self._pager.aloud(self._player, self._name(), lines, move=False)
+
+    def _names_the_bot(self) -> bool:
+        lines = self._message.text.split("\n")
+        return any(after_name(one.strip(), self._bot_names) is not None for one in lines)
 
     def _begin(self) -> None:
         with suppress(Refusal):  # whatever needs the campaign is then refused likewise
@@ -125,7 +134,7 @@ class Turn:
         if part.command is secrets.secret:
             return self._secret(part, source)
         if self._privately:
-            raise Refusal("Play that in the room. In private I take `secret`, and what only looks.")
+            raise Refusal(secrets.advice_in_private(part))
         return self._move(part, source)
 
     def _post(self, post: Post, source: bytes | None) -> Answer | None:
@@ -134,7 +143,8 @@ class Turn:
             return self._move(request, source)
         if request:
             keep = partial(self._move, request, source)
-            self._seat.recorder.record(self._caller, self._message.sent_at, keep)
+            if self._seat.recorder.record(self._caller, self._message.sent_at, keep):
+                return Answer(public=self._remark(_POST_ENDS_TURN))
         return None
 
     def _look(self, request: Request) -> Callable[[], Answer]:
@@ -146,9 +156,9 @@ class Turn:
         if command.words == "catchup":
             return self._catch_up(request)
         if command in SHARING.commands:
-            link, name = self._seat.shared.settings.story_link, self._name()
+            settings, name = self._seat.shared.settings, self._name()
             return replies.answer(
-                request, self._campaign, link, self._pager, name, privately=self._privately
+                request, self._campaign, settings, self._pager, name, privately=self._privately
             )
         look = self._campaign.look(request, self._caller, _DICE)
         if command.is_private:
@@ -162,7 +172,9 @@ class Turn:
         since = max(one.caught_up.get(who, 0) for one in marks)
         since = linked.marks.catch_up(who, self._message.source, since, campaign.ledger.last_id)
         shown = [span for one in marks for span in (one.shown or {}).get(who, ())]
-        look = campaign.look(request, replace(self._caller, caught_up=since, shown=shown), _DICE)
+        has_page = self._seat.shared.settings.has_pages()
+        caller = replace(self._caller, caught_up=since, shown=shown, has_story_page=has_page)
+        look = campaign.look(request, caller, _DICE)
         linked.save_marks()
         take_back = partial(linked.marks.take_back_catch_up, who, since)
         return lambda: replace(self._confide(look().lines, secret=False), on_refusal=take_back)
@@ -184,7 +196,9 @@ class Turn:
         if entry.event.table_talk:
             marks.display(entry.id)
             return None
-        answer = self._pager.aloud(self._player, self._name(), reply.lines, move=True)
+        answer = self._pager.aloud(
+            self._player, self._name(), reply.lines, move=True, highlights=reply.highlights
+        )
         if not answer.private:  # or else the room has had only the gist
             marks.display(entry.id)
         if not (self._privately or entry.event.housekeeping):

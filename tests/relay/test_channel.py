@@ -23,9 +23,8 @@ def test_a_twist_makes_it_two(relay, alice):
 
 
 def test_it_is_silent_on_talk_notices_and_other_bots_commands(relay, alice):
-    for text in ("hello", "is it so?", "!", "!!!", "! ask", "!seen bob", "!weather", "!stats"):
+    for text in ("hello", "is it so?", "!", "!!!", "! wow", "!seen bob", "!weather", "!stats"):
         alice.say(HALL, text)
-    alice.say(HALL, "talemill: thanks")
     alice.say(HALL, "\x01ACTION !ask: is it?\x01")
     alice.say(HALL, "\x01VERSION\x01")
     alice.send(f"NOTICE {HALL} :!ask: is it?")
@@ -42,7 +41,7 @@ def test_it_corrects_near_misses_with_its_prefix(relay, alice):
 
 
 def test_a_question_put_to_it_by_name_gets_a_pointer(relay, alice):
-    assert "`!ask`" in alice.play(HALL, "@talemill is it locked?")
+    assert "`!ask is it locked?`" in alice.play(HALL, "@talemill is it locked?")
 
 
 def test_the_room_sees_how_a_long_move_ends(relay, alice):

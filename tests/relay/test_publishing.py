@@ -70,13 +70,15 @@ def test_it_is_off_until_set(relay, alice):
     assert list(relay.data_dir.parent.rglob("*.html")) == []
 
 
-def test_on_irc_export_points_to_the_page(relay, alice):
+def test_on_irc_export_points_to_the_page(site, alice):
+    site.start()
     assert "!story" in alice.play(HALL, "!export html")
     assert "only in the terminal" in alice.play(HALL, "!export html secrets")
 
 
-def test_a_long_catchup_points_to_both(relay, alice):
-    relay.terminal("saga", *["roll d6"] * 30)
+def test_a_long_catchup_points_to_both(site, alice):
+    site.start()
+    site.relay.terminal("saga", *["roll d6"] * 30)
     alice.say(HALL, "!catchup")
     assert re.search("!story.*!export html", alice.hear("alice", "For all of it"))
 
