@@ -15,6 +15,8 @@ from talemill_core.retelling.setting import GENRES
 from talemill_core.retelling.templates import slots_in
 from talemill_core.retelling.verbs import is_past
 
+TRAITS = {"accident", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
+TRAITS |= {"several", "not_beast", "more", "crime", "mishap"}
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
@@ -52,6 +54,7 @@ def test_plots_use_known_motives_promises_and_slots():
         assert set(plot.first) <= set(plot.next) == set(plot.last) == MOTIVES, key
         assert plot.promise in PROMISES, key
         assert set(plot.genres) <= set(GENRES), key
+        assert set(plot.unless) <= TRAITS, key
         assert slots_of(*every_line(plot)) <= ALWAYS | SOMETIMES, key
         assert all(line.startswith("{deed}") for _, line in by_motive(plot.first)), key
 

@@ -1,5 +1,6 @@
 """The patron who believes a story."""
 
+import re
 from random import Random
 
 from msgspec.structs import replace
@@ -12,7 +13,8 @@ from tests.retelling.support import CASES, FANTASY, RATS, tell, the_tune
 
 def test_the_patron_wants_what_the_lie_promises():
     patron = draw_patron(the_tune(), FANTASY, Random(0))
-    assert patron.demand.startswith(f"{patron.name} wants you to whistle the tune at ")
+    assert patron.demand.startswith(f"{patron.name} wants ")
+    assert "wants you to whistle the tune at " in patron.demand
     assert patron.lie == "a tune that kills"
     assert patron.catch == f"There is no deadly tune. All that really happened is this: “{RATS}”."
     assert "the tune" in patron.thread
@@ -61,3 +63,13 @@ def test_a_patron_speaks_to_the_doer():
     demands = " ".join(draw_patron(claim, FANTASY, Random(0)).demand for claim in claims)
     assert "your brother" in demands
     assert "Grom's brother" not in demands
+
+
+def test_a_pronoun_for_the_patron_stands_only_close_to_the_name():
+    claim = tell(RATS, Why.MONEY).claim
+    first = replace(claim.lies[0], key="steal.treasure_map")
+    patron = draw_patron(Claim(claim.deed, (first,)), FANTASY, Random(0))
+    assert f"where {patron.name}'s daughter vanished" in patron.demand
+    assert re.search(
+        " wants (his|her) brother ", draw_patron(the_tune(), FANTASY, Random(0)).demand
+    )

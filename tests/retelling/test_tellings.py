@@ -160,8 +160,8 @@ def test_a_dazzler_takes_a_noun_up_its_ladder():
 
 def test_the_instigator_is_written_in():
     for seed in range(20):
-        told = tell(RATS, Why.ASKED, seed=seed).told.lower()
-        assert any(priests in told for priests in fillers("fantasy", "temple"))
+        told = tell(RATS, Why.ASKED, seed=seed).told
+        assert any(name in told for name in (*FANTASY.npcs, *fillers("fantasy", "npc")))
 
 
 def test_a_muddle_borrows_from_another_exploit():
@@ -192,6 +192,22 @@ def test_the_deed_s_best_detail_can_become_the_story():
 def test_a_lie_about_the_means_never_contradicts_the_deed():
     claims = (tell("killed the rats with a ladle", Why.DAZZLE, seed=s).claim for s in range(30))
     assert "the means" not in {claim.lies[0].question for claim in claims}
+
+
+@pytest.mark.parametrize(
+    ("text", "barred"),
+    [
+        ("paid the widow's rent anonymously", {"reason.signal", "reason.pickles"}),
+        ("found a ring inside a pike", {"reason.paid", "reason.penance", "reason.hostage"}),
+        ("freed twelve prisoners", {"rescue.lost_heir"}),
+        ("beheaded the pretender", {"slay.mother", "slay.guardian"}),
+        ("failed to lift the curse", {"mishap.curse"}),
+        ("left two scouts behind to die", {"tragedy.comfort"}),
+    ],
+)
+def test_a_plot_that_misfits_the_deed_is_not_told(text, barred):
+    keys = {tell(text, why, seed=seed).claim.lies[0].key for why in Why for seed in range(6)}
+    assert keys.isdisjoint(barred)
 
 
 def test_a_plot_keeps_to_its_genres_and_a_dark_one_out_of_gentle_campaigns():

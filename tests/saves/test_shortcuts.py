@@ -4,6 +4,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from talemill_core.kernel.ledger import Ledger
 from talemill_core.kernel.pages import newest_first, oldest_first
@@ -34,7 +35,7 @@ def test_skipping_to_the_amendments_misses_none(saga, monkeypatch, seed):
 def test_skipping_reports_its_progress(cached, monkeypatch):
     monkeypatch.setattr(archive, "_STRETCH", 4_000)
     shares = []
-    watched = cached.archive._replace(progress=lambda entry_id, doing, done: shares.append(done))
+    watched = replace(cached.archive, progress=lambda entry_id, doing, done: shares.append(done))
     assert list(watched.amendments()) == []
     assert (len(shares) > 5, shares) == (True, sorted(shares))
 

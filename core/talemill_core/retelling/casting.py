@@ -15,14 +15,8 @@ from talemill_core.retelling.setting import Setting
 # How often each of these slots takes one of the campaign's own names, when one is free.
 _OWN_NAMES = {"npc": 0.85, "town": 0.9, "one": 1.0}
 _MOST_TRIED = 12  # of the campaign's names
-# "A witness" or "an enemy" would be nobody in particular, so an instigator is cast from these.
-_ASKERS: dict[Who | None, str] = {
-    Who.GOVERNMENT: "law",
-    Who.GUILD: "guild",
-    Who.PRIEST: "temple",
-    Who.RIVAL: "rival",
-    Who.ENEMY: "villain",
-}
+# "A witness" or "an enemy" would be nobody in particular, so an instigator is cast as a person.
+_ASKERS: dict[Who | None, str] = {Who.RIVAL: "rival", Who.ENEMY: "villain"}
 
 
 class Casting:

@@ -35,7 +35,8 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     kinds = frozenset({"person"}) if it in npcs else kinds_of(it)
     concrete = (deed.kind or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
     slots = {"place": definite(deed.place)}
-    if it and concrete and it not in ours and deed.form != TITLE:
+    vague = it.removeprefix("the ") in words("vague_nouns") or deed.object.startswith("every ")
+    if it and concrete and not vague and it not in ours and deed.form != TITLE:
         slots |= {"it": it, "object": deed.object if deed.count else it}
         slots["being"] = it if kinds and kinds <= BEINGS else ""
     predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
@@ -91,7 +92,8 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
         return deed.object
     texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))
     if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
-        owner = "the" if deed.doer.startswith("one of ") else possessive(deed.doer)
+        kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")
+        owner = possessive(deed.doer) if kin else "the"
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
     place = place or next((name for name in setting.places if name in texts[1]), "")
     return f"that business at {place}" if place else "that whole business"
@@ -109,8 +111,11 @@ def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:
             end = max(end, end_of_phrase(sentence, start, len(sentence)))
             phrase = text_of(sentence[start:end]).rstrip(",.;:!")
             again = phrase if _WHOSE.match(phrase) else definite(phrase)
-            if _is_topic(again) and again not in others:
-                yield again
+            disguise = word_at(sentence, start - 1).key == "as"
+            if not _is_topic(again) and (owner := _OWNER.match(again)):
+                again = owner[1]  # "turned Granny Oake's bees blue"
+            if _is_topic(again) and again not in others and not disguise:
+                yield " ".join(part for part in again.split() if part not in words("passing_words"))
         start = end
 
 
@@ -119,6 +124,6 @@ def _is_topic(phrase: str) -> bool:
     *before, head = phrase.split() or [""]
     if len(before) >= _LONGEST_TOPIC or "and" in before:
         return False
-    if head in words("abstractions", "measures", "determiners"):
+    if head in words("abstractions", "measures", "determiners", "vague_nouns"):
         return False
     return head in nouns() or head[:1].isupper() or (len(before) == 1 and head.isalpha())

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from talemill_core.kernel.claims import ACTION, Claim
 from talemill_core.retelling.deed_slots import mood_of
-from talemill_core.retelling.english import capitalised, words
+from talemill_core.retelling.english import capitalised, word_count, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.plots import plot_of
@@ -24,7 +24,7 @@ from talemill_core.text.wordlists import load
 _KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
 _PRONOUN = re.compile(r"\{(he|him|his)\}")
-_SOMEBODY = re.compile(r"\{(npc|rival|villain|asker|ruler|owner|thing|it|being|lost|one)\}|\bman\b")
+_NEAR = 6  # how many words after the patron's name a pronoun can stand
 
 
 class Patron(Struct, frozen=True):
@@ -90,14 +90,14 @@ def draw_patron(
     slots.add_patron(name)
     hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
-    demand = slots.fill(f"{{patron}} wants {_with_patron_named(hook.job)}.", details)
+    demand = slots.fill(f"{{patron}} wants {_with_patron_named(hook.job, _NEAR)}.", details)
     truth = tidy(deed.truth)
     lines = (
         demand,
-        slots.fill(hook.stake, details, after=demand),
+        slots.fill(_with_patron_named(hook.stake), details, after=demand),
         shorten(slots.fill(hook.thread, details), _LONGEST_THREAD),
         f"{slots.fill(hook.catch, details)} “{truth}”" + "." * (truth[-1:] not in ".!?"),
-        slots.fill(f"{_with_patron_named(hook.way_out, always=True)}.", details, after=demand),
+        slots.fill(f"{_with_patron_named(hook.way_out)}.", details, after=demand),
     )
     demand, stake, thread, catch, way_out = map(capitalised, lines)
     lie = claim.lies[0].phrase if claim.promise else None
@@ -135,10 +135,10 @@ def _catch(denial: str, claim: Claim) -> str:
     return f"{denial} {origin}"
 
 
-def _with_patron_named(line: str, always: bool = False) -> str:
-    """After somebody else has been named, "his heir" could be theirs."""
+def _with_patron_named(line: str, near: int = 0) -> str:
+    """Once anybody else may have come up, "his heir" could be theirs."""
     pronoun = _PRONOUN.search(line)
-    if not pronoun or not (always or _SOMEBODY.search(line, 0, pronoun.start())):
+    if not pronoun or word_count(line[: pronoun.start()]) < near:
         return line
     return _PRONOUN.sub("{patron}'s" if pronoun[1] == "his" else "{patron}", line, count=1)
 

@@ -39,6 +39,7 @@ class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     joke: bool = False
     dark: bool = False
     genres: tuple[str, ...] = GENRES
+    unless: tuple[str, ...] = ()
 
     @cached_property
     def needed(self) -> tuple[str, ...]:

@@ -201,7 +201,7 @@ def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -
 
 
 def with_clauses_joined(sentence: Sentence) -> list[Word]:
-    """A comma splice gets its "and", and a sentence with no subject joins the one before it."""
+    """A comma splice is mended, and a sentence with no subject joins the one before it."""
     mended = list(sentence)
     for index, word in enumerate(mended[:-1]):
         after = mended[index + 1]
@@ -218,8 +218,9 @@ def with_clauses_joined(sentence: Sentence) -> list[Word]:
         for index, word in enumerate(mended[last:], last)
     ):
         return mended
-    before = mended[last - 1].marked("" if shares_subject else ",")
-    return [*mended[: last - 1], before, Word("and"), *mended[last:]]
+    if not shares_subject:  # it may be an aside, which "and" would make the next thing to happen
+        return [*mended[: last - 1], mended[last - 1].marked(";"), *mended[last:]]
+    return [*mended[: last - 1], mended[last - 1].marked(""), Word("and"), *mended[last:]]
 
 
 def with_articles(sentence: Sentence) -> list[Word]:

@@ -80,7 +80,7 @@ class Slots:
         title = name.lower().partition(" ")[0]
         known = [sex for sex in ("he", "she") if title in words(sex)]
         either = ["he", "she"] if name not in self._setting.npcs else []
-        he = self._dice.choice(known or either or [second_mention(name)])
+        he = self._dice.choice(known or either or [name])
         pronouns = {"he": ("him", "his"), "she": ("her", "her")}
         him, his = pronouns.get(he, ("them", "their"))
         self._given |= {"patron": name, "he": he, "him": him, "his": his}

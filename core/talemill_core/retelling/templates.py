@@ -18,7 +18,7 @@ _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 _MOURNED = ("lost", "lost_animal")
 _SHORTENED = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
-_SHORTENED |= {"patron", "owner", "being", "it", "object", "pet", "prize", *_MOURNED}
+_SHORTENED |= {"owner", "being", "it", "object", "pet", "prize", *_MOURNED}
 _KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
@@ -54,8 +54,10 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         mentioned.add(text)
         if again and match["slot"] in _SHORTENED:
             text = second_mention(text)
-        elif match["slot"] in _MOURNED and ((who := words_for("who")) in mentioned or who in after):
-            text = text.replace(possessive(who), words_for("own"))
+        # "Their sister", of one person, would be heard as somebody else's.
+        elif match["slot"] in _MOURNED and words_for("they") != (who := words_for("who")):
+            named = who in mentioned or who in after
+            text = text.replace(possessive(who), words_for("own")) if named else text
         if match["owns"]:
             text = possessive(text)
         if match["article"]:

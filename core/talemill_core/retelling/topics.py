@@ -9,6 +9,7 @@ from talemill_core.retelling.deed_slots import BOAST, GRAVE, first_clause, mood_
 from talemill_core.retelling.english import pattern
 from talemill_core.retelling.plots import Plot, plots
 from talemill_core.retelling.setting import GENRES, Setting
+from talemill_core.retelling.traits import misfits, traits_of
 
 _DELIBERATE = {"detail": 3, "reason": 1, "aftermath": 1}
 # For each mood, the general topics, and the odds of each of their plots.
@@ -23,9 +24,14 @@ _RELATED_ODDS, _TONE_ODDS = 2, 1.5
 
 
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
-    """Those that this motive can start, best first. Any that the campaign is using come last."""
-    drawn = _by_topic(deed, motive, setting, dice)
-    return sorted(drawn, key=lambda pair: pair[0] in setting.plots_in_use)
+    """Those that this motive can start, best first.
+
+    Any that the campaign is using come later, and any that misfit the deed come last.
+    """
+    drawn, traits = _by_topic(deed, motive, setting, dice), traits_of(deed)
+    return sorted(
+        drawn, key=lambda pair: (misfits(pair[1], deed, traits), pair[0] in setting.plots_in_use)
+    )
 
 
 def _by_topic(
@@ -41,7 +47,8 @@ def _by_topic(
             for topic in odds
             for key, plot in plots(topic).items()
             if motive in plot.first and setting.genre in plot.genres
-            if not _contradicts(plot, topic, deed, mood)
+            # Nobody fakes a crime to be admired.
+            if not (mood == CRIME and topic == FEAT and plot.promise in ("sham", "credit"))
         ]
         yield from ((key, plot) for _, key, plot in sorted(drawn, key=lambda draw: draw[0]))
 
@@ -70,12 +77,3 @@ def _own_topic(deed: Deed, mood: str) -> str:
         return f"{BOAST}_{deed.kind}"
     plain = mood in (act.mood, CRIME) and not pattern("letdown").search(deed.rest.lower())
     return deed.kind if deed.form == ACTION and plain else ""
-
-
-def _contradicts(plot: Plot, topic: str, deed: Deed, mood: str) -> bool:
-    """Nobody fakes a crime to be admired, and a deed may give its own means or reason."""
-    if mood == CRIME and topic == FEAT and plot.promise in ("sham", "credit"):
-        return True
-    if plot.changed == "the reason":
-        return bool(pattern("reason").search(deed.tail + deed.rest))
-    return plot.changed == "the means" and bool(pattern("means").search(first_clause(deed)))
