@@ -16,7 +16,7 @@ from talemill_core.retelling.templates import slots_in
 from talemill_core.retelling.verbs import is_past
 
 TRAITS = {"accident", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
-TRAITS |= {"several", "not_beast", "more", "crime", "mishap"}
+TRAITS |= {"several", "not_beast", "more", "crime", "mishap", "happening"}
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
@@ -123,6 +123,24 @@ def test_acts_have_past_verbs_and_known_objects():
 @pytest.mark.parametrize("genre", GENRES)
 def test_a_genre_s_people_and_bodies_are_singular_and_plentiful(genre):
     assert set(genres()[genre].slots) <= set(genres()["any"].slots)
-    for slot in ("ruler", "law", "faction", "guild", "temple", "npc", "rival", "villain", "army"):
+    for slot in (
+        "ruler",
+        "law",
+        "faction",
+        "guild",
+        "temple",
+        "npc",
+        "rival",
+        "villain",
+        "army",
+        "cleric",
+    ):
         assert len(fillers(genre, slot)) >= 2, slot
         assert [text for text in fillers(genre, slot) if is_plural(text)] == [], slot
+
+
+def test_a_job_names_its_patron_once_and_a_pronoun_follows_closely():
+    for key, plot in PLOTS.items():
+        late = " ".join((*plot.job.split()[8:], plot.stake, plot.way_out))
+        assert "patron" not in slots_of(plot.job), key
+        assert slots_of(late).isdisjoint({"patron", "he", "him", "his"}), key

@@ -1,6 +1,5 @@
 """The patron who believes a story."""
 
-import re
 from random import Random
 
 from msgspec.structs import replace
@@ -63,13 +62,3 @@ def test_a_patron_speaks_to_the_doer():
     demands = " ".join(draw_patron(claim, FANTASY, Random(0)).demand for claim in claims)
     assert "your brother" in demands
     assert "Grom's brother" not in demands
-
-
-def test_a_pronoun_for_the_patron_stands_only_close_to_the_name():
-    claim = tell(RATS, Why.MONEY).claim
-    first = replace(claim.lies[0], key="steal.treasure_map")
-    patron = draw_patron(Claim(claim.deed, (first,)), FANTASY, Random(0))
-    assert f"where {patron.name}'s daughter vanished" in patron.demand
-    assert re.search(
-        " wants (his|her) brother ", draw_patron(the_tune(), FANTASY, Random(0)).demand
-    )

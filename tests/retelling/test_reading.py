@@ -36,6 +36,8 @@ def test_a_deed_is_read_in_parts():
             "we talk our way in and steal the seal",
             "the party talked their way in and stole the seal",
         ),
+        ("Wren gives her left eye to the crow", "Wren gave her left eye to the crow"),
+        ("nat 1 on stealth, Wren fell through the roof", "Wren fell through the roof"),
         ("Wren picks the lock, Grom kicks it", "Wren picked the lock; Grom kicked it"),
         ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
         ("dragon slain, village saved", "the party slew the dragon and saved the village"),

@@ -161,7 +161,17 @@ def test_a_dazzler_takes_a_noun_up_its_ladder():
 def test_the_instigator_is_written_in():
     for seed in range(20):
         told = tell(RATS, Why.ASKED, seed=seed).told
-        assert any(name in told for name in (*FANTASY.npcs, *fillers("fantasy", "npc")))
+        assert any(name in told for name in fillers("fantasy", "cleric"))
+
+
+def test_an_enemy_never_speaks_fondly():
+    enemy = replace(gossiper(Why.PERSONAL), who_roll=Who.ENEMY)
+    for seed in range(30):
+        claim = Claim(read_deed("rang a bell", FANTASY))
+        for last in (False, False, True):
+            telling = retell(claim, enemy, FANTASY, Random(seed), last=last)
+            claim = telling.claim
+            assert not re.search(r"(?i)\b(dear|poor|brave) (Wren|Grom|friend)", telling.told)
 
 
 def test_a_muddle_borrows_from_another_exploit():

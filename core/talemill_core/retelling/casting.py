@@ -16,7 +16,14 @@ from talemill_core.retelling.setting import Setting
 _OWN_NAMES = {"npc": 0.85, "town": 0.9, "one": 1.0}
 _MOST_TRIED = 12  # of the campaign's names
 # "A witness" or "an enemy" would be nobody in particular, so an instigator is cast as a person.
-_ASKERS: dict[Who | None, str] = {Who.RIVAL: "rival", Who.ENEMY: "villain"}
+_ASKERS: dict[Who | None, str] = {
+    Who.AUTHORITY: "official",
+    Who.GOVERNMENT: "official",
+    Who.GUILD: "merchant",
+    Who.PRIEST: "cleric",
+    Who.RIVAL: "rival",
+    Who.ENEMY: "villain",
+}
 
 
 class Casting:
@@ -48,15 +55,17 @@ class Casting:
         del self._taken[mark:]
         return drawn
 
-    def asker(self, gossiper: Gossiper, adults: bool) -> str:
+    def asker(self, gossiper: Gossiper) -> str:
         """Whoever put this teller up to it, by name."""
         named = gossiper.asker[:1].isupper() and not self.is_taken(gossiper.asker)
-        slot = _ASKERS.get(gossiper.instigator, "npc")
-        return gossiper.asker if named else self.draw((slot,), adults)[slot]
+        # The campaign's own people have callings of their own, so a stranger takes the part.
+        strangers = self._free(_ASKERS.get(gossiper.instigator, "npc"))
+        return gossiper.asker if named else self._dice.choice(strangers)
 
     def _own_name(self, slot: str, adults: bool) -> str:
         setting = self._setting
-        doers = [pc for pc in setting.pcs if slot == "one" and pc in name_forms([self._doer])]
+        named = (pc for pc in setting.pcs if re.search(rf"\b{re.escape(pc)}\b", self._doer))
+        doers = list(named) if slot == "one" else []
         if doers:
             return self._dice.choice(doers)
         if slot not in _OWN_NAMES or self._dice.random() >= _OWN_NAMES[slot]:

@@ -46,7 +46,8 @@ def find_verb(sentence: Sentence, start: int = 0) -> int | None:
             break
         if present is not None and sentence[present].key in words("present_auxiliaries"):
             break
-        if opens or (before and not expects_noun(before) and not word.is_proper):
+        owned = present is not None and before and before.key == "her"  # "gives her left eye"
+        if opens or (before and not expects_noun(before) and not word.is_proper and not owned):
             if is_past(word.key) and word_at(sentence, index - 1).key not in ("get", "gets"):
                 return index
             if present is None and _is_present_verb(sentence, start, index):

@@ -96,7 +96,10 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
         owner = possessive(deed.doer) if kin else "the"
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
     place = place or next((name for name in setting.places if name in texts[1]), "")
-    return f"that business at {place}" if place else "that whole business"
+    if not place:
+        return "that whole business"
+    where = re.search(rf"\b(in|at|on|outside|under) {re.escape(place)}", texts[1])
+    return f"that business {where[1] if where else 'at' if place.istitle() else 'with'} {place}"
 
 
 def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:

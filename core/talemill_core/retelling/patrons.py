@@ -1,6 +1,5 @@
 """The patron: somebody important who believes a story, and wants what it promises."""
 
-import re
 from collections.abc import Collection
 from functools import cache
 from random import Random
@@ -10,7 +9,7 @@ from msgspec.structs import astuple
 
 from talemill_core.kernel.claims import ACTION, Claim
 from talemill_core.retelling.deed_slots import mood_of
-from talemill_core.retelling.english import capitalised, word_count, words
+from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
 from talemill_core.retelling.plots import plot_of
@@ -23,8 +22,6 @@ from talemill_core.text.wordlists import load
 
 _KNOWN_PATRON_ODDS = 0.3
 _LONGEST_THREAD = 70
-_PRONOUN = re.compile(r"\{(he|him|his)\}")
-_NEAR = 6  # how many words after the patron's name a pronoun can stand
 
 
 class Patron(Struct, frozen=True):
@@ -90,14 +87,14 @@ def draw_patron(
     slots.add_patron(name)
     hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
-    demand = slots.fill(f"{{patron}} wants {_with_patron_named(hook.job, _NEAR)}.", details)
+    demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
     truth = tidy(deed.truth)
     lines = (
         demand,
-        slots.fill(_with_patron_named(hook.stake), details, after=demand),
+        slots.fill(hook.stake, details, after=demand),
         shorten(slots.fill(hook.thread, details), _LONGEST_THREAD),
         f"{slots.fill(hook.catch, details)} “{truth}”" + "." * (truth[-1:] not in ".!?"),
-        slots.fill(f"{_with_patron_named(hook.way_out)}.", details, after=demand),
+        slots.fill(f"{hook.way_out}.", details, after=demand),
     )
     demand, stake, thread, catch, way_out = map(capitalised, lines)
     lie = claim.lies[0].phrase if claim.promise else None
@@ -133,14 +130,6 @@ def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -
 def _catch(denial: str, claim: Claim) -> str:
     origin = "It all began as a boast:" if claim.deed.boast else "All that really happened is this:"
     return f"{denial} {origin}"
-
-
-def _with_patron_named(line: str, near: int = 0) -> str:
-    """Once anybody else may have come up, "his heir" could be theirs."""
-    pronoun = _PRONOUN.search(line)
-    if not pronoun or word_count(line[: pronoun.start()]) < near:
-        return line
-    return _PRONOUN.sub("{patron}'s" if pronoun[1] == "his" else "{patron}", line, count=1)
 
 
 def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:

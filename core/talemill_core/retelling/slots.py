@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 
-from talemill_core.kernel.claims import Claim, Deed, Lie
+from talemill_core.kernel.claims import QUOTED, TITLE, Claim, Deed, Lie
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.casting import Casting
 from talemill_core.retelling.deed_slots import deed_slots, is_only_subject
@@ -41,7 +41,8 @@ class Slots:
         self._sober = deed.grave or setting.tone == "grim"
         one = self._given.get("one", "")
         self._romance = not self._sober and allows_romance(deed, setting, one)
-        self.casting = Casting(setting, dice, self._given["who"], self._romance)
+        doer = deed.truth if deed.form in (QUOTED, TITLE) else self._given["who"]
+        self.casting = Casting(setting, dice, doer, self._romance)
         borrowed = self._given.get("other_person", "")
         self.casting.take((deed.truth, borrowed, *cast_of(claim).values()))
         if claim.lies:
@@ -52,7 +53,7 @@ class Slots:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self.casting.take((gossiper.name or "",))
         # Any other teller needs one too, as a plot is tried against all of its lines.
-        asker = self.casting.asker(gossiper, self._romance) if gossiper.instigator else "somebody"
+        asker = self.casting.asker(gossiper) if gossiper.instigator else "somebody"
         self._given["asker"] = asker
         self.casting.take((asker,))
 

@@ -13,8 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from talemill_core.kernel.claims import PROMISES, QUOTED, TITLE, Claim, Lie
-from talemill_core.kernel.gossip import Gossiper, Why
-from talemill_core.retelling.english import capitalised, word_count
+from talemill_core.kernel.gossip import Gossiper, Who, Why
+from talemill_core.retelling.english import capitalised, pattern, word_count
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.language import looks_english
 from talemill_core.retelling.nameless import later_mentions
@@ -58,7 +58,7 @@ class Proposal(Struct, frozen=True):
 
     lies: tuple[Lie, ...]
     told: str
-    stale: bool  # whether it has been heard already
+    is_poor: bool  # it has been heard already, or is out of character
 
 
 class Mouth(Struct, frozen=True):
@@ -71,6 +71,11 @@ class Mouth(Struct, frozen=True):
     dice: Random
     last: bool
     avoid: Collection[str]
+    hostile: bool
+
+    def would_say(self, line: str) -> bool:
+        """An enemy acts from spite, and never from love."""
+        return not (self.hostile and pattern("fond").search(line))
 
 
 def retell(
@@ -96,7 +101,9 @@ def retell(
         larger = None  # a lie already stands on this noun
     slots = Slots(claim, grown_deed(deed, larger), setting, dice, nameless)
     slots.add_teller(gossiper)
-    mouth = Mouth(claim, why.name.lower(), setting, slots, dice, last, avoid)
+    mouth = Mouth(
+        claim, why.name.lower(), setting, slots, dice, last, avoid, gossiper.who_roll is Who.ENEMY
+    )
     draft = _best(_later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth))
     changed = draft.lies[-1].question
     if larger and larger.phrase.removeprefix("the ") in draft.told:
@@ -110,10 +117,10 @@ def retell(
 
 
 def _best(drafts: Iterator[Proposal]) -> Proposal:
-    """The first that is new and not too long, or else the nearest to that."""
+    """The first that is neither poor nor too long, or else the nearest to that."""
     seen = []
     for draft in drafts:
-        if word_count(draft.told) <= _LONGEST and not draft.stale:
+        if word_count(draft.told) <= _LONGEST and not draft.is_poor:
             return draft
         seen.append(draft)
     return min(seen, key=lambda draft: max(word_count(draft.told), _LONGEST))
@@ -131,7 +138,8 @@ def _first_drafts(mouth: Mouth) -> Iterator[Proposal]:
         details = slots.draw((*forms, plot.phrase, plot.thing), {"thing": plot.thing}, romantic)
         told, phrase = slots.fill(line, details), slots.fill(plot.phrase, details)
         lie = Lie(plot.changed, phrase, short, tuple(details.items()), plot.promise, key, 1)
-        yield Proposal((lie,), told, any(was_used(form, mouth.avoid) for form in forms))
+        heard = any(was_used(form, mouth.avoid) for form in forms)
+        yield Proposal((lie,), told, heard or not mouth.would_say(line))
 
 
 def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
@@ -158,7 +166,8 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
                 kept = tuple(pair for pair in drawn.items() if pair[0] not in details)
                 fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
                 told = _with_quote(mouth, f"{standing}. {added}")
-                yield Proposal((first, fact), told, was_used(line, mouth.avoid))
+                poor = was_used(line, mouth.avoid) or not mouth.would_say(line)
+                yield Proposal((first, fact), told, poor)
 
 
 def _with_quote(mouth: Mouth, told: str) -> str:

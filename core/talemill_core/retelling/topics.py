@@ -20,7 +20,7 @@ _TOPICS: dict[str, dict[str, int]] = {
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
-_RELATED_ODDS, _TONE_ODDS = 2, 1.5
+_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS = 2, 1.5, 3
 
 
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
@@ -55,8 +55,8 @@ def _by_topic(
 
 def _appeal(plot: Plot, setting: Setting) -> float:
     """A plot is preferred if it is in the campaign's tone, and if it has few chances to start."""
-    in_tone = plot.dark if setting.tone == "grim" else plot.joke
-    return (_TONE_ODDS if in_tone else 1) * len(GENRES) / len(plot.genres) / len(plot.first)
+    in_tone, odds = (plot.dark, _DARK_ODDS) if setting.tone == "grim" else (plot.joke, _JOKE_ODDS)
+    return (odds if in_tone else 1) * len(GENRES) / len(plot.genres) / len(plot.first)
 
 
 def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
