@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from talemill_core.kernel.claims import ACTION, Deed
 from talemill_core.kernel.gossip import Gossiper, Who
-from talemill_core.retelling.english import pattern
+from talemill_core.retelling.english import joined, pattern
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.romance import is_plainly_adult, is_romantic
@@ -32,7 +33,7 @@ class Casting:
     def __init__(self, setting: Setting, dice: Random, doer: str, romance: bool) -> None:
         self._setting, self._dice, self._doer, self._romance = setting, dice, doer, romance
         # Whoever is mourned in another story takes no part in this one.
-        self._taken = [other.truth for other in setting.other_deeds if other.grave]
+        self._taken = [_mourned_in(other) for other in setting.other_deeds if other.grave]
         cast = " ".join((*setting.pcs, *setting.npcs)).split()
         self._known_words = {word.lower() for word in cast if word.istitle()} - {"the", "old"}
 
@@ -84,6 +85,13 @@ class Casting:
         free = [text for text in listed if not self.is_taken(text)] or listed
         # "The duke" would be taken for Duke Halvard, and "Juno Tal" for Juno.
         return [text for text in free if self._known_words.isdisjoint(text.lower().split())] or free
+
+
+def _mourned_in(deed: Deed) -> str:
+    """The part of a grave deed that may name the dead, which is not a doer who lived."""
+    predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
+    lived = deed.form == ACTION and not pattern("own_death").match(predicate.lower())
+    return predicate if lived else deed.truth
 
 
 def _fits(name: str, slot: str, adults: bool) -> bool:
