@@ -174,6 +174,13 @@ def test_an_enemy_never_speaks_fondly():
             assert not re.search(r"(?i)\b(dear|poor|brave) (Wren|Grom|friend)", telling.told)
 
 
+def test_a_double_name_is_never_cut():
+    setting = replace(FANTASY, pcs=("Ruth Ann",))
+    for seed in range(20):
+        told = tell("Ruth Ann rang a bell", Why.SMEAR, Why.MONEY, setting=setting, seed=seed).told
+        assert told.count("Ann") == told.count("Ruth Ann")
+
+
 def test_a_muddle_borrows_from_another_exploit():
     setting = replace(
         FANTASY,

@@ -12,7 +12,7 @@ from talemill_core.kernel.context import CompletionContext, Context
 from talemill_core.kernel.event import Entry, Event, EventKind
 from talemill_core.kernel.feature import Feature
 from talemill_core.kernel.game import Game, Rules
-from talemill_core.retelling.setting import GENRES
+from talemill_core.retelling.setting import GENRES, TONES
 from talemill_core.tables.names import find
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import comma_list, needed, whole_number
@@ -23,7 +23,7 @@ _DIE_SIZES = range(6, 21)
 _BUILT_IN_MEANINGS = ("pictures", "words")
 _KEYWORDS = {
     "genre": dict.fromkeys(GENRES, "a genre"),
-    "tone": {"wry": "gossip has its jokes", "grim": "no jokes", "gentle": "no deaths"},
+    "tone": TONES,
     "twists": {"normal": "Epic's rule", "often": "on any pair"},
 }
 _SYNONYMS = {"sciencefiction": "scifi", "sf": "scifi", "space": "scifi", "pirate": "pirates"}

@@ -16,7 +16,7 @@ from talemill_core.retelling.plots import plot_of
 from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots, cast_of
-from talemill_core.retelling.templates import was_used
+from talemill_core.retelling.templates import slots_in, was_used
 from talemill_core.text.strings import shorten, tidy
 from talemill_core.text.wordlists import load
 
@@ -83,7 +83,7 @@ def draw_patron(
     claim = without_barred_romance(claim, setting)
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
-    name, title = _who(setting, slots, dice, avoid)
+    name, title = _who(setting, _known_patrons(claim, setting), slots, dice, avoid)
     slots.add_patron(name)
     hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
@@ -132,13 +132,23 @@ def _catch(denial: str, claim: Claim) -> str:
     return f"{denial} {origin}"
 
 
-def _who(setting: Setting, slots: Slots, dice: Random, avoid: Collection[str]) -> tuple[str, str]:
+def _known_patrons(claim: Claim, setting: Setting) -> list[str]:
+    """The NPCs of rank. If the job says "his daughter", the title must show which pronoun fits."""
+    plot = plot_of(claim.lies[0].key) if claim.lies else None
+    titles = words("ranks")
+    if plot and slots_in(plot.job) & {"he", "him", "his"}:
+        titles &= words("he", "she")
+    return [name for name in setting.npcs if name.lower().partition(" ")[0] in titles]
+
+
+def _who(
+    setting: Setting, ranked: list[str], slots: Slots, dice: Random, avoid: Collection[str]
+) -> tuple[str, str]:
     """An NPC of rank who is not in the story, or else a newcomer, with a title."""
 
     def is_free(name: str) -> bool:
         return not slots.casting.is_taken(name) and not any(name in offered for offered in avoid)
 
-    ranked = [name for name in setting.npcs if name.lower().partition(" ")[0] in words("ranks")]
     if ranked and dice.random() < _KNOWN_PATRON_ODDS and is_free(name := dice.choice(ranked)):
         return name, ""
     genre, cast = setting.genre, setting.pcs + setting.npcs

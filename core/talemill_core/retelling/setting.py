@@ -5,7 +5,7 @@ from msgspec import Struct
 from talemill_core.kernel.claims import Deed
 
 GENRES = ("fantasy", "scifi", "modern", "horror", "western", "pirates", "any")
-TONES = ("wry", "grim", "gentle")
+TONES = {"wry": "gossip has its jokes", "grim": "no jokes", "gentle": "no deaths"}
 
 
 class Setting(Struct, frozen=True):

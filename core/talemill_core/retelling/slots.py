@@ -20,7 +20,7 @@ from talemill_core.retelling.romance import (
     is_romantic,
 )
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.templates import fill, second_mention, slots_in
+from talemill_core.retelling.templates import fill, slots_in, without_title
 
 # The next mouth may not have these, so a lie keeps their words.
 _FLEETING = frozenset({"pet", "prize", "owner", "other_thing", "other_person"})
@@ -74,7 +74,7 @@ class Slots:
     def _name_the_doer(self, unless: bool) -> None:
         who = self._given["who"]
         if not unless or self._given["they"] == who:
-            self._given |= {"they": who, "them": who, "their": possessive(second_mention(who))}
+            self._given |= {"they": who, "them": who, "their": possessive(without_title(who))}
 
     def add_patron(self, name: str) -> None:
         """A title gives the pronouns. Where it leaves them open, a newcomer may be either."""

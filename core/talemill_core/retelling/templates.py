@@ -7,7 +7,14 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from talemill_core.retelling.english import article, capitalised, is_plural, plural_verb, possessive
+from talemill_core.retelling.english import (
+    article,
+    capitalised,
+    is_plural,
+    plural_verb,
+    possessive,
+    words,
+)
 
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
 _SHORTEST_TELLTALE = 12  # in characters
@@ -17,8 +24,9 @@ _SENTENCE_START = re.compile(r"[.!?] $")
 _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 _MOURNED = ("lost", "lost_animal")
-_SHORTENED = {"who", "they", "them", "one", "npc", "rival", "villain", "asker", "thing"}
-_SHORTENED |= {"owner", "being", "it", "object", "pet", "prize", *_MOURNED}
+_DOERS = {"who", "they", "them", "one"}
+_SHORTENED = {"npc", "rival", "villain", "asker", "thing", "owner", "being", "it", "object"}
+_SHORTENED |= {"pet", "prize", *_MOURNED}
 _KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
@@ -41,11 +49,18 @@ def second_mention(name: str) -> str:
     return match[1] or match[2] if match else name
 
 
+def without_title(name: str) -> str:
+    """A player's name loses only "Old" or "Sister", since "Ruth Ann" is not "Ann"."""
+    first = name.partition(" ")[0].lower().rstrip(".")
+    has_title = first in words("titles", "adjectives") or " the " in name or "'s " in name
+    return second_mention(name) if has_title else name
+
+
 def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str:
     """The line in words, to follow the text `after`. The caller capitalises its first letter."""
     mentioned: set[str] = set()
 
-    def words(match: re.Match[str]) -> str:
+    def filled(match: re.Match[str]) -> str:
         text = words_for(match["slot"])
         if match["verb"]:
             verb = plural_verb(match["verb"]) if is_plural(text) else match["verb"]
@@ -54,6 +69,8 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         mentioned.add(text)
         if again and match["slot"] in _SHORTENED:
             text = second_mention(text)
+        elif again and match["slot"] in _DOERS:
+            text = without_title(text)
         # "Their sister", of one person, would be heard as somebody else's.
         elif match["slot"] in _MOURNED and words_for("they") != (who := words_for("who")):
             named = who in mentioned or who in after
@@ -67,7 +84,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
 
     if "{one}" in template and words_for("one")[:1].islower():
         template = _HOSTILE.sub(r"\1", _FOND.sub(_as_friend, template))
-    return _SLOT.sub(words, template)
+    return _SLOT.sub(filled, template)
 
 
 def _as_friend(fond: re.Match[str]) -> str:

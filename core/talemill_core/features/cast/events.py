@@ -1,27 +1,18 @@
 """What can happen to a character."""
 
+from talemill_core.features.named import NamedEvent
 from talemill_core.features.oracle.meanings import Meaning, show_meaning
 from talemill_core.features.weights import MAX_WEIGHT, show_weight, with_reason
-from talemill_core.kernel.event import Entry, Event, EventKind, Ref
+from talemill_core.kernel.event import Entry, Ref
 from talemill_core.kernel.game import Character, Game, Side, amended, require
 from talemill_core.text.lonelog import Notation, tag
 from talemill_core.text.reply import Line, Role, line
-from talemill_core.text.strings import fold
 
 KINDS = {Side.PC: "player character", Side.NPC: "NPC"}
 
 
-class CharacterEvent(Event, frozen=True):
-    kind = EventKind.MOVE
-
-    key: int
-    name: str
-
-    def is_possible(self) -> bool:
-        return self.key >= 1 and bool(self.name.strip())
-
-    def needs(self) -> list[Ref]:
-        return [Ref("character", self.key)]
+class CharacterEvent(NamedEvent, frozen=True):
+    noun = "character"
 
 
 class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
@@ -31,10 +22,10 @@ class CharacterAdded(CharacterEvent, frozen=True, tag="cast"):
     qualities: tuple[str, ...] = ()
 
     def creates(self) -> list[Ref]:
-        return [Ref("character", self.key)]
+        return [self.ref()]
 
     def needs(self) -> list[Ref]:
-        return [_free(self.name)]
+        return [self.free_name(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         character = Character(self.key, self.side, self.name, self.qualities, met_in=game.here)
@@ -59,10 +50,10 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="cast.name"):
     former: str
 
     def creates(self) -> list[Ref]:
-        return [_free(self.former)]
+        return [self.free_name(self.former)]
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), _free(self.name)]
+        return [*super().needs(), self.free_name(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         former = (*require(game.cast, self.key).former_names, self.former)
@@ -159,11 +150,6 @@ class Hooked(CharacterEvent, frozen=True, tag="hook"):
 
     def fields(self) -> dict[str, object]:
         return {"quality": self.quality, "meaning": self.meaning}
-
-
-def _free(name: str) -> Ref:
-    """Undoing a renaming must not leave two characters with one name."""
-    return Ref("free character name", fold(name))
 
 
 def portrait(name: str, qualities: tuple[str, ...]) -> Line:

@@ -3,24 +3,15 @@
 from typing import Literal
 
 from talemill_core.features.cast.events import portrait
-from talemill_core.kernel.event import Entry, Event, EventKind, Ref
+from talemill_core.features.named import NamedEvent
+from talemill_core.kernel.event import Entry, Ref
 from talemill_core.kernel.game import Game, Place, Story, amended, require
 from talemill_core.text.lonelog import Notation, tag
 from talemill_core.text.reply import Line, Role, line
-from talemill_core.text.strings import fold
 
 
-class PlaceEvent(Event, frozen=True):
-    kind = EventKind.MOVE
-
-    key: int
-    name: str
-
-    def is_possible(self) -> bool:
-        return self.key >= 1 and bool(self.name.strip())
-
-    def needs(self) -> list[Ref]:
-        return [Ref("place", self.key)]
+class PlaceEvent(NamedEvent, frozen=True):
+    noun = "place"
 
 
 class PlaceAdded(PlaceEvent, frozen=True, tag="place"):
@@ -33,10 +24,10 @@ class PlaceAdded(PlaceEvent, frozen=True, tag="place"):
         return game.but(places=game.places | {self.key: Place(self.key, self.name, self.qualities)})
 
     def creates(self) -> list[Ref]:
-        return [Ref("place", self.key)]
+        return [self.ref()]
 
     def needs(self) -> list[Ref]:
-        return [_free(self.name)]
+        return [self.free_name(self.name)]
 
     def tell(self) -> list[Line]:
         return [line("New place: ", *portrait(self.name, self.qualities))]
@@ -55,10 +46,10 @@ class PlaceRenamed(PlaceEvent, frozen=True, tag="place.name"):
         return game.but(places=amended(game.places, self.key, name=self.name, former_names=former))
 
     def creates(self) -> list[Ref]:
-        return [_free(self.former)]
+        return [self.free_name(self.former)]
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), _free(self.name)]
+        return [*super().needs(), self.free_name(self.name)]
 
     def tell(self) -> list[Line]:
         return [line(Role.NAME(self.former), " is now called ", Role.NAME(self.name), ".")]
@@ -151,8 +142,3 @@ def with_story(game: Game, place_key: int | None, exploit_key: int, story: Story
 
 def place_refs(*keys: int | None) -> list[Ref]:
     return [Ref("place", key) for key in keys if key]
-
-
-def _free(name: str) -> Ref:
-    """Undoing a renaming must not leave two places with one name."""
-    return Ref("free place name", fold(name))

@@ -1,35 +1,26 @@
 """What can happen to a thread."""
 
+from talemill_core.features.named import NamedEvent
 from talemill_core.features.weights import MAX_WEIGHT, show_weight, with_reason
-from talemill_core.kernel.event import Entry, Event, EventKind, Importance, Ref
+from talemill_core.kernel.event import Entry, Importance, Ref
 from talemill_core.kernel.game import Game, Thread, amended, require
 from talemill_core.text.lonelog import Notation, consequences, tag
 from talemill_core.text.reply import Line, Role, line
-from talemill_core.text.strings import fold
 
 
-class ThreadEvent(Event, frozen=True):
-    kind = EventKind.MOVE
+class ThreadEvent(NamedEvent, frozen=True):
+    noun = "thread"
     importance = Importance.LANDMARK
-
-    key: int
-    name: str
-
-    def is_possible(self) -> bool:
-        return self.key >= 1 and bool(self.name.strip())
-
-    def needs(self) -> list[Ref]:
-        return [Ref("thread", self.key)]
 
 
 class ThreadAdded(ThreadEvent, frozen=True, tag="thread"):
     typed_fields = ("name",)
 
     def creates(self) -> list[Ref]:
-        return [Ref("thread", self.key)]
+        return [self.ref()]
 
     def needs(self) -> list[Ref]:
-        return [_free(self.name)]
+        return [self.free_name(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         return game.but(threads=game.threads | {self.key: Thread(self.key, self.name)})
@@ -81,10 +72,10 @@ class ThreadRenamed(ThreadEvent, frozen=True, tag="thread.name"):
     former: str
 
     def creates(self) -> list[Ref]:
-        return [_free(self.former)]
+        return [self.free_name(self.former)]
 
     def needs(self) -> list[Ref]:
-        return [*super().needs(), _free(self.name)]
+        return [*super().needs(), self.free_name(self.name)]
 
     def apply(self, game: Game, entry: Entry) -> Game:
         former = (*require(game.threads, self.key).former_names, self.former)
@@ -116,8 +107,3 @@ class ThreadPicked(ThreadEvent, frozen=True, tag="thread.pick"):
 
     def tell(self) -> list[Line]:
         return [line("The lot falls on the thread ", Role.NAME(self.name))]
-
-
-def _free(name: str) -> Ref:
-    """Undoing a renaming must not leave two threads with one name."""
-    return Ref("free thread name", fold(name))
