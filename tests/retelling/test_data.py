@@ -23,7 +23,7 @@ ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
 SOMETIMES = {"did", "it", "object", "being", "place", "pet", "prize", "owner", "brag", "skill"}
 SOMETIMES |= {"lost", "lost_animal", "other_thing", "other_person"}
 GENERAL = {"detail", "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
-GRAVE = {"loss", "loss_animal", "tragedy"}
+GRAVE = {"loss", "loss_animal", "tragedy", "blame"}
 PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}
 
 

@@ -178,7 +178,7 @@ def test_a_double_name_is_never_cut():
     setting = replace(FANTASY, pcs=("Ruth Ann",))
     for seed in range(20):
         told = tell("Ruth Ann rang a bell", Why.SMEAR, Why.MONEY, setting=setting, seed=seed).told
-        assert told.count("Ann") == told.count("Ruth Ann")
+        assert not re.search(r"(?<!Ruth )\bAnn\b", told)
 
 
 def test_a_muddle_borrows_from_another_exploit():

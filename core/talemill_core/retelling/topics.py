@@ -65,6 +65,8 @@ def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
         odds[acts()[deed.kind].also] = _RELATED_ODDS
     if mood == FEAT and pattern("kindness").search(first_clause(deed)):
         odds["kindness"] = _RELATED_ODDS * 2
+    if mood == GRAVE and deed.form == ACTION and "guilt" in traits_of(deed):
+        odds["blame"] = _RELATED_ODDS
     return odds
 
 
