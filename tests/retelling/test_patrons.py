@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from talemill_core.kernel.claims import Claim
 from talemill_core.kernel.gossip import Why
 from talemill_core.retelling.patrons import draw_patron
-from tests.retelling.support import CASES, FANTASY, RATS, tell, the_tune
+from talemill_core.retelling.tellings import retell
+from tests.retelling.support import CASES, FANTASY, RATS, gossiper, tell, the_tune
 
 
 def test_the_patron_wants_what_the_lie_promises():
     patron = draw_patron(the_tune(), FANTASY, Random(0))
-    assert patron.demand.startswith(f"{patron.name} wants ")
-    assert "wants you to whistle the tune at " in patron.demand
+    assert f"{patron.name} wants " in patron.demand
+    assert "you to whistle your deadly tune at " in patron.demand
     assert patron.lie == "a tune that kills"
     assert patron.catch == f"There is no deadly tune. All that really happened is this: “{RATS}”."
     assert "the tune" in patron.thread
@@ -62,3 +63,12 @@ def test_a_patron_speaks_to_the_doer():
     demands = " ".join(draw_patron(claim, FANTASY, Random(0)).demand for claim in claims)
     assert "your brother" in demands
     assert "Grom's brother" not in demands
+
+
+def test_a_patron_who_comes_early_has_heard_the_large_lie_that_the_job_rests_on():
+    early = draw_patron(the_tune(), FANTASY, Random(0)).demand
+    assert early.startswith("The tale has grown on the way: ")
+    assert "a tune that slays anyone who hears it. " in early
+    claim = retell(the_tune(), gossiper(Why.MONEY), FANTASY, Random(0), last=True).claim
+    late = draw_patron(claim, FANTASY, Random(0))
+    assert late.demand.startswith(f"{late.name} wants ")

@@ -95,6 +95,9 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
         kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")
         owner = possessive(deed.doer) if kin else "the"
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
+    *before, head = definite(deed.object).split() or [""]
+    if before[:1] == ["the"] and len(before) == 2 and head not in words("abstractions"):
+        return f"that business with {definite(deed.object)}"  # a compound that is not listed
     place = place or next((name for name in setting.places if name in texts[1]), "")
     if not place:
         return "that whole business"

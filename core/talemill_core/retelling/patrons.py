@@ -12,7 +12,7 @@ from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
-from talemill_core.retelling.plots import plot_of
+from talemill_core.retelling.plots import alternatives, plot_of
 from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots, cast_of
@@ -64,6 +64,7 @@ class Hook(Struct, frozen=True):
     thread: str
     catch: str
     way_out: str
+    grown: str = ""  # the lie's large form, which the job rests on, if no mouth has told it yet
 
 
 @cache
@@ -88,6 +89,8 @@ def draw_patron(
     hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
     demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
+    if hook.grown:
+        demand = f"The tale has grown on the way: {slots.fill(hook.grown, details)}. {demand}"
     truth = tidy(deed.truth)
     lines = (
         demand,
@@ -106,7 +109,9 @@ def _plotted(claim: Claim, slots: Slots, avoid: Collection[str]) -> Hook | None:
     plot = plot_of(claim.lies[0].key) if claim.lies else None
     if not plot or was_used(plot.job, avoid):
         return None
-    hook = Hook(plot.job, plot.stake, plot.thread, _catch(plot.catch, claim), plot.way_out)
+    large = alternatives(plot.large)
+    grown = "" if claim.lies[0].wording in large else large[-1]
+    hook = Hook(plot.job, plot.stake, plot.thread, _catch(plot.catch, claim), plot.way_out, grown)
     return hook if slots.suits(astuple(hook), joke=plot.joke, dark=plot.dark) else None
 
 
