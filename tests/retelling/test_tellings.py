@@ -181,6 +181,14 @@ def test_a_double_name_is_never_cut():
         assert not re.search(r"(?<!Ruth )\bAnn\b", told)
 
 
+@pytest.mark.parametrize("tone", ["wry", "grim", "gentle"])
+def test_an_animal_s_death_is_never_told_as_a_disaster(tone):
+    setting = replace(FANTASY, tone=tone)
+    for why in Why:
+        claim = tell("Wren buried her old pony", why, setting=setting).claim
+        assert claim.lies[0].key.startswith("loss_animal."), why
+
+
 def test_a_muddle_borrows_from_another_exploit():
     setting = replace(
         FANTASY,

@@ -87,16 +87,17 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
     place = slots.get("place")
     if deed.grave:
-        return f"the tragedy at {place}" if place else "that tragedy"
+        return f"the tragedy at {place}" if place and not place.islower() else "that tragedy"
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
         return deed.object
     texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))
     if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
+        topic = re.sub(r"^(his|her|their) \w+'s ", "the ", topic)  # "her brother's diaries"
         kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")
         owner = possessive(deed.doer) if kin else "the"
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
     *before, head = definite(deed.object).split() or [""]
-    if before[:1] == ["the"] and len(before) == 2 and head not in words("abstractions"):
+    if before[:1] == ["the"] and len(before) == 2 and _is_topic(f"{before[1]} {head}"):
         return f"that business with {definite(deed.object)}"  # a compound that is not listed
     place = place or next((name for name in setting.places if name in texts[1]), "")
     if not place:
@@ -131,5 +132,7 @@ def _is_topic(phrase: str) -> bool:
     if len(before) >= _LONGEST_TOPIC or "and" in before:
         return False
     if head in words("abstractions", "measures", "determiners", "vague_nouns"):
+        return False
+    if head.endswith("ing") and before and is_plural(before[-1]):  # "broke three ribs wrestling"
         return False
     return head in nouns() or head[:1].isupper() or (len(before) == 1 and head.isalpha())

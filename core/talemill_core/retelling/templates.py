@@ -72,7 +72,9 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         elif again and match["slot"] in _DOERS:
             text = without_title(text)
         # "Their sister", of one person, would be heard as somebody else's.
-        elif match["slot"] in _MOURNED and words_for("they") != (who := words_for("who")):
+        elif match["slot"] in (*_MOURNED, "affair") and words_for("they") != (
+            who := words_for("who")
+        ):
             named = who in mentioned or who in after
             text = text.replace(possessive(who), words_for("own")) if named else text
         if match["owns"]:

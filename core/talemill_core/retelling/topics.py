@@ -20,7 +20,7 @@ _TOPICS: dict[str, dict[str, int]] = {
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
-_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS = 2, 1.5, 3
+_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS = 2, 1.5, 2
 
 
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
