@@ -1,7 +1,9 @@
 import asyncio
 import threading
+import time
 import weakref
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -41,10 +43,25 @@ def test_a_failure_reaches_the_caller_and_frees_the_thread():
 
 def test_beyond_the_limit_jobs_wait_for_a_thread():
     async def test(workers):
-        used = await asyncio.gather(*(workers.do(threading.get_ident) for _ in range(20)))
+        meeting = threading.Barrier(2, timeout=PATIENCE)
+
+        def meet():
+            meeting.wait()
+            return threading.get_ident()
+
+        used = await asyncio.gather(*(workers.do(meet) for _ in range(20)))
         assert len(set(used)) == 2
 
     run(test, most=2)
+
+
+def test_a_job_is_collected_once_however_near_the_brief_wait_it_ends():
+    async def test(workers):
+        for number in range(200):
+            work = partial(lambda n: time.sleep(0.0008 + n / 500_000) or n, number)
+            assert await workers.do(work) == number
+
+    run(test, most=1)
 
 
 def test_a_cancelled_job_keeps_its_thread_until_it_is_finished():
