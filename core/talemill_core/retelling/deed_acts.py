@@ -9,7 +9,7 @@ from talemill_core.retelling.nouns import split_count
 from talemill_core.retelling.sentence import split_words
 from talemill_core.retelling.verbs import verbs
 
-_LONGEST_ACT, _LONGEST_BOAST = 8, 12  # in words
+_LONGEST_ACT, _LONGEST_BOAST = 10, 12  # in words
 _ACCIDENT = re.compile(r"accidentally | by (accident|mistake)")  # a lie may say that it was none
 
 

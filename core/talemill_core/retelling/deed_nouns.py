@@ -87,7 +87,8 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
     place = slots.get("place")
     if deed.grave:
-        return f"the tragedy at {place}" if place and not place.islower() else "that tragedy"
+        was_there = place and not place.islower() and re.search(r"\b(at|in) [A-Z]", deed.tail)
+        return f"the tragedy at {place}" if was_there else "that tragedy"
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
         return deed.object
     texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))

@@ -51,6 +51,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     slots |= lost | _doer_slots(deed, setting, lives)
     if deed.form == ACTION and lives:
         slots["did"] = short_act(deed)
+        slots["did_alone"] = slots["did"] if slots["one"] == deed.doer else ""
     if deed.form == HABIT:
         slots |= habit_slots(deed) | ({} if slots["who"] == deed.doer else {"skill": ""})
     if deed.form != QUOTED:

@@ -161,4 +161,4 @@ def _tells_of_death(lines: tuple[str, ...]) -> bool:
 
 def _fallback(slot: str) -> str:
     """For a saved lie whose deed has been corrected since, and no longer fills the slot."""
-    return "did it" if slot == "did" else "a certain someone"
+    return "did it" if slot.startswith("did") else "a certain someone"
