@@ -38,6 +38,11 @@ def test_a_deed_is_read_in_parts():
         ),
         ("Wren gives her left eye to the crow", "Wren gave her left eye to the crow"),
         ("nat 1 on stealth, Wren fell through the roof", "Wren fell through the roof"),
+        ("Wren forges a seal and promotes herself", "Wren forged a seal and promoted herself"),
+        (
+            "seance at Pell House, went badly",
+            "you know about the seance at Pell House, which went badly",
+        ),
         ("Wren picks the lock, Grom kicks it", "Wren picked the lock; Grom kicked it"),
         ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
         ("dragon slain, village saved", "the party slew the dragon and saved the village"),

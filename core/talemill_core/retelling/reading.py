@@ -124,6 +124,8 @@ def _remark(sentence: list[Word], setting: Setting) -> str:
     # "Two guards hurt" can follow "with", and "nobody died" can't.
     if counted and verb in (None, len(sentence) - 1) and sentence[-1].key != "died":
         return f", with {text_of(told)}"
+    if verb == 1 and sentence[0].key == "it":
+        return f", which {text_of(told[1:])}"
     if verb and is_past(sentence[verb].key):
         return f", where {text_of(with_articles([Word('', ','), *told])[1:])}"
     return ""

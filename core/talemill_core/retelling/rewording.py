@@ -27,6 +27,7 @@ from talemill_core.retelling.verbs import guessed_past, is_past, verbs
 _LONGEST_SCENE = 6  # in words
 _PARTICLES = frozenset({"up", "down", "off", "out", "away"})
 _STARTS_OBJECT = frozenset({"the", "a", "an", "his", "her", "their", "our", "it", "him", "them"})
+_STARTS_OBJECT |= {"himself", "herself", "itself"}
 _ENDS_IN_S = re.compile("[a-z-]{2,}[a-rt-z]s")
 _THIRD_PERSON = {
     "we": "they",

@@ -10,7 +10,7 @@ from talemill_core.retelling.nouns import kinds_of
 from talemill_core.retelling.plots import Plot
 
 # Each is a pattern of grammar.toml.
-_WORDED = ("accident", "guilt", "kindness", "luck", "payment", "secret")
+_WORDED = ("accident", "guilt", "illness", "kindness", "luck", "payment", "secret")
 # A plot that changes one of these can't be told of a deed that states its own.
 _STATED = {"the reason": "reason", "the means": "means"}
 
@@ -25,6 +25,7 @@ def traits_of(deed: Deed) -> frozenset[str]:
     shapes = {
         "several": deed.count > 1 or is_plural(deed.object) or deed.object.startswith("every "),
         "not_beast": kinds_of(deed.object).isdisjoint({"beast", "monster", "pet"}),
+        "group": deed.doer.startswith("the ") or " and " in deed.doer,
         "more": bool(deed.rest),
     }
     also = acts()[deed.kind].also if deed.kind in acts() else ""
