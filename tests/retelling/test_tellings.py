@@ -189,6 +189,10 @@ def test_an_animal_s_death_is_never_told_as_a_disaster(tone):
         assert claim.lies[0].key.startswith("loss_animal."), why
 
 
+def test_a_swarm_is_given_no_number():
+    assert "the wasps" in tell("smoked the wasps out of the barn", Why.DAZZLE).told
+
+
 def test_a_muddle_borrows_from_another_exploit():
     setting = replace(
         FANTASY,
