@@ -43,6 +43,15 @@ def test_a_deed_is_read_in_parts():
             "seance at Pell House, went badly",
             "you know about the seance at Pell House, which went badly",
         ),
+        ("Wren sold the same cursed harp twice", "Wren sold the same cursed harp twice"),
+        (
+            "Wren hacks the gate and cancels everyone's fees",
+            "Wren hacked the gate and cancelled everyone's fees",
+        ),
+        (
+            "Wren forgot Granny Teasel's ninetieth birthday",
+            "Wren forgot Granny Teasel's ninetieth birthday",
+        ),
         ("Wren picks the lock, Grom kicks it", "Wren picked the lock; Grom kicked it"),
         ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
         ("dragon slain, village saved", "the party slew the dragon and saved the village"),

@@ -66,7 +66,9 @@ def _mentions_number(deed: Deed) -> bool:
 
 def _is_crowd(target: str) -> bool:
     kinds = kinds_of(target)
-    countable = kinds & (BEINGS | {"vehicle"}) and target.split()[-1] not in words("pairs", "swarms")
+    countable = kinds & (BEINGS | {"vehicle"}) and target.split()[-1] not in words(
+        "pairs", "swarms"
+    )
     return bool(countable) and is_plural(target) and target.islower() and " of " not in target
 
 

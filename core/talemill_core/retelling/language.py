@@ -11,7 +11,7 @@ from talemill_core.retelling.verbs import is_past, verbs
 
 _SURE, _KNOWN, _SHARED, _UNKNOWN, _ACCENTED, _FOREIGN = 6, 3, 1, -1, -3, -8
 _NAME_PARTICLES = frozenset({"de", "del", "di", "da", "du", "la", "le", "von"})
-_ENGLISH_SHAPE = re.compile(r"[a-z-]{3,}(ing|ly|ful|ness|ous)|\w+n't|\w+'s")
+_ENGLISH_SHAPE = re.compile(r"[a-z-]{3,}(ing|ly|ful|ness|ous|ieth|day)|\w+n't|\w+'s")
 
 
 def looks_english(sentence: Sequence[Word]) -> bool:

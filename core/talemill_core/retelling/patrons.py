@@ -12,7 +12,7 @@ from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
-from talemill_core.retelling.plots import alternatives, plot_of
+from talemill_core.retelling.plots import Plot, alternatives, plot_of
 from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots, cast_of
@@ -84,9 +84,12 @@ def draw_patron(
     claim = without_barred_romance(claim, setting)
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
-    name, title = _who(setting, _known_patrons(claim, setting), slots, dice, avoid)
+    plot = plot_of(claim.lies[0].key) if claim.lies else None
+    if plot:
+        slots.casting.take((plot.job, plot.stake))  # a Captain would be taken for "the captain"
+    name, title = _who(setting, _known_patrons(plot, setting), slots, dice, avoid)
     slots.add_patron(name)
-    hook = _plotted(claim, slots, avoid) or _general(claim, slots, dice, avoid)
+    hook = _plotted(plot, claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
     demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
     if hook.grown:
@@ -104,9 +107,8 @@ def draw_patron(
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
 
 
-def _plotted(claim: Claim, slots: Slots, avoid: Collection[str]) -> Hook | None:
+def _plotted(plot: Plot | None, claim: Claim, slots: Slots, avoid: Collection[str]) -> Hook | None:
     """The hook that was written for this very lie, unless it has been offered."""
-    plot = plot_of(claim.lies[0].key) if claim.lies else None
     if not plot or was_used(plot.job, avoid):
         return None
     large = alternatives(plot.large)
@@ -137,9 +139,8 @@ def _catch(denial: str, claim: Claim) -> str:
     return f"{denial} {origin}"
 
 
-def _known_patrons(claim: Claim, setting: Setting) -> list[str]:
+def _known_patrons(plot: Plot | None, setting: Setting) -> list[str]:
     """The NPCs of rank. If the job says "his daughter", the title must show which pronoun fits."""
-    plot = plot_of(claim.lies[0].key) if claim.lies else None
     titles = words("ranks")
     if plot and slots_in(plot.job) & {"he", "him", "his"}:
         titles &= words("he", "she")

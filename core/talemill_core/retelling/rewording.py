@@ -148,7 +148,8 @@ def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
 def _is_second_verb(sentence: Sentence, index: int, main: Word) -> bool:
     """As in "seduces the guard and pockets the key", whether or not the verb is listed."""
     word, before = sentence[index], word_at(sentence, index - 1)
-    governs = not word.mark and word_at(sentence, index + 1).key in _STARTS_OBJECT
+    after = word_at(sentence, index + 1)
+    governs = not word.mark and (after.key in _STARTS_OBJECT or after.owns or after.is_proper)
     follows = before.mark == "," or before.key in ("and", "then", "but")
     return follows and governs and main.key.endswith("s") and bool(_ENDS_IN_S.fullmatch(word.text))
 

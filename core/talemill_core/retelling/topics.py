@@ -8,7 +8,7 @@ from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, first_clause, mood_of
 from talemill_core.retelling.english import pattern
 from talemill_core.retelling.plots import Plot, plots
-from talemill_core.retelling.setting import GENRES, Setting
+from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.traits import misfits, traits_of
 
 _DELIBERATE = {"detail": 3, "reason": 1, "aftermath": 1}
@@ -20,7 +20,7 @@ _TOPICS: dict[str, dict[str, int]] = {
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
-_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS = 2, 1.5, 2
+_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS, _OWN_GENRE_ODDS = 2, 1.5, 2, 4
 
 
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
@@ -56,7 +56,8 @@ def _by_topic(
 def _appeal(plot: Plot, setting: Setting) -> float:
     """A plot is preferred if it is in the campaign's tone, and if it has few chances to start."""
     in_tone, odds = (plot.dark, _DARK_ODDS) if setting.tone == "grim" else (plot.joke, _JOKE_ODDS)
-    return (odds if in_tone else 1) * len(GENRES) / len(plot.genres) / len(plot.first)
+    rarity = _OWN_GENRE_ODDS if len(plot.genres) <= 2 else 1
+    return (odds if in_tone else 1) * rarity / len(plot.first)
 
 
 def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
