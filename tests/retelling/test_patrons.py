@@ -49,13 +49,12 @@ def test_an_npc_of_rank_may_be_the_patron_unless_they_are_in_the_story():
     assert known("robbed Baron Aldric") == set()
 
 
-def test_a_second_patron_s_catch_denies_the_lie_as_it_is_now_told():
+def test_a_second_patron_s_catch_denies_the_lie_and_not_the_deed():
     for seed in range(20):
         told = tell("stole a cow", Why.DAZZLE, Why.RIVALRY, seed=seed)
         first = draw_patron(told.claim, FANTASY, Random(seed))
         catch = draw_patron(told.claim, FANTASY, Random(seed), avoid=[first.demand]).catch
-        denied = catch.removeprefix("It is not true that ").partition(". ")[0]
-        assert denied.lower() in told.told.lower()
+        assert catch.startswith(f"This part is made up: {first.lie}. All that really happened")
 
 
 def test_a_patron_speaks_to_the_doer():
@@ -67,7 +66,7 @@ def test_a_patron_speaks_to_the_doer():
 
 def test_a_patron_who_comes_early_has_heard_the_large_lie_that_the_job_rests_on():
     early = draw_patron(the_tune(), FANTASY, Random(0)).demand
-    assert early.startswith("The tale has grown on the way: ")
+    assert early.startswith("By now the tale has grown: ")
     assert "a tune that slays anyone who hears it. " in early
     claim = retell(the_tune(), gossiper(Why.MONEY), FANTASY, Random(0), last=True).claim
     late = draw_patron(claim, FANTASY, Random(0))

@@ -93,7 +93,7 @@ def draw_patron(
     details = slots.draw(astuple(hook), cast_of(claim))
     demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
     if hook.grown:
-        demand = f"The tale has grown on the way: {slots.fill(hook.grown, details)}. {demand}"
+        demand = f"By now the tale has grown: {slots.fill(hook.grown, details)}. {demand}"
     truth = tidy(deed.truth)
     lines = (
         demand,
@@ -130,7 +130,7 @@ def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -
     stakes = [stake for stake in stakes if slots.suits((stake,))]
     stakes += [stake for stake in table.joke_stakes if slots.suits((stake,), joke=True)]
     thread = dice.choice([thread for thread in table.threads if slots.suits((thread,))])
-    catch = table.catch or _catch(f"It is not true that {claim.lies[0].wording}.", claim)
+    catch = table.catch or _catch("This part is made up: {lie}.", claim)
     return Hook(job.job, dice.choice(stakes), thread, catch, job.way_out)
 
 

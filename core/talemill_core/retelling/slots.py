@@ -47,6 +47,7 @@ class Slots:
         self.casting.take((deed.truth, borrowed, *cast_of(claim).values()))
         if claim.lies:
             self._given |= {slot: text for slot, text in cast_of(claim).items() if slot != "thing"}
+            self._given["lie"] = claim.lies[0].phrase
             self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
 
     def add_teller(self, gossiper: Gossiper) -> None:
