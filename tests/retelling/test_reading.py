@@ -145,6 +145,7 @@ def test_a_later_mouth_repeats_an_act_only_if_it_is_brief_and_gives_no_reason(te
         ("we moved the harbour buoys", "that business with the harbour buoys"),
         ("Wren burned her brother's diaries", "that business with the diaries"),
         ("Wren broke three ribs wrestling a bear", "that business with the bear"),
+        ("we gave Old Sabine a sea burial", "the loss of Old Sabine"),
         ("we mugged the wrong sailor", "that business with the sailor"),
         ("Wren dressed as a bishop at the gate", "that business with the gate"),
         ("tried to forge a will", "that business with the will"),

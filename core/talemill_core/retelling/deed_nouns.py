@@ -86,6 +86,8 @@ def lost_slots(deed: Deed, sentence: str) -> dict[str, str]:
 def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
     """A noun phrase for the whole matter, which every deed has."""
     place = slots.get("place")
+    if "lost" in slots:
+        return f"the loss of {slots['lost']}"
     if deed.grave:
         was_there = place and not place.islower() and re.search(r"\b(at|in) [A-Z]", deed.tail)
         return f"the tragedy at {place}" if was_there else "that tragedy"
