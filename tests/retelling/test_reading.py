@@ -52,6 +52,7 @@ def test_a_deed_is_read_in_parts():
             "Wren forgot Granny Teasel's ninetieth birthday",
             "Wren forgot Granny Teasel's ninetieth birthday",
         ),
+        ("brawl at Rourke's fundraiser", "you know about the brawl at Rourke's fundraiser"),
         ("Wren picks the lock, Grom kicks it", "Wren picked the lock; Grom kicked it"),
         ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
         ("dragon slain, village saved", "the party slew the dragon and saved the village"),
@@ -88,6 +89,11 @@ def test_a_deed_is_read_in_parts():
 )
 def test_it_is_retold_as_a_third_person_sentence(typed, told):
     assert slots(typed)["deed"] == told
+
+
+def test_a_word_after_an_article_is_not_taken_for_part_of_a_name():
+    deed = read_deed("we picnicked under the plum tree", Setting(places=("Plum Hollow",)))
+    assert deed.tail.endswith("the plum tree")
 
 
 def test_a_lone_player_character_is_the_doer():

@@ -109,5 +109,5 @@ def _is_person(name: str) -> bool:
 def _is_town(name: str) -> bool:
     """Whether a place could have a mayor, as "the Gilded Goose" and "Pell House" could not."""
     kinds = kinds_of(name.lower())
-    building = "building" in kinds and "settlement" not in kinds
-    return not building and not name.lower().startswith("the ")
+    is_spot = kinds & {"building", "terrain"} and "settlement" not in kinds
+    return not is_spot and not name.lower().startswith("the ")

@@ -21,7 +21,8 @@ def short_act(deed: Deed) -> str:
     act = _ACCIDENT.sub("", joined(deed.act, deed.object, deed.tail) + deed.rest)
     # A number counts as one word, so that the act stays brief as the number grows.
     number = word_count(deed.object) - word_count(split_count(deed.object)[1])
-    brief = word_count(act) - max(number - 1, 0) <= _LONGEST_ACT
+    # A second clause takes more following, as the lie adds a third.
+    brief = word_count(act) - max(number - 1, 0) <= _LONGEST_ACT - 2 * bool(deed.rest)
     return act if brief and shares_subject(deed.rest) and not pattern("reason").search(act) else ""
 
 

@@ -29,6 +29,8 @@ def _vote(word: Word, first: bool) -> int:
     key = word.key
     if key in words("english"):
         return _SURE
+    if word.is_proper and key.endswith("'s"):
+        return _KNOWN
     if (word.is_proper and not first) or key in words("false_friends"):
         return 0
     if key in words("foreign"):

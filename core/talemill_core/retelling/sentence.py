@@ -74,10 +74,11 @@ def split_words(text: str, names: Iterable[str] = ()) -> list[Word]:
     lowered = text.lower()
     spellings = {name.lower(): name for name in name_forms(names) if name.lower() in lowered}
     known = "|".join(map(re.escape, spellings)) or "(?!)"
-    found = []
+    found: list[Word] = []
     for match in re.finditer(rf"((?i:{known}))(['’]s)?([{_MARKS}]*)(?!\S)|\S+", text):
         name = spellings.get((match[1] or "").lower())
-        if name and (match[1] == name or not is_common(name.lower())):
+        has_article = found and found[-1].key in ("the", "a", "an")  # "the plum tree"
+        if name and (match[1] == name or not (has_article or is_common(name.lower()))):
             found.append(Word(name + (match[2] or ""), match[3], is_name=True))
         elif _ABBREVIATION.fullmatch(match[0]):
             found.append(Word(match[0]))
