@@ -16,7 +16,17 @@ from talemill_core.retelling.templates import slots_in
 from talemill_core.retelling.verbs import is_past
 
 TRAITS = {"accident", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
-TRAITS |= {"several", "not_beast", "group", "illness", "more", "crime", "mishap", "happening"}
+TRAITS |= {
+    "several",
+    "not_beast",
+    "group",
+    "illness",
+    "more",
+    "crime",
+    "feat",
+    "mishap",
+    "happening",
+}
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}

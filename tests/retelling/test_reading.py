@@ -53,6 +53,7 @@ def test_a_deed_is_read_in_parts():
             "Wren forgot Granny Teasel's ninetieth birthday",
         ),
         ("brawl at Rourke's fundraiser", "you know about the brawl at Rourke's fundraiser"),
+        ("Wren sold the horse, painted brown", "Wren sold the horse, painted brown"),
         ("Wren picks the lock, Grom kicks it", "Wren picked the lock; Grom kicked it"),
         ("grom keelhauls the cook lol", "Grom keelhauled the cook"),
         ("dragon slain, village saved", "the party slew the dragon and saved the village"),

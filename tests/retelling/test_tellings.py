@@ -229,6 +229,7 @@ def test_a_lie_about_the_means_never_contradicts_the_deed():
         ("paid the widow's rent anonymously", {"reason.signal", "reason.pickles"}),
         ("found a ring inside a pike", {"reason.paid", "reason.penance", "reason.hostage"}),
         ("freed twelve prisoners", {"rescue.lost_heir"}),
+        ("pretended to be a saint's ghost", {"detail.protected"}),
         ("beheaded the pretender", {"slay.mother", "slay.guardian"}),
         ("failed to lift the curse", {"mishap.curse"}),
         ("left two scouts behind to die", {"tragedy.comfort"}),

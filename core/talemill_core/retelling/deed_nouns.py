@@ -36,6 +36,7 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     concrete = (deed.kind or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
     slots = {"place": definite(deed.place)}
     vague = it.removeprefix("the ") in words("vague_nouns") or deed.object.startswith("every ")
+    vague = vague or deed.act.endswith((" as", " be"))  # a disguise is nobody
     if it and concrete and not vague and it not in ours and deed.form != TITLE:
         slots |= {"it": it, "object": deed.object if deed.count else it}
         slots["being"] = it if kinds and kinds <= BEINGS else ""

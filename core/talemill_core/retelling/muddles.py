@@ -21,7 +21,8 @@ def borrowed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]
     for other in dice.sample(others, min(len(others), 0 if deed.grave else _MOST_SEARCHED)):
         it = deed_slots(other, setting).get("it", "")
         kinds = kinds_of(it)
-        if it and not is_plural(it) and it.split()[-1].lower() not in taken:
+        is_owned = it.startswith(("his ", "her ", "their "))  # by somebody in that other story
+        if it and not is_owned and not is_plural(it) and it.split()[-1].lower() not in taken:
             if kinds and kinds <= _PORTABLE:
                 slots["other_thing"] = it
             elif kinds == {"person"} and other.kind not in ("murder", "slay"):

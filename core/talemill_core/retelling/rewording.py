@@ -214,6 +214,8 @@ def with_clauses_joined(sentence: Sentence) -> list[Word]:
     commas = [index for index, word in enumerate(mended[:-1]) if word.mark == ","]
     if not commas or not starts_clause(mended, last := commas[-1] + 1):
         return mended
+    if len(mended) == last + 2 and mended[-1].key in words("adjectives"):
+        return mended  # "sold him the horse, painted brown"
     shares_subject = starts_predicate(mended, last)
     if mended[last].key in words("joiners", "clause_openers") - {"only"} or any(
         word.key in ("and", "then") and starts_clause(mended, index + 1) and shares_subject
