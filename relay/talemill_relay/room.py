@@ -116,9 +116,8 @@ class Room:
         """What is to be played in its place, if anything."""
         player, shared = message.player, self.shared
         if isinstance(part, Post) and not recording.has_dice(part.text):
-            game = shared.campaign.ledger.game
             may_record = number > 0 or not shared.is_settled  # an earlier part may turn it on
-            if not (may_record or recording.is_recorded(game, self._caller(player))):
+            if not (may_record or recording.is_recorded(self._game, self._caller(player))):
                 return None
             if not _STRAY_PASSWORD.fullmatch(part.text.strip()):
                 return part

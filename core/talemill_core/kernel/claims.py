@@ -32,6 +32,21 @@ class Deed(Record, frozen=True):
     lead: str = ""  # an opening phrase, such as "after a long chase,"
     boast: bool = False
 
+    @property
+    def clause(self) -> str:
+        """The first clause, without its doer."""
+        return " ".join(filter(None, (self.act, self.object, self.tail)))
+
+    @property
+    def predicate(self) -> str:
+        """All that follows the doer."""
+        return self.clause + self.rest
+
+    @property
+    def is_disguise(self) -> bool:
+        """Whether the object is only what the doer passed for."""
+        return self.act.endswith((" as", " be"))
+
 
 class Lie(Record, frozen=True):
     """One changed fact.

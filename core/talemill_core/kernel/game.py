@@ -294,9 +294,8 @@ class Game(State, frozen=True):
     open_rumors: tuple[OpenRumor, ...] = ()
     patron: Patronage | None = None
     places: dict[int, Place] = {}
-    noted: PersistentMap[int] = (
-        PersistentMap()
-    )  # by a note's entry, the key of the character or place that has it
+    # By a note's entry, the key of the character or place that has it.
+    noted: PersistentMap[int] = PersistentMap()
     here: int | None = None
     visitor: VisitorOffer | None = None
     last_visit: int = 0  # the scene at whose end the latest visitor came

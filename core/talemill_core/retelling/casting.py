@@ -6,7 +6,7 @@ from random import Random
 
 from talemill_core.kernel.claims import ACTION, Deed
 from talemill_core.kernel.gossip import Gossiper, Who
-from talemill_core.retelling.english import joined, pattern
+from talemill_core.retelling.english import pattern
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
 from talemill_core.retelling.romance import is_plainly_adult, is_romantic
@@ -89,9 +89,8 @@ class Casting:
 
 def _mourned_in(deed: Deed) -> str:
     """The part of a grave deed that may name the dead, which is not a doer who lived."""
-    predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
-    lived = deed.form == ACTION and not pattern("own_death").match(predicate.lower())
-    return predicate if lived else deed.truth
+    lived = deed.form == ACTION and not pattern("own_death").match(deed.predicate.lower())
+    return deed.predicate if lived else deed.truth
 
 
 def _fits(name: str, slot: str, adults: bool) -> bool:

@@ -76,7 +76,7 @@ def _yes_or_no(text: str) -> bool:
 
 def _read_again(deed: Deed, setting: Setting) -> Deed:
     """A new act or object may be a new kind of act. The parts stay as they were given."""
-    predicate = split_words(joined(deed.act, deed.object, deed.tail), setting.pcs + setting.npcs)
+    predicate = split_words(deed.clause, setting.pcs + setting.npcs)
     verb = min(after_adverbs(predicate, 0), len(predicate) - 1)
     read = read_predicate(deed, predicate, verb, setting)
     return replace(deed, kind=read.kind, count=read.count)

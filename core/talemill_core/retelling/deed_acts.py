@@ -18,7 +18,7 @@ def short_act(deed: Deed) -> str:
 
     A deed that gives its reason has none, since a lie may be about to give another.
     """
-    act = _ACCIDENT.sub("", joined(deed.act, deed.object, deed.tail) + deed.rest)
+    act = _ACCIDENT.sub("", deed.predicate)
     # A number counts as one word, so that the act stays brief as the number grows.
     number = word_count(deed.object) - word_count(split_count(deed.object)[1])
     # A second clause takes more following, as the lie adds a third.
@@ -28,10 +28,9 @@ def short_act(deed: Deed) -> str:
 
 def habit_slots(deed: Deed) -> dict[str, str]:
     """For a boast in the present tense. Empty if it is too long to say twice."""
-    predicate = joined(deed.act, deed.object, deed.tail)
-    if word_count(brag := joined(deed.doer, predicate)) > _LONGEST_BOAST:
+    if word_count(brag := joined(deed.doer, deed.clause)) > _LONGEST_BOAST:
         return {}
-    verb, _, after = predicate.removeprefix("can ").partition(" ")
+    verb, _, after = deed.clause.removeprefix("can ").partition(" ")
     base = verbs().by_present.get(verb, "")
     skill = joined(base, after) if base and base not in words("states_of_being") else ""
     return {"brag": brag, "skill": skill}

@@ -36,13 +36,17 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     concrete = (deed.kind or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
     slots = {"place": definite(deed.place)}
     vague = it.removeprefix("the ") in words("vague_nouns") or deed.object.startswith("every ")
-    vague = vague or deed.act.endswith((" as", " be"))  # a disguise is nobody
-    if it and concrete and not vague and it not in ours and deed.form != TITLE:
+    if (
+        it
+        and concrete
+        and not (vague or deed.is_disguise)
+        and it not in ours
+        and deed.form != TITLE
+    ):
         slots |= {"it": it, "object": deed.object if deed.count else it}
         slots["being"] = it if kinds and kinds <= BEINGS else ""
-    predicate = joined(deed.act, deed.object, deed.tail) + deed.rest
-    if not pattern("idioms").search(predicate.lower()):
-        slots |= _details(predicate)
+    if not pattern("idioms").search(deed.predicate.lower()):
+        slots |= _details(deed.predicate)
     owner = _OWNER.search(f"{deed.object} {deed.tail} ")
     if owner and owner[1] not in ours and (owner[1] in npcs or "person" in kinds_of(owner[1])):
         slots["owner"] = owner[1]
@@ -94,7 +98,7 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
         return f"the tragedy at {place}" if was_there else "that tragedy"
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
         return deed.object
-    texts = (deed.doer * (deed.form == EVENT), joined(deed.act, deed.object, deed.tail))
+    texts = (deed.doer * (deed.form == EVENT), deed.clause)
     if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
         topic = re.sub(r"^(his|her|their) \w+'s ", "the ", topic)  # "her brother's diaries"
         kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")

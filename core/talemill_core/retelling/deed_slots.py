@@ -21,7 +21,7 @@ _LONGEST_DEED, _LONGEST_DOER = 23, 5  # in words
 
 def first_clause(deed: Deed) -> str:
     """Without its doer, as the patterns of grammar.toml expect it."""
-    return joined(deed.act, deed.object, deed.tail).lower()
+    return deed.clause.lower()
 
 
 def mood_of(deed: Deed) -> str:
@@ -69,7 +69,7 @@ def _sentence(deed: Deed) -> str:
     if deed.form == TITLE:
         opening = "people still speak of" if deed.grave else "you know about"
         return f"{opening} {deed.object}{deed.rest}"
-    first, rest = joined(deed.doer, deed.act, deed.object, deed.tail), _without_jotting(deed.rest)
+    first, rest = joined(deed.doer, deed.clause), _without_jotting(deed.rest)
     if word_count(whole := joined(deed.lead, first) + rest) <= _LONGEST_DEED:
         return whole
     sentence = split_words(first + rest)
@@ -125,7 +125,7 @@ def _pronouns(who: str, party: str, deed: Deed) -> tuple[str, str, str]:
 
 def _own_pronoun(deed: Deed) -> str:
     """As in "Kestrel buried her brother", where nobody else has been mentioned yet."""
-    sentence = split_words(joined(deed.act, deed.object, deed.tail) + deed.rest)
+    sentence = split_words(deed.predicate)
     for word, after in pairwise([*sentence, END]):
         owns = (
             word.key in ("his", "her") and not word.mark and after.key.removesuffix("'s") in nouns()

@@ -43,7 +43,7 @@ def counted_object(target: str, count: int) -> str:
 
 def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> Lie | None:
     """The next size of the object, if it has one. Only with `climb` may it become another noun."""
-    if deed.grave or deed.form != ACTION or deed.act.endswith((" as", " be")):
+    if deed.grave or deed.form != ACTION or deed.is_disguise:
         return None
     if deed.count > 1 or _is_crowd(deed.object):
         least = max(deed.count * 2, 0 if deed.count else _SMALLEST_CROWD)

@@ -3,7 +3,7 @@
 from random import Random
 
 from talemill_core.kernel.claims import ACTION, Deed
-from talemill_core.retelling.deed_slots import deed_slots
+from talemill_core.retelling.deed_nouns import noun_slots
 from talemill_core.retelling.english import is_plural
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.nouns import kinds_of
@@ -19,7 +19,7 @@ def borrowed_slots(deed: Deed, setting: Setting, dice: Random) -> dict[str, str]
     taken = " ".join((deed.truth, *fillers(setting.genre, "ruler"))).lower()
     slots: dict[str, str] = {}
     for other in dice.sample(others, min(len(others), 0 if deed.grave else _MOST_SEARCHED)):
-        it = deed_slots(other, setting).get("it", "")
+        it = noun_slots(other, setting).get("it", "")
         kinds = kinds_of(it)
         is_owned = it.startswith(("his ", "her ", "their "))  # by somebody in that other story
         if it and not is_owned and not is_plural(it) and it.split()[-1].lower() not in taken:

@@ -68,8 +68,7 @@ def plots(topic: str) -> dict[str, Plot]:
 
 def plot_of(key: str) -> Plot | None:
     """None for a saved lie whose plot has since been removed."""
-    topic = key.partition(".")[0]
-    return plots(topic).get(key) if topic in topics() else None
+    return plots(key.partition(".")[0]).get(key)
 
 
 @cache

@@ -43,10 +43,10 @@ class Slots:
         self._romance = not self._sober and allows_romance(deed, setting, one)
         doer = deed.truth if deed.form in (QUOTED, TITLE) else self._given["who"]
         self.casting = Casting(setting, dice, doer, self._romance)
-        borrowed = self._given.get("other_person", "")
-        self.casting.take((deed.truth, borrowed, *cast_of(claim).values()))
+        borrowed, cast = self._given.get("other_person", ""), cast_of(claim)
+        self.casting.take((deed.truth, borrowed, *cast.values()))
         if claim.lies:
-            self._given |= {slot: text for slot, text in cast_of(claim).items() if slot != "thing"}
+            self._given |= {slot: text for slot, text in cast.items() if slot != "thing"}
             self._given["lie"] = claim.lies[0].phrase
             self._given["thing"] = self.of_lie(claim.lies[0], "{thing}", reveal=True)
 
@@ -127,9 +127,9 @@ class Slots:
         fresh = (s for s in wanted if s not in self._given and fillers(self._setting.genre, s))
         return {**kept, **given, **self.casting.draw(fresh, adults)}
 
-    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False, after: str = "") -> str:
+    def of_lie(self, lie: Lie, template: str = "", reveal: bool = False) -> str:
         """A saved lie's short form, or another line with that lie's details."""
-        return self.fill(template or lie.wording, dict(lie.details), reveal, after)
+        return self.fill(template or lie.wording, dict(lie.details), reveal)
 
     def fill(
         self, template: str, details: Mapping[str, str], reveal: bool = False, after: str = ""

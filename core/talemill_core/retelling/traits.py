@@ -17,7 +17,7 @@ _STATED = {"the reason": "reason", "the means": "means"}
 
 def traits_of(deed: Deed) -> frozenset[str]:
     """The words that a plot's `unless` may list: these, and the deed's mood."""
-    predicate = first_clause(deed) + deed.rest.lower()
+    predicate = deed.predicate.lower()
     holds = {name: pattern(name).search(predicate) for name in _WORDED} | {
         "reason": pattern("reason").search(deed.tail + deed.rest),
         "means": pattern("means").search(first_clause(deed)),
