@@ -71,3 +71,11 @@ def test_a_patron_who_comes_early_has_heard_the_large_lie_that_the_job_rests_on(
     claim = retell(the_tune(), gossiper(Why.MONEY), FANTASY, Random(0), last=True).claim
     late = draw_patron(claim, FANTASY, Random(0))
     assert late.demand.startswith(f"{late.name} wants ")
+
+
+def test_a_saved_promise_that_is_not_known_still_brings_a_patron():
+    claim = the_tune()
+    unknown = replace(claim.lies[0], promise="glory", key="gone.plot")
+    patron = draw_patron(Claim(claim.deed, (unknown,)), FANTASY, Random(0))
+    assert patron.lie is None
+    assert RATS in patron.catch

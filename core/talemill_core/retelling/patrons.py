@@ -7,7 +7,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from talemill_core.kernel.claims import ACTION, Claim
+from talemill_core.kernel.claims import ACTION, PROMISES, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
@@ -103,7 +103,7 @@ def draw_patron(
         slots.fill(f"{hook.way_out}.", details, after=demand),
     )
     demand, stake, thread, catch, way_out = map(capitalised, lines)
-    lie = claim.lies[0].phrase if claim.promise else None
+    lie = claim.lies[0].phrase if claim.promise in PROMISES else None
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
 
 
@@ -120,7 +120,8 @@ def _plotted(plot: Plot | None, claim: Claim, slots: Slots, avoid: Collection[st
 def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -> Hook:
     """One for any lie with this promise, or for a true story."""
     deed = claim.deed
-    table = offers()[claim.promise or f"true_{'boast' if deed.boast else mood_of(deed)}"]
+    unproven = "boast" if deed.boast else mood_of(deed)
+    table = offers()[claim.promise if claim.promise in PROMISES else f"true_{unproven}"]
     jobs = dice.sample(table.jobs, len(table.jobs))
     if not claim.lies and deed.form == ACTION and not deed.grave and deed.kind in true_jobs():
         jobs.insert(0, true_jobs()[deed.kind])
