@@ -12,7 +12,7 @@ from talemill_core.retelling.patrons import offers, true_jobs
 from talemill_core.retelling.plots import alternatives, general_lines, plots, topics
 from talemill_core.retelling.romance import casts_from_deed, is_romantic
 from talemill_core.retelling.setting import GENRES
-from talemill_core.retelling.templates import slots_in
+from talemill_core.retelling.templates import DETAILS, slots_in
 from talemill_core.retelling.verbs import is_past
 
 TRAITS = {"accident", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
@@ -30,9 +30,9 @@ TRAITS |= {
 MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
-SOMETIMES = {"did", "it", "object", "being", "place", "pet", "prize", "owner", "brag", "skill"}
+SOMETIMES = {"did", "it", "object", "place", "brag", "skill", *DETAILS}
 SOMETIMES |= {"did_alone", "lost", "lost_animal", "other_thing", "other_person"}
-GENERAL = {"detail", "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
+GENERAL = {*DETAILS, "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
 GRAVE = {"loss", "loss_animal", "tragedy", "blame"}
 PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}
 

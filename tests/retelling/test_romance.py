@@ -65,7 +65,7 @@ def test_a_child_in_the_cast_bars_romance(cast):
 
 
 def test_a_saved_romance_is_dropped_when_a_child_joins_the_cast():
-    claims = (tell("rang the bell", Why.PERSONAL, seed=seed).claim for seed in range(50))
+    claims = (tell("sang at dawn", Why.PERSONAL, seed=seed).claim for seed in range(50))
     romance = next(claim for claim in claims if claim.promise == "tie")
     assert_no_romance(romance, replace(FANTASY, npcs=("Little Nell",)))
 

@@ -29,12 +29,13 @@ def test_an_act_s_own_plots_come_before_general_ones():
 @pytest.mark.parametrize(
     ("text", "topics"),
     [
-        ("burned the mill by accident", {"mishap", "aftermath"}),
+        ("burned the mill by accident", {"mishap"}),
         ("Grom buried his brother", {"loss"}),
         ("Grom had to put down his horse", {"loss_animal"}),
         ("couldn't save the miners", {"tragedy"}),
         ("the bridge collapsed", {"aftermath"}),
         ("rang the alarm twice", {"reason", "aftermath"}),
+        ("waved at Hagar", {"person"}),
     ],
 )
 def test_a_plot_suits_the_mood_of_its_deed(text, topics):
@@ -58,7 +59,7 @@ def test_a_later_mouth_adds_what_the_plot_has_for_its_motive():
 
 def test_the_last_mouth_tells_the_large_form_and_the_story_never_shrinks():
     last = retell(the_tune(), gossiper(Why.SMEAR), FANTASY, Random(0), last=True)
-    assert last.told.endswith("nobody has seen Pell since.")
+    assert last.told.endswith("nobody has seen Widow Pell since.")
     again = retell(last.claim, gossiper(Why.MONEY), FANTASY, Random(0))
     assert "a tune that slays anyone who hears it. Two armies are bidding" in again.told
 
@@ -229,7 +230,7 @@ def test_a_lie_about_the_means_never_contradicts_the_deed():
         ("paid the widow's rent anonymously", {"reason.signal", "reason.pickles"}),
         ("found a ring inside a pike", {"reason.paid", "reason.penance", "reason.hostage"}),
         ("freed twelve prisoners", {"rescue.lost_heir"}),
-        ("pretended to be a saint's ghost", {"detail.protected"}),
+        ("pretended to be a saint's ghost", {"creature.obeys", "creature.warning"}),
         ("beheaded the pretender", {"slay.mother", "slay.guardian"}),
         ("failed to lift the curse", {"mishap.curse"}),
         ("left two scouts behind to die", {"tragedy.comfort"}),

@@ -8,7 +8,7 @@ from talemill_core.kernel.claims import ACTION, Deed
 from talemill_core.kernel.gossip import Gossiper, Who
 from talemill_core.retelling.english import pattern
 from talemill_core.retelling.genres import fillers
-from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of
+from talemill_core.retelling.nouns import is_person, kinds_of
 from talemill_core.retelling.romance import is_plainly_adult, is_romantic
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
@@ -25,6 +25,8 @@ _ASKERS: dict[Who | None, str] = {
     Who.RIVAL: "rival",
     Who.ENEMY: "villain",
 }
+# These have no such list, and are known by their calling: "Fenwick the bard".
+_KNOWN_BY_CALLING = frozenset({Who.BARD, Who.CRIER, Who.GOSSIP})
 
 
 class Casting:
@@ -59,6 +61,9 @@ class Casting:
     def asker(self, gossiper: Gossiper) -> str:
         """Whoever put this teller up to it, by name."""
         named = gossiper.asker[:1].isupper() and not self.is_taken(gossiper.asker)
+        if gossiper.instigator in _KNOWN_BY_CALLING and not named:
+            calling = gossiper.asker.replace("bringer of news", "crier").split()[-1]
+            return f"{self._dice.choice(self._free('surname'))} the {calling}"
         # The campaign's own people have callings of their own, so a stranger takes the part.
         strangers = self._free(_ASKERS.get(gossiper.instigator, "npc"))
         return gossiper.asker if named else self._dice.choice(strangers)
@@ -95,14 +100,8 @@ def _mourned_in(deed: Deed) -> str:
 
 def _fits(name: str, slot: str, adults: bool) -> bool:
     if slot == "npc":
-        return _is_person(name) and (not adults or is_plainly_adult(name))
+        return is_person(name) and (not adults or is_plainly_adult(name))
     return slot == "one" or _is_town(name)
-
-
-def _is_person(name: str) -> bool:
-    """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
-    kinds = kinds_of(name)
-    return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
 
 
 def _is_town(name: str) -> bool:

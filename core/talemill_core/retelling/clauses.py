@@ -76,7 +76,8 @@ def _is_present_verb(sentence: Sentence, start: int, index: int) -> bool:
         expects_noun(after) or after.is_proper or after.key in nouns()
     )
     if not subject:
-        return takes_object or not (word.key in nouns() or word.key in words("event_nouns"))
+        is_noun = word.key in nouns() or word.key in words("event_nouns")
+        return not is_noun or (takes_object and after.key not in words("event_nouns"))
     if subject[-1].key in words("prepositions", "joiners"):
         return False
     if subject[-1].key in ("we", "i", "they", "party", "crew"):
@@ -158,6 +159,8 @@ def end_of_phrase(sentence: Sentence, start: int, stop: int) -> int:
         elif (
             before.mark
             or (before.key in words("pronouns") and not _leads_on(before, word))
+            or (before.key in words("unique") and word.key in words("prepositions"))  # "last in"
+            or (word.key == "the" and before.is_name and not word_at(sentence, index + 1).is_proper)
             or (not expects_noun(before) and _follows_phrase(before, word, enders))
         ):
             return index

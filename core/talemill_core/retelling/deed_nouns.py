@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from talemill_core.kernel.claims import ACTION, EVENT, TITLE, Deed
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
 from talemill_core.retelling.english import (
     is_plural,
-    joined,
     pattern,
     possessive,
     word_count,
@@ -20,14 +20,41 @@ from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import is_past
 
 _LONGEST_PHRASE, _LONGEST_TOPIC = 6, 4  # in words
-_PRIZES = frozenset({"treasure", "thing", "paper"})
-_OWNER = re.compile(r"((?:[A-Z]\w+\.? )*[A-Z]\w+|the \w+)['’]s ")
+_OWNER = re.compile(r"((?:[A-Z][\w-]+\.? )*[A-Z][\w-]+|the (?:\w+ )?\w+)['’]s ")
 _WHOSE = re.compile("^(his|her|their) (own )?")
 _ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
 
 
+class Mention(NamedTuple):
+    """A noun phrase of a deed."""
+
+    before: str  # the word that comes before it
+    phrase: str
+    again: str  # as a later sentence would mention it
+
+
+def mentions(text: str, setting: Setting) -> Iterator[Mention]:
+    sentence = split_words(text, (*setting.pcs, *setting.npcs, *setting.places))[:24]
+    start = 0
+    while start < len(sentence):
+        word, end = sentence[start], start + 1
+        if word.key in _ARTICLES or word.is_proper or split_count(f"{word.key} x")[0]:
+            end = max(end, end_of_phrase(sentence, start, end_of_clause(sentence, end)))
+            phrase = text_of(sentence[start:end]).rstrip(",.;:!")
+            parts = definite(phrase).split()
+            again = " ".join(part for part in parts if part not in words("passing_words"))
+            yield Mention(word_at(sentence, start - 1).key, phrase, again)
+        start = end
+
+
+def owner_of(phrase: str) -> str:
+    """Granny Oake, of "Granny Oake's bees"."""
+    owner = _OWNER.match(phrase)
+    return owner[1] if owner else ""
+
+
 def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
-    """The object, its owner and its place, and any animal or keepsake that the deed involves."""
+    """The object and its place."""
     # In "sold the baron a mule", the first object is not what was sold.
     has_two = deed.tail.partition(" ")[0] in words("determiners")
     it = definite(deed.object) if word_count(deed.object) <= _LONGEST_PHRASE and not has_two else ""
@@ -44,40 +71,18 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
         and deed.form != TITLE
     ):
         slots |= {"it": it, "object": deed.object if deed.count else it}
-        slots["being"] = it if kinds and kinds <= BEINGS else ""
-    if not pattern("idioms").search(deed.predicate.lower()):
-        slots |= _details(deed.predicate)
-    owner = _OWNER.search(f"{deed.object} {deed.tail} ")
-    if owner and owner[1] not in ours and (owner[1] in npcs or "person" in kinds_of(owner[1])):
-        slots["owner"] = owner[1]
     return slots
 
 
-def _details(predicate: str) -> dict[str, str]:
-    """In "marooned Vane and kept his parrot", the parrot is the story."""
-    details = {}
-    for phrase in _objects_in(predicate):
-        kinds = kinds_of(phrase)
-        slot = "pet" if kinds == {"pet"} else "prize" if kinds and kinds <= _PRIZES else ""
-        if slot and not is_plural(phrase):
-            details[slot] = phrase
-    return details
-
-
-def _objects_in(text: str) -> Iterator[str]:
-    """Each object that starts with an article, as it would be mentioned again."""
-    sentence = split_words(text)[:24]
-    for start, word in enumerate(sentence):
-        if word.key in _ARTICLES and is_past(word_at(sentence, start - 1).key):
-            end = end_of_phrase(sentence, start, end_of_clause(sentence, start + 1))
-            yield definite(joined(word.key, text_of(sentence[start + 1 : end])).rstrip(",.;:!"))
-
-
-def lost_slots(deed: Deed, sentence: str) -> dict[str, str]:
+def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
     """The person or the animal who died or was left behind, if the deed says so plainly."""
     for match in pattern("lost").finditer(sentence):
-        lost = match["before"] or match["after"] or match["mourned"] or f"the {match['dying']}"
+        lost = match["before"] or match["after"] or match["mourned"] or match["missed"]
+        lost = lost or (
+            f"{match['whose']} {match['kin']}" if match["kin"] else f"the {match['dying']}"
+        )
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
+        single = single and lost not in name_forms(setting.places)
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
             between = sentence[: match.start()].partition(deed.doer)[2]
             ours = deed.form == ACTION and word_count(deed.doer) <= 2 and between == between.lower()
@@ -100,7 +105,9 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
         return deed.object
     texts = (deed.doer * (deed.form == EVENT), deed.clause)
     if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
-        topic = re.sub(r"^(his|her|their) \w+'s ", "the ", topic)  # "her brother's diaries"
+        topic = re.sub(
+            r"^(his|her|their|the) (brother|sister|mother|father|mum|dad)'s ", "the ", topic
+        )  # "her brother's diaries"
         kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")
         owner = possessive(deed.doer) if kin else "the"
         return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
@@ -116,22 +123,12 @@ def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
 
 def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:
     """The people and things that a part of a deed mentions, but for the party and the places."""
-    names = (*setting.pcs, *setting.npcs, *setting.places)
-    sentence = split_words(text, names)[:24]
     others = (*name_forms((*setting.pcs, *setting.places)), party_of(setting.genre), deed.place)
-    start = 0
-    while start < len(sentence):
-        word, end = sentence[start], start + 1
-        if word.key in _ARTICLES or word.is_proper or split_count(f"{word.key} x")[0]:
-            end = max(end, end_of_phrase(sentence, start, len(sentence)))
-            phrase = text_of(sentence[start:end]).rstrip(",.;:!")
-            again = phrase if _WHOSE.match(phrase) else definite(phrase)
-            disguise = word_at(sentence, start - 1).key == "as"
-            if not _is_topic(again) and (owner := _OWNER.match(again)):
-                again = owner[1]  # "turned Granny Oake's bees blue"
-            if _is_topic(again) and again not in others and not disguise:
-                yield " ".join(part for part in again.split() if part not in words("passing_words"))
-        start = end
+    for before, phrase, again in mentions(text, setting):
+        whose = _WHOSE.match(phrase) and "person" in kinds_of(phrase)
+        topic = phrase if whose else again if _is_topic(again) else owner_of(again)
+        if _is_topic(topic) and topic not in others and before != "as":
+            yield topic
 
 
 def _is_topic(phrase: str) -> bool:
@@ -143,4 +140,10 @@ def _is_topic(phrase: str) -> bool:
         return False
     if head.endswith("ing") and before and is_plural(before[-1]):  # "broke three ribs wrestling"
         return False
-    return head in nouns() or head[:1].isupper() or (len(before) == 1 and head.isalpha())
+    unlisted = (
+        len(before) == 1
+        and head.isalpha()
+        and not is_past(head)
+        and head not in words("adjectives")
+    )
+    return head in nouns() or head[:1].isupper() or unlisted

@@ -7,16 +7,17 @@ from talemill_core.kernel.claims import ACTION, HABIT, QUOTED, TITLE, Deed
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.clauses import end_of_clause, find_verb
 from talemill_core.retelling.deed_acts import habit_slots, shares_subject, short_act
+from talemill_core.retelling.deed_details import detail_slots
 from talemill_core.retelling.deed_nouns import affair_of, lost_slots, noun_slots
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
-from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns
+from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns, split_count
 from talemill_core.retelling.sentence import END, split_words, text_of
 from talemill_core.retelling.setting import Setting
 from talemill_core.text.strings import tidy
 
 GRAVE, BOAST, HAPPENING = "grave", "boast", "happening"
-_LONGEST_DEED, _LONGEST_DOER = 23, 5  # in words
+_LONGEST_DEED, _LONGEST_DOER, _LONGEST_JOTTING = 23, 5, 5  # in words
 
 
 def first_clause(deed: Deed) -> str:
@@ -44,7 +45,7 @@ def mood_of(deed: Deed) -> str:
 
 def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     slots = {"deed": _sentence(deed)}
-    lost = lost_slots(deed, slots["deed"]) if deed.grave and deed.form != QUOTED else {}
+    lost = lost_slots(deed, slots["deed"], setting) if deed.grave and deed.form != QUOTED else {}
     # In a grave deed the doer may be the one who died.
     dies = deed.doer in lost.values() or pattern("own_death").match(first_clause(deed))
     lives = not (deed.grave and dies)
@@ -56,6 +57,8 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
         slots |= habit_slots(deed) | ({} if slots["who"] == deed.doer else {"skill": ""})
     if deed.form != QUOTED:
         slots |= noun_slots(deed, setting)
+    if deed.form == ACTION:
+        slots |= detail_slots(deed, setting)
     slots["affair"] = affair_of(deed, setting, slots)
     return {slot: text for slot, text in slots.items() if text}
 
@@ -82,12 +85,14 @@ def _sentence(deed: Deed) -> str:
 def _without_jotting(rest: str) -> str:
     """The end of "botched the stakeout, wrong house" can't be spoken, and nor can brackets."""
     rest = re.sub(r" \([^()]*\)", "", rest)
-    before, comma, last = rest.rpartition(", ")
-    jotting = split_words(last)
-    if not comma or not 0 < len(jotting) < 5 or find_verb(jotting) is not None:
+    parts = re.fullmatch(r"(.*)(?:[,;]|(?<=[a-z]{4})\.) (.+)", rest)
+    jotting = split_words(parts[2].lower()) if parts else []
+    if not parts or len(jotting) > _LONGEST_JOTTING or find_verb(jotting) is not None:
         return rest
-    opens = jotting[0].key in words("determiners", "adjectives") or jotting[0].key in nouns()
-    return before if opens else rest
+    opens = (
+        jotting[0].key in words("determiners", "adjectives", "unique") or jotting[0].key in nouns()
+    )
+    return parts[1] if opens or split_count(parts[2])[0] else rest
 
 
 def _doer_slots(deed: Deed, setting: Setting, lives: bool) -> dict[str, str]:

@@ -98,6 +98,12 @@ def kinds_of(phrase: str) -> frozenset[str]:
     return frozenset({NAME} if parts[-1][0].isupper() else ())
 
 
+def is_person(name: str) -> bool:
+    """Whether an NPC's name could be a person's, as "the goblin horde" could not."""
+    kinds = kinds_of(name)
+    return not kinds or bool(kinds & {"person", NAME}) or (not kinds & BEINGS and name[0].isupper())
+
+
 def definite(phrase: str) -> str:
     """How a noun phrase is mentioned again: "three fat rats" is "the fat rats"."""
     parts = split_count(phrase)[1].split()

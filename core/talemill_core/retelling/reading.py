@@ -17,9 +17,9 @@ from talemill_core.retelling.english import is_plural, pattern, words
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.language import looks_english
 from talemill_core.retelling.nouns import NAME, SITES, kinds_of, nouns, split_count
+from talemill_core.retelling.past_tense import in_past_tense
 from talemill_core.retelling.rewording import (
     from_headline,
-    in_past_tense,
     in_third_person,
     with_articles,
     with_clauses_joined,
@@ -154,7 +154,7 @@ def _read_sentence(
             form = EVENT  # "we are wanted" is still so, and is nothing that was done
         else:
             sentence = in_past_tense(sentence, verb)
-    elif _is_tally(sentence[start:], verb - start):
+    elif _is_jotted(sentence[start:], verb - start):
         return unread
     predicate = [word for word in sentence[act:verb] if word.key not in ("all", "both")]
     adverbs = len(predicate)
@@ -162,17 +162,25 @@ def _read_sentence(
     party, speaker = party_of(setting.genre), _speaker(setting)
     named = party in doer or doer.startswith(speaker) or (is_plural(doer) and is_ours)
     lead = in_third_person(sentence[:start], party, speaker, named=True)
+    if doer == speaker != party:
+        predicate = [word.spelled("they") if word.key == "i" else word for word in predicate]
     predicate = in_third_person(predicate, party, speaker, named)
-    predicate = with_articles(with_clauses_joined(predicate))
+    predicate = with_clauses_joined(with_articles(predicate))
     deed = replace(unread, form=form, doer=doer, lead=text_of(lead))
     return read_predicate(deed, predicate, adverbs, setting)
 
 
-def _is_tally(sentence: Sentence, verb: int) -> bool:
-    """As in "3 goblins killed, 1 captured" and "wedding crashed, cake stolen"."""
-    first, last = sentence[0], sentence[-1]
-    bare = verb > 0 and not first.is_name and first.key not in words("determiners", "subjects")
-    return bare and bool(sentence[verb].mark) and last.key in verbs().by_participle
+def _is_jotted(sentence: Sentence, verb: int) -> bool:
+    """As in "3 goblins killed, 1 captured" and "camel promoted to cook, unanimous"."""
+    subject, word = sentence[:verb], sentence[verb]
+    if not subject or not any(one.mark for one in sentence[verb:-1]):
+        return False
+    if subject[0].key in words("determiners", "subjects") or subject[-1].key in words("callings"):
+        return False
+    has_object = not word.mark and word_at(sentence, verb + 1).key not in words("prepositions")
+    is_passive = not has_object and verbs().by_past.get(word.key) not in words("intransitives")
+    is_passive = is_passive or bool(word.mark and sentence[-1].key in verbs().by_participle)
+    return is_passive and any(one.key in nouns() and not one.is_proper for one in subject)
 
 
 def _agreeing(verb: Word, doer: str) -> Word:

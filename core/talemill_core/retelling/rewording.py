@@ -4,11 +4,8 @@ import re
 
 from talemill_core.retelling.clauses import (
     Sentence,
-    after_adverbs,
     expects_noun,
     find_verb,
-    is_adverb,
-    is_present,
     starts_clause,
     starts_predicate,
 )
@@ -22,13 +19,10 @@ from talemill_core.retelling.english import (
 )
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns
 from talemill_core.retelling.sentence import END, Word, text_of, word_at
-from talemill_core.retelling.verbs import guessed_past, is_past, verbs
+from talemill_core.retelling.verbs import is_past, verbs
 
 _LONGEST_SCENE = 6  # in words
 _PARTICLES = frozenset({"up", "down", "off", "out", "away"})
-_STARTS_OBJECT = frozenset({"the", "a", "an", "his", "her", "their", "our", "it", "him", "them"})
-_STARTS_OBJECT |= {"himself", "herself", "itself"}
-_ENDS_IN_S = re.compile("[a-z-]{2,}[a-rt-z]s")
 _THIRD_PERSON = {
     "we": "they",
     "us": "them",
@@ -78,6 +72,10 @@ def with_scene_set(sentence: list[Word]) -> list[Word]:
     acts = doer.is_name or doer.key in ("we", "i") or starts_predicate(sentence, len(fragment))
     if fragment[-1].mark != "," or find_verb(fragment) is not None or not acts:
         return sentence
+    if doer.key in ("came", "finished", "placed"):  # "snail race, came last"
+        return [Word("in"), Word("the"), *sentence]
+    if not any(map(kinds_of, (word.key for word in fragment))) and len(fragment) > 2:
+        return sentence
     opening = ["while"] if first.key in ("drunk", "asleep") else ["after", "the"]
     return [*map(Word, opening), *sentence]
 
@@ -91,8 +89,13 @@ def with_passive_mended(sentence: list[Word]) -> list[Word]:
     subject = text_of(sentence[:verb])
     if later[:1] == ["by"] and kinds_of(" ".join(later[1:])) & BEINGS and not subject:
         return [Word("were"), *sentence]
-    no_object = not later or later[0] in ("from", "by")
-    if subject and no_object and base in words("headline_verbs") and kinds_of(subject) - {NAME}:
+    no_object = not later or later[0] in words("prepositions", "settings")
+    kinds = kinds_of(subject) - {NAME}
+    is_headline = kinds and base in words("headline_verbs") and later[:1] in ([], ["from"], ["by"])
+    is_note = kinds and kinds.isdisjoint(BEINGS) and not expects_noun(sentence[0])
+    is_note = is_note and base not in words("intransitives") and len(_pieces(sentence)) == 1
+    is_barred = base in ("ban", "bar", "exile", "expel") and later[:1] == ["from"]
+    if subject and no_object and (is_headline or is_note or is_barred):
         return [*sentence[:verb], Word("were" if is_plural(subject) else "was"), *sentence[verb:]]
     return sentence
 
@@ -130,57 +133,6 @@ def _active(piece: list[Word]) -> list[Word]:
     subject = [first, *subject[1:]]
     subject[-1] = subject[-1].marked(last.mark and ",")
     return [Word(verbs().past[base]), *([] if expects_noun(first) else [Word("the")]), *subject]
-
-
-def in_past_tense(sentence: Sentence, verb: int) -> list[Word]:
-    """For a deed whose main verb, at this index, is in the present tense."""
-    changed = list(sentence)
-    for index in range(verb, len(sentence)):
-        word = sentence[index]
-        follows_we = word_at(sentence, index - 1).key == "we" and _needs_past(word)
-        listed = is_present(word) and _is_later_verb(changed, index, sentence[verb])
-        listed = listed or _is_second_verb(sentence, index, sentence[verb])
-        if index == verb or follows_we or listed:
-            changed[index] = word.spelled(guessed_past(word.key))
-    return changed
-
-
-def _is_second_verb(sentence: Sentence, index: int, main: Word) -> bool:
-    """As in "seduces the guard and pockets the key", whether or not the verb is listed."""
-    word, before = sentence[index], word_at(sentence, index - 1)
-    after = word_at(sentence, index + 1)
-    governs = not word.mark and (after.key in _STARTS_OBJECT or after.owns or after.is_proper)
-    follows = before.mark == "," or before.key in ("and", "then", "but")
-    return follows and governs and main.key.endswith("s") and bool(_ENDS_IN_S.fullmatch(word.text))
-
-
-def _needs_past(word: Word) -> bool:
-    """Of the word after "we"."""
-    fixed = is_past(word.key) or is_adverb(word) or word.key in words("modals")
-    return word.key.isalpha() and not fixed
-
-
-def _is_later_verb(sentence: Sentence, index: int, main: Word) -> bool:
-    word, after = sentence[index], word_at(sentence, index + 1)
-    if word.is_proper or any(one.key == "now" for one in sentence[:index]):
-        return False
-    start = index
-    while start and not _opens_clause(sentence[start - 1]):
-        start -= 1
-    if start == 0:
-        return word.key in ("is", "are")
-    if after_adverbs(sentence, start) < index:
-        return find_verb(sentence, start) == index
-    same_form = (word.key in verbs().past) == (main.key in verbs().past)
-    acts = expects_noun(after) or after.key in words(
-        "pronouns", "particles", "prepositions", "settings"
-    )
-    acts = acts or after.key in words("uncountables", "bare_nouns")
-    return same_form and (word.key not in nouns() or (acts and not word.mark))
-
-
-def _opens_clause(before: Word) -> bool:
-    return bool(before.mark) or before.key in words("joiners", "clause_openers")
 
 
 def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -> list[Word]:
@@ -241,7 +193,7 @@ def with_articles(sentence: Sentence) -> list[Word]:
             "past",
         )
         earlier = word_at(sentence, index - 2)
-        adjectival = index > 1 and (expects_noun(earlier) or earlier.key == "her")
+        adjectival = index > 1 and (expects_noun(earlier) or earlier.key in ("her", "very", "one"))
         subject = (before.mark or before.key == "and") and index and is_past(after.key)
         if (subject or (governed and not before.mark and not adjectival)) and _lacks_article(
             word, after

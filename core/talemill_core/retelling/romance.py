@@ -6,10 +6,10 @@ from talemill_core.kernel.claims import Claim, Deed
 from talemill_core.retelling.english import pattern
 from talemill_core.retelling.sentence import name_forms
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.templates import slots_in
+from talemill_core.retelling.templates import DETAILS, slots_in
 
 # A deed does not say how old these are.
-_FROM_DEED = frozenset({"it", "object", "being", "owner", "pet", "lost", "lost_animal"})
+_FROM_DEED = DETAILS | {"it", "object", "lost", "lost_animal"}
 
 
 @cache

@@ -20,12 +20,12 @@ from talemill_core.retelling.romance import (
     is_romantic,
 )
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.templates import fill, slots_in, without_title
+from talemill_core.retelling.templates import DETAILS, fill, slots_in, without_title
 
 # The next mouth may not have these, so a lie keeps their words.
-_FLEETING = frozenset({"pet", "prize", "owner", "other_thing", "other_person"})
+_FLEETING = DETAILS | {"other_thing", "other_person"}
 # A patron says "your horse" where gossip says "her horse".
-_OWNED = frozenset({"affair", "it", "object", "prize", "pet", "lost", "lost_animal"})
+_OWNED = frozenset({"affair", "it", "object", "lost", "lost_animal"})
 _IN_EVERY_HOOK = frozenset({"patron", "he", "him", "his"})
 
 
@@ -64,11 +64,6 @@ class Slots:
 
     def follow(self, text: str) -> None:
         """Lines after this text use a pronoun only if it is clear, and cast nobody twice."""
-        self._given = {
-            slot: said
-            for slot, said in self._given.items()
-            if slot not in ("owner", "pet") or said != self._given["thing"]
-        }
         leads = text.startswith(self.fill("{who}", {}))
         self._name_the_doer(unless=leads and not is_plural(self._given["thing"]))
 

@@ -23,10 +23,11 @@ _SENTENCE_START = re.compile(r"[.!?] $")
 # "My poor {one}" and "that wretch {one}" need a name.
 _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
+# The slots of deed_details.py.
+DETAILS = frozenset({"person", "victim", "friend", "animal", "creature", "item", "vessel", "site"})
 _MOURNED = ("lost", "lost_animal")
 _DOERS = {"who", "they", "them", "one"}
-_SHORTENED = {"npc", "rival", "villain", "asker", "thing", "owner", "being", "it", "object"}
-_SHORTENED |= {"pet", "prize", *_MOURNED}
+_SHORTENED = {"npc", "rival", "villain", "asker", "thing", "it", "object", *_MOURNED, *DETAILS}
 _KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
@@ -68,7 +69,8 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         again = text in after or any(text in earlier for earlier in mentioned)
         mentioned.add(text)
         if again and match["slot"] in _SHORTENED:
-            text = second_mention(text)
+            is_homely = text.partition(" ")[0].lower().rstrip(".") in words("homely_titles")
+            text = text if is_homely and "'s " not in text else second_mention(text)
         elif again and match["slot"] in _DOERS:
             text = without_title(text)
         # "Their sister", of one person, would be heard as somebody else's.

@@ -11,12 +11,22 @@ from talemill_core.retelling.plots import Plot, plots
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.traits import misfits, traits_of
 
-_DELIBERATE = {"detail": 3, "reason": 1, "aftermath": 1}
-# For each mood, the general topics, and the odds of each of their plots.
+# A plot about one of these suits a deed only if it can fill that slot.
+_DETAILS = {
+    "person": 2,
+    "victim": 3,
+    "friend": 4,
+    "animal": 4,
+    "creature": 5,
+    "item": 3,
+    "vessel": 3,
+    "site": 2,
+}
+# For each mood, the topics that come after the act's own, and the odds of each of their plots.
 _TOPICS: dict[str, dict[str, int]] = {
-    FEAT: _DELIBERATE,
-    CRIME: {CRIME: 2, **_DELIBERATE},
-    MISHAP: {MISHAP: 3, "detail": 2, "aftermath": 1},
+    FEAT: _DETAILS,
+    CRIME: {CRIME: 2, **_DETAILS},
+    MISHAP: {MISHAP: 2, **_DETAILS},
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
@@ -37,9 +47,10 @@ def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[t
 def _by_topic(
     deed: Deed, motive: str, setting: Setting, dice: Random
 ) -> Iterator[tuple[str, Plot]]:
-    """The plots for this very act, then for its mood, and then for any deed."""
+    """The plots for this very act, then for its details and its mood, and then for any deed."""
     mood = mood_of(deed)
     last_resort = {"tragedy" if deed.grave else "aftermath": 1}
+    last_resort |= {"reason": 1} if mood in (FEAT, CRIME) else {}
     for odds in ({_own_topic(deed, mood): 1}, _general_topics(deed, mood), last_resort):
         # Sorted by these draws, a plot of twice the odds is twice as likely to come first.
         drawn = [
@@ -63,9 +74,9 @@ def _appeal(plot: Plot, setting: Setting) -> float:
 def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
     odds = dict(_TOPICS.get(mood, {}))
     if mood in (FEAT, CRIME) and deed.kind in acts():
-        odds[acts()[deed.kind].also] = _RELATED_ODDS
+        odds[acts()[deed.kind].also] = 1
     if mood == FEAT and pattern("kindness").search(first_clause(deed)):
-        odds["kindness"] = _RELATED_ODDS * 2
+        odds["kindness"] = _RELATED_ODDS
     if mood == GRAVE and deed.form == ACTION and "guilt" in traits_of(deed):
         odds["blame"] = _RELATED_ODDS
     return odds

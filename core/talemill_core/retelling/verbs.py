@@ -93,7 +93,8 @@ def guessed_past(present: str) -> str:
         return past_of(present)
     base = plural_verb(present) if re.search("[^su]s$", present) else present
     # A compound such as "jailbreak" changes as its last part does.
-    cut = next((at for at in range(3, len(base) - 3) if base[at:] in verbs().past), 0)
+    cuts = (at for at in range(3, len(base) - 3) if base[:at] in verbs().past)
+    cut = next((at for at in cuts if base[at:] in verbs().past), 0)
     return base[:cut] + verbs().past[base[cut:]] if cut else _regular_past(base)
 
 

@@ -39,7 +39,9 @@ def setting_of(context: RollContext, *new_words: str, leaving_out: int = 0) -> S
     places = tuple(places_by_name(game))[-_MOST_NAMES:]
     others = [one for one in game.charter if one.key != leaving_out]
     deeds = tuple(one.deed for one in others if one.deed)[-_OTHER_DEEDS:]
-    claims = (one.story.claim for one in others)
+    held = (pair for place in game.places.values() for pair in place.stories.items())
+    stories = [one.story for one in others] + [story for key, story in held if key != leaving_out]
+    claims = (story.claim for story in stories)
     plots = frozenset(claim.lies[0].key for claim in claims if claim and claim.lies)
     return Setting(genre_of(context, *new_words), game.rules.tone, pcs, npcs, places, deeds, plots)
 

@@ -1,0 +1,110 @@
+"""The person, animal, item and site in a deed, each of which has plots of its own.
+
+In "marooned Vane and kept his parrot", the parrot is the story. A detail is offered only if it is
+real and is still there afterwards, since its lies give it a future.
+"""
+
+import re
+from collections.abc import Iterator
+
+from talemill_core.kernel.claims import Deed
+from talemill_core.retelling.deed_nouns import Mention, mentions, owner_of
+from talemill_core.retelling.english import is_plural, pattern, word_count, words
+from talemill_core.retelling.genres import party_of
+from talemill_core.retelling.nouns import NAME, is_person, kinds_of
+from talemill_core.retelling.sentence import name_forms
+from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.verbs import is_past
+
+_LONGEST = 5  # in words
+# The slot for a phrase that can only be of these kinds.
+_BY_KINDS = {
+    "animal": frozenset({"pet", "beast"}),
+    "creature": frozenset({"monster"}),
+    "item": frozenset({"treasure", "thing", "paper"}),
+    "vessel": frozenset({"vehicle"}),
+    "site": frozenset({"building"}),
+}
+_LIVING = frozenset({"person", "animal", "creature"})
+
+
+def detail_slots(deed: Deed, setting: Setting) -> dict[str, str]:
+    """The first of each. `victim` or `friend` repeats `person`, if the deed shows which it is."""
+    text = deed.predicate.lower()
+    if deed.grave or deed.is_disguise or pattern("idioms").search(text):
+        return {}
+    slots: dict[str, str] = {}
+    for slot, phrase in _details(deed, setting):
+        slots.setdefault(slot, phrase)
+    if "person" in slots and (role := _role_of(slots["person"], deed)):
+        slots[role] = slots["person"]
+    return slots
+
+
+def _details(deed: Deed, setting: Setting) -> Iterator[tuple[str, str]]:
+    ours = (*name_forms(setting.pcs), party_of(setting.genre), deed.doer)
+    # After a semicolon comes a remark, which may be about anything.
+    for mention in mentions(deed.predicate.partition(";")[0], setting):
+        phrase = mention.phrase
+        if phrase in ours or pattern("unreal").search(f"{mention.before} {phrase}".lower()):
+            continue
+        owner, slot = owner_of(phrase), _slot_of(mention, setting)
+        is_outlived = phrase.rpartition(" ")[2] in words("remains") or phrase in setting.places
+        if owner and owner not in ours and not is_outlived and _is_somebody(owner, setting):
+            yield "person", owner
+        since = deed.predicate if phrase in deed.clause else deed.rest
+        is_gone = pattern("fatal" if slot in _LIVING else "ruin").search(since.lower())
+        if slot and not is_gone and (owner or "'s " not in phrase):
+            yield slot, _plainly(mention.again, ours)
+
+
+def _plainly(phrase: str, ours: tuple[str, ...]) -> str:
+    """The party's sick mule is "the mule", as a hook says "you" and the mule may recover."""
+    if owner_of(phrase) in ours:
+        phrase = "the " + re.split("['’]s ", phrase)[-1]
+    return " ".join(word for word in phrase.split() if word not in words("passing_states"))
+
+
+def _slot_of(mention: Mention, setting: Setting) -> str:
+    phrase, head = mention.again, mention.again.rpartition(" ")[2]
+    if not phrase or word_count(phrase) > _LONGEST or {"and", "of"} & set(phrase.split()):
+        return ""
+    if _is_somebody(phrase, setting):
+        return "" if owner_of(phrase) else "person"
+    if is_plural(phrase) or head in words("uncountables", "vague_nouns", "slight_nouns"):
+        return ""
+    kinds = kinds_of(phrase)
+    slot = next((slot for slot, allowed in _BY_KINDS.items() if kinds and kinds <= allowed), "")
+    is_inn_sign = slot != "site" and head.istitle()  # "the Gilded Eel"
+    is_tool = slot == "item" and not is_past(mention.before)  # "killed it with a spoon"
+    return "" if is_inn_sign or is_tool else slot
+
+
+def _is_somebody(phrase: str, setting: Setting) -> bool:
+    """One grown person, whom gossip could name."""
+    if phrase in name_forms(setting.npcs):
+        named = next((npc for npc in setting.npcs if phrase in name_forms([npc])), phrase)
+        is_grown = not named.isupper() and not pattern("child").search(named)
+        return is_grown and is_person(named) and not is_plural(named)
+    head, kinds = phrase.rpartition(" ")[2], kinds_of(phrase)
+    if head in words("vague_nouns", "crowds") or is_plural(phrase) or NAME in kinds:
+        return False
+    is_kin = phrase.startswith(("his ", "her ", "their "))
+    is_titled = phrase.removeprefix("the ").partition(" ")[0].lower().rstrip(".") in words("titles")
+    is_calling = (
+        bool(kinds) and kinds <= {"person", "foe"} and (is_titled or phrase.startswith("the "))
+    )
+    return is_calling and not is_kin and not pattern("child").search(phrase)
+
+
+def _role_of(person: str, deed: Deed) -> str:
+    """Only the first clause is sure to be about the first person named."""
+    clause = deed.clause.lower()
+    if person.lower().removeprefix("the ") not in clause:
+        return ""
+    harms, helps = (pattern(name).search(clause) for name in ("harm", "kindness"))
+    spoiled = pattern("mishap").search(clause) or pattern("letdown").search(deed.rest.lower())
+    if helps:
+        return "" if harms or spoiled or pattern("crime").search(clause) else "friend"
+    is_target = person.lower().removeprefix("the ") in deed.object.lower()
+    return "victim" if harms and (is_target or f"into {person.lower()}" in clause) else ""
