@@ -59,9 +59,11 @@ def test_a_second_patron_s_catch_denies_the_lie_and_not_the_deed():
 
 def test_a_patron_speaks_to_the_doer():
     claims = (tell("Grom buried his brother", why).claim for why in Why)
-    demands = " ".join(draw_patron(claim, FANTASY, Random(0)).demand for claim in claims)
-    assert "your brother" in demands
-    assert "Grom's brother" not in demands
+    demands = [draw_patron(claim, FANTASY, Random(0)).demand for claim in claims]
+    tales, jobs = zip(*(demand.split(" wants ", 1) for demand in demands), strict=True)
+    assert "your brother" in " ".join(jobs)
+    assert "Grom's brother" not in " ".join(jobs)
+    assert "your brother" not in " ".join(tales)
 
 
 def test_a_patron_who_comes_early_has_heard_the_large_lie_that_the_job_rests_on():

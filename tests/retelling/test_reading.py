@@ -8,6 +8,7 @@ from talemill_core.retelling.deed_slots import deed_slots
 from talemill_core.retelling.genres import infer_genre
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.templates import DETAILS
 from talemill_core.text.errors import Refusal
 from tests.retelling.support import FANTASY, RATS
 
@@ -85,6 +86,29 @@ def test_a_deed_is_read_in_parts():
         ("botched stakeout, wrong house", "the party botched the stakeout"),
         ("Wren tries to sing, rolls a 2", "Wren tried to sing"),
         ("swore, banned from the inn", "the party swore and got banned from the inn"),
+        (
+            "we wade in, lose the path, blame Wren",
+            "the party waded in, lost the path and blamed Wren",
+        ),
+        ("Wren reads to Hagar until she nods off", "Wren read to Hagar until she nodded off"),
+        ("Wren challenges a goat and yields", "Wren challenged a goat and yielded"),
+        ("Wren plagiarises a lich", "Wren plagiarised a lich"),
+        ("we say it's tripe", "the party said it was tripe"),
+        ("Wren brags and is now a shrub", "Wren bragged and is now a shrub"),
+        ("Wren takes the hat, coat and boots", "Wren took the hat, coat and boots"),
+        (
+            "I knocked, she thought I was a ghost",
+            "one of the party knocked; she thought they were a ghost",
+        ),
+        ("dug up Vane. coffin was empty", "the party dug up Vane. The coffin was empty"),
+        ("armour pawned again", "the armour was pawned again"),
+        ("snail race, came last", "in the snail race, the party came last"),
+        ("knitted a scarf, took all winter", "the party knitted a scarf, which took all winter"),
+        ("fled from one enchanted broom", "the party fled from one enchanted broom"),
+        (
+            "camel promoted to cook, unanimous",
+            "the story goes: ‘camel promoted to cook, unanimous’",
+        ),
         ("Did we kill the king?", "the story goes: ‘Did we kill the king?’"),
     ],
 )
@@ -187,6 +211,9 @@ def test_a_pronoun_is_used_only_if_the_deed_shows_it(text, they):
         ("nursed a dying shepherd", "the shepherd"),
         ("we lost Grom in the mines", "Grom"),
         ("Buried Hagar under the oak", "Hagar"),
+        ("couldn't get the medicine to Hagar in time", "Hagar"),
+        ("Wren carried her dead brother home", "Wren's brother"),
+        ("Half-Hitch drowned holding the rope", "Half-Hitch"),
         ("couldn't save the miners", None),
     ],
 )
@@ -195,9 +222,50 @@ def test_grave_deeds(text, lost):
     assert slots(text).get("lost") == lost
 
 
-@pytest.mark.parametrize("text", ["nobody died", "buried the treasure", "lost the map", RATS])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nobody died",
+        "buried the treasure",
+        "lost the map",
+        "swapped the coin dies",
+        "put the guards to sleep",
+        "won with bare hands",
+        RATS,
+    ],
+)
 def test_deeds_that_are_not_grave(text):
     assert not read_deed(text, FANTASY).grave
+
+
+@pytest.mark.parametrize(
+    ("text", "details"),
+    [
+        ("waved at Hagar", {"person": "Hagar"}),
+        ("locked Hagar in the mill", {"person": "Hagar", "victim": "Hagar", "site": "the mill"}),
+        (
+            "healed the miller's sick goat",
+            {"person": "the miller", "friend": "the miller", "animal": "the miller's goat"},
+        ),
+        (
+            "sold Vane the same mule twice",
+            {"person": "Vane", "victim": "Vane", "animal": "the mule"},
+        ),
+        ("marooned Vane, kept his parrot", {"animal": "the parrot"}),
+        ("pawned our only lute", {"item": "the lute"}),
+        ("argued with a troll on the barge", {"creature": "the troll", "vessel": "the barge"}),
+        ("strangled Vane", {}),
+        ("burned the ledger", {}),
+        ("forged the baron's will", {}),
+        ("pretended to be a saint's ghost", {}),
+        ("waved at Grom", {}),
+        ("waved at the little girl", {}),
+        ("brawled at the Gilded Eel", {}),
+        ("hit the gong with a spoon", {}),
+    ],
+)
+def test_a_detail_is_real_is_not_the_party_and_is_still_there(text, details):
+    assert {slot: said for slot, said in slots(text).items() if slot in DETAILS} == details
 
 
 def test_the_reading_is_one_short_line():

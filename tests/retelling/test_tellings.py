@@ -17,6 +17,7 @@ from talemill_core.retelling.plots import plot_of
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.tellings import retell
+from talemill_core.retelling.templates import second_mention
 from tests.retelling.sample import spread
 from tests.retelling.support import FANTASY, RATS, gossiper, tell, the_tune
 
@@ -216,7 +217,20 @@ def test_a_campaign_does_not_repeat_a_plot_while_another_would_do():
 
 def test_the_deed_s_best_detail_can_become_the_story():
     told = (tell("marooned Vane, kept his parrot", Why.POLITICS, seed=s).told for s in range(9))
-    assert any("the parrot was really a spy" in one.lower() for one in told)
+    assert any("kept his parrot. The parrot " in one for one in told)
+
+
+@pytest.mark.parametrize("why", Why)
+def test_a_person_in_the_deed_stays_in_the_story_and_in_its_hook(why):
+    last = tell("waved at Hagar", why, Why.MONEY, Why.FAITH)
+    patron = draw_patron(last.claim, FANTASY, Random(0))
+    assert "Hagar" in last.told
+    assert "Hagar" in patron.demand + patron.stake
+
+
+def test_a_place_keeps_its_whole_name():
+    assert second_mention("Tansy Market") == "Tansy Market"
+    assert second_mention("Jory Redhand") == "Redhand"
 
 
 def test_a_lie_about_the_means_never_contradicts_the_deed():

@@ -108,4 +108,4 @@ def _is_town(name: str) -> bool:
     """Whether a place could have a mayor, as "the Gilded Goose" and "Pell House" could not."""
     kinds = kinds_of(name.lower())
     is_spot = kinds & {"building", "terrain"} and "settlement" not in kinds
-    return not is_spot and not name.lower().startswith("the ")
+    return not is_spot and not name.lower().startswith("the ") and not name[-1].isdigit()

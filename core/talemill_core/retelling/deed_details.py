@@ -62,7 +62,8 @@ def _plainly(phrase: str, ours: tuple[str, ...]) -> str:
     """The party's sick mule is "the mule", as a hook says "you" and the mule may recover."""
     if owner_of(phrase) in ours:
         phrase = "the " + re.split("['’]s ", phrase)[-1]
-    return " ".join(word for word in phrase.split() if word not in words("passing_states"))
+    passing = words("passing_states") | {"only", "last"}
+    return " ".join(word for word in phrase.split() if word not in passing)
 
 
 def _slot_of(mention: Mention, setting: Setting) -> str:

@@ -89,7 +89,7 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
             if _WHOSE.match(lost) and not ours:
                 continue  # in "told Maud her son died", there is no way to name him
             lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
-            return {"lost_animal" if "pet" in kinds else "lost": definite(lost)}
+            return {"lost_animal" if kinds & {"pet", "beast"} else "lost": definite(lost)}
     return {}
 
 

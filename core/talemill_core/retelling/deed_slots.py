@@ -89,6 +89,8 @@ def _without_jotting(rest: str) -> str:
     jotting = split_words(parts[2].lower()) if parts else []
     if not parts or len(jotting) > _LONGEST_JOTTING or find_verb(jotting) is not None:
         return rest
+    if " and " in parts[2]:
+        return rest  # the end of a list
     opens = (
         jotting[0].key in words("determiners", "adjectives", "unique") or jotting[0].key in nouns()
     )

@@ -1,6 +1,7 @@
 """The patron: somebody important who believes a story, and wants what it promises."""
 
 from collections.abc import Collection
+from copy import copy
 from functools import cache
 from random import Random
 
@@ -88,12 +89,13 @@ def draw_patron(
     if plot:
         slots.casting.take((plot.job, plot.stake))  # a Captain would be taken for "the captain"
     name, title = _who(setting, _known_patrons(plot, setting), slots, dice, avoid)
+    gossip = copy(slots)  # which still says "Cal's brother", where a patron says "your brother"
     slots.add_patron(name)
     hook = _plotted(plot, claim, slots, avoid) or _general(claim, slots, dice, avoid)
     details = slots.draw(astuple(hook), cast_of(claim))
     demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
     if hook.grown:
-        demand = f"By now the tale has grown: {slots.fill(hook.grown, details)}. {demand}"
+        demand = f"By now the tale has grown: {gossip.fill(hook.grown, details)}. {demand}"
     truth = tidy(deed.truth)
     lines = (
         demand,

@@ -25,6 +25,7 @@ from talemill_core.retelling.rewording import (
     with_clauses_joined,
     with_passive_mended,
     with_scene_set,
+    with_they_for_i,
     without_chatter,
     without_perfect,
 )
@@ -96,6 +97,8 @@ def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
         return unread
     if any(word.mark or word.key in breaks or word.text in "-–—" for word in sentence):
         return unread
+    if sentence[0].key == "rip":
+        return unread
     if any(map(is_adverb, sentence[1:])) or (sentence[0].is_name and not sentence[0].owns):
         return unread
     if word_at(sentence, 1).key in ("the", "a", "an"):
@@ -163,7 +166,7 @@ def _read_sentence(
     named = party in doer or doer.startswith(speaker) or (is_plural(doer) and is_ours)
     lead = in_third_person(sentence[:start], party, speaker, named=True)
     if doer == speaker != party:
-        predicate = [word.spelled("they") if word.key == "i" else word for word in predicate]
+        predicate = with_they_for_i(predicate)
     predicate = in_third_person(predicate, party, speaker, named)
     predicate = with_clauses_joined(with_articles(predicate))
     deed = replace(unread, form=form, doer=doer, lead=text_of(lead))

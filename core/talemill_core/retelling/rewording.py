@@ -154,6 +154,17 @@ def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -
     return changed
 
 
+def with_they_for_i(sentence: Sentence) -> list[Word]:
+    """For a deed whose speaker has been named, and so needs no naming again."""
+    agreeing = {"was": "were", "wasn't": "weren't", "am": "are"}
+    changed = []
+    for index, word in enumerate(sentence):
+        follows_i = word_at(sentence, index - 1).key == "i"
+        text = "they" if word.key == "i" else agreeing.get(word.key) if follows_i else None
+        changed.append(word.spelled(text) if text else word)
+    return changed
+
+
 def with_clauses_joined(sentence: Sentence) -> list[Word]:
     """A comma splice is mended, and a sentence with no subject joins the one before it."""
     mended = list(sentence)
@@ -192,6 +203,7 @@ def with_articles(sentence: Sentence) -> list[Word]:
             "off",
             "past",
         )
+        governed = governed and before.key not in words("past_auxiliaries")
         earlier = word_at(sentence, index - 2)
         adjectival = index > 1 and (expects_noun(earlier) or earlier.key in ("her", "very", "one"))
         subject = (before.mark or before.key == "and") and index and is_past(after.key)

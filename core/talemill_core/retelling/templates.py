@@ -15,6 +15,7 @@ from talemill_core.retelling.english import (
     possessive,
     words,
 )
+from talemill_core.retelling.nouns import SITES, kinds_of
 
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
 _SHORTEST_TELLTALE = 12  # in characters
@@ -46,6 +47,8 @@ def was_used(template: str, texts: Iterable[str]) -> bool:
 def second_mention(name: str) -> str:
     if kin := _KIN.fullmatch(name):
         return f"the {kin[1]}"
+    if not SITES.isdisjoint(kinds_of(name.lower())):
+        return name  # "Tansy Market" is not "Market"
     match = _LONG_NAME.fullmatch(name)
     return match[1] or match[2] if match else name
 
