@@ -1,11 +1,13 @@
 """One player's rolls, while another reads or exports a long campaign."""
 
+import math
 import socket
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import partial
 from statistics import median
 
@@ -13,6 +15,7 @@ from talemill_saves.store import CampaignStore
 from tests.bench import campaigns
 from tests.bench.chat import Asker, irc_server, running, start_relay
 from tests.bench.figures import Figure
+from tests.matrix.proxy import HttpProxy
 from tests.servers.matrix import Synapse, matrix_section
 from tests.servers.relay import Relay
 
@@ -31,7 +34,7 @@ class PromptAsker(Asker):
 
 
 def export(campaign, form, folder):
-    """Only a terminal exports, so this is another process on the same file."""
+    """From a terminal, which is another process on the same file."""
     line = f"export {form} {folder}/{form} --force"
     subprocess.run(campaigns.command(campaign, line), stdout=subprocess.DEVNULL, check=True)
 
@@ -82,36 +85,76 @@ def on_irc(folder):
         yield Figure(f"IRC: another's slowest roll during `{line}`", max(taken), "ms", TARGET)
 
 
+@dataclass
+class Exchange:
+    is_sync: bool
+    body: str
+    start: float
+    end: float = math.inf
+    answer: object = None
+
+
+class Stopwatch:
+    """Stands between the relay and Synapse, and tells the relay's time from the homeserver's."""
+
+    def __init__(self):
+        self._exchanges = []
+
+    def __call__(self, forward, path, body):
+        exchange = Exchange("/sync?" in path, body.decode(errors="replace"), time.monotonic())
+        self._exchanges.append(exchange)
+        status, exchange.answer = forward(path, body)
+        exchange.end = time.monotonic()
+        return status, exchange.answer
+
+    def held(self, event_id):
+        """From being handed a message to sending its reply, but for waits on the homeserver."""
+        syncs = [one for one in self._exchanges if one.is_sync]
+        requests = [one for one in self._exchanges if not one.is_sync]
+        now = next(one.end for one in syncs if event_id in str(one.answer))
+        replied = next(one.start for one in requests if event_id in one.body)
+        held = 0
+        for request in (one for one in requests if one.start <= replied):
+            held += max(0, request.start - now)
+            now = max(now, request.end)
+        return held * 1_000
+
+
 def on_matrix(folder):
-    """The homeserver alone takes longer than the target, so this counts what a reading adds."""
+    """Synapse alone takes about as long as the target, so that is for the relay's own part."""
     campaign = campaigns.grow(CampaignStore(folder / "data"), ENTRIES, "long")
     (folder / "synapse").mkdir()
     with ExitStack() as stack:
-        synapse = running(stack, Synapse(folder / "synapse").start())
+        synapse = running(stack, Synapse(folder / "synapse", enable_media_repo=True).start())
+        proxy = stack.enter_context(closing(HttpProxy(synapse.port)))
+        proxy.rewrite = stopwatch = Stopwatch()
         bot = synapse.register("talemill")
         roller, reader = synapse.person("roller", bot), synapse.person("reader", bot)
         room = roller.create_room(invite=[bot, reader.id])
         reader.join(room)
-        section = matrix_section(synapse.url, bot, folder, rooms={room: "long"})
+        section = matrix_section(proxy.url, bot, folder, rooms={room: "long"})
         running(stack, Relay(folder, matrix=section).start())
         roller.await_bot(room)
 
         def roll():
-            """By the homeserver's clock, which leaves out this client's polling."""
+            """Timed by the homeserver's clock, which leaves out this client's polling."""
             asked = roller.say(room, "!roll 2d6")
             answer = roller.hear(room, answering=asked)
             question = next(one for one in roller.timelines[room] if one["event_id"] == asked)
-            return answer["origin_server_ts"] - question["origin_server_ts"]
+            return asked, answer["origin_server_ts"] - question["origin_server_ts"]
 
         def look(line, begun):
             asked = reader.say(room, f"!{line}")
             begun.set()
             reader.hear(room, answering=asked, timeout=120)
 
-        quiet = [roll() for _ in range(41)][1:]
-        times = every_reading(look, roll, campaign, folder)
-    yield Figure("Matrix: a roll with nobody reading, median", median(quiet), "ms")
-    yield Figure("  slowest", max(quiet), "ms")
-    for line, taken in times.items():
-        added = max(taken) - max(quiet)
-        yield Figure(f"  added to the slowest during `{line}`", added, "ms", TARGET)
+        quiet = [roll()[1] for _ in range(41)][1:]
+        rolls = every_reading(look, roll, campaign, folder)
+        rolls["!export html"] = rolls_during(partial(look, "export html"), roll)
+    busy = [whole for taken in rolls.values() for _, whole in taken]
+    for when, times in (("with nobody reading", quiet), ("during a look or an export", busy)):
+        yield Figure(f"Matrix: a whole roll {when}, median", median(times), "ms")
+        yield Figure("  slowest", max(times), "ms")
+    for line, taken in rolls.items():
+        slowest = max(stopwatch.held(asked) for asked, _ in taken)
+        yield Figure(f"  the relay's part, at most, during `{line}`", slowest, "ms", TARGET)

@@ -259,3 +259,14 @@ def test_history_branches_from_place_to_place():
 def test_status_knows_places():
     status = two_towns()("status")
     assert (status["place"], status["places"]) == ("Carrow", ["Saltmere", "Carrow"])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_plot_that_only_a_place_tells_is_not_started_again(seed):
+    game = Campaign("go Saltmere", "go Carrow", seed=seed)
+    for number in range(6):
+        for line in (f"exploit add Sang at dawn {number}", "scene: dusk", "scene end"):
+            game(line)
+    held = [story.claim for place in game.game.places.values() for story in place.stories.values()]
+    plots = [claim.lies[0].key for claim in held if claim and claim.lies]
+    assert len(set(plots)) == len(plots) > 2

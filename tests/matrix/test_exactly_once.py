@@ -79,6 +79,18 @@ def test_a_kill_before_anything_but_the_campaign_is_written(serve, alice, proxy,
     assert "the bridge" in alice.hear(alice.accept_direct()).body
 
 
+def test_a_move_whose_reply_outran_the_room_s_file_is_answered_once(
+    serve, alice, proxy, encrypted, tmp_path
+):
+    relay, room = serve(encrypted=encrypted, url=proxy.url)
+    files = account_folder(relay) / "rooms"
+    await_nothing_owed(relay)
+    shutil.copytree(files, tmp_path / "before")
+    command = kill_at(proxy.add(SEND, delivers=True), relay, alice, room, "!roll d1000")
+    shutil.copytree(tmp_path / "before", files, dirs_exist_ok=True)
+    assert_played_once(relay.start(), alice, room, command)
+
+
 def test_a_crash_turns_no_refusal_into_a_move_and_no_talk_into_a_post(serve, alice, proxy):
     relay, room = serve(url=proxy.url)
     relay.stop()

@@ -47,6 +47,7 @@ class Conversation(ABC):
         self.state = account.view.rooms[record.room_id]
         self.outbox = RoomOutbox(account, sender, record)
         self.is_caught_up = False
+        self.has_backlog = False  # whether more messages were waiting, behind the one in hand
         self._feed = RoomFeed(account.server, record.room_id, account.view.token)
         self._authority: RoomState | None = None  # as of the message in hand
         self._deliveries_tried: int | None = None
@@ -109,6 +110,7 @@ class Conversation(ABC):
         if page.is_backfill:
             self._authority = None
         for event in page.events:
+            self.has_backlog = page.is_backfill or event is not page.events[-1]
             if event.type == POWER:
                 self._authority = None
             elif (event.type, event.state_key) == (MEMBER, me):

@@ -19,7 +19,7 @@ from talemill_relay.matrix.sender import Sender
 from talemill_relay.matrix.state import localpart
 
 _USER_ID = re.compile(r"@[!-9;-~]{1,200}:[\w.:\[\]-]{1,200}")
-_HEAD_START = 0.015  # seconds for which a look holds back the messages after it
+_HEAD_START = 0.015  # seconds for which a look holds back a backlog, to keep its replies in order
 
 
 class GameRoom(Conversation):
@@ -70,7 +70,8 @@ class GameRoom(Conversation):
             return
         is_first = all(one.origin.sender != origin.sender for one in self.record.readings)
         self.record.readings.append(reading := Reading(origin, said.text))
-        await asyncio.wait([self._start_reading(reading)], timeout=_HEAD_START * is_first)
+        head_start = _HEAD_START if is_first and self.has_backlog else 0
+        await asyncio.wait([self._start_reading(reading)], timeout=head_start)
 
     def _start_reading(self, reading: Reading) -> asyncio.Task[None]:
         async def read() -> None:
@@ -96,7 +97,8 @@ class GameRoom(Conversation):
         if answer and answer.export:
             self.outbox.send_export(origin, answer.export)
         elif answer:
-            self.outbox.reply(origin, answer.public)
+            is_one_move = answer.move and "\n" not in message.text
+            (self.outbox.reply_to_move if is_one_move else self.outbox.reply)(origin, answer.public)
             # They may have left since they asked, and a catch-up tells of the game as it is now.
             if answer.secret or self.state.membership(origin.sender) == "join":
                 self.outbox.reply_privately(origin, answer.private)

@@ -1,4 +1,4 @@
-"""A room's unsent messages. Each is on disk from before it is sent until it has arrived."""
+"""A room's unsent messages, which are kept on disk until they have arrived."""
 
 import asyncio
 import json
@@ -52,6 +52,11 @@ class RoomOutbox:
 
     def reply(self, origin: Origin, rows: Sequence[Line], purpose: str = "reply") -> None:
         self._put(f"{purpose} {origin.event_id}", rows, origin)
+
+    def reply_to_move(self, origin: Origin, rows: Sequence[Line]) -> None:
+        """This one need not wait for the disk: after a crash, the campaign gives the same words."""
+        self._start("", after_save=False)
+        self.reply(origin, rows)
 
     def reply_privately(self, origin: Origin, rows: Sequence[Line]) -> None:
         if rows and len(self._waiting(origin.sender)) >= _MOST_WAITING * 5:
@@ -108,13 +113,14 @@ class RoomOutbox:
     def _waiting(self, lane: str) -> list[OutgoingMessage]:
         return [message for message in self._record.outgoing if _lane_of(message) == lane]
 
-    def _start(self, lane: str) -> None:
+    def _start(self, lane: str, *, after_save: bool = True) -> None:
         if self._is_open and lane not in self._lanes:
-            self._lanes[lane] = asyncio.create_task(self._drain(lane))
+            self._lanes[lane] = asyncio.create_task(self._drain(lane, after_save))
 
-    async def _drain(self, lane: str) -> None:
+    async def _drain(self, lane: str, after_save: bool) -> None:
         send = {"": self._post, _EXPORTS: self._post_export}.get(lane, self._send_privately)
-        await self._account.records.save(self._record)
+        if after_save:
+            await self._account.records.save(self._record)
         while waiting := self._waiting(lane):
             message = waiting[0]
             try:
