@@ -151,6 +151,8 @@ def test_a_genre_s_people_and_bodies_are_singular_and_plentiful(genre):
 
 def test_a_job_names_its_patron_once_and_a_pronoun_follows_closely():
     for key, plot in PLOTS.items():
-        late = " ".join((*plot.job.split()[8:], plot.stake, plot.way_out))
-        assert "patron" not in slots_of(plot.job), key
-        assert slots_of(late).isdisjoint({"patron", "he", "him", "his"}), key
+        assert plot.hooks, key
+        for hook in plot.hooks:
+            late = " ".join((*hook.job.split()[8:], hook.stake, hook.way_out))
+            assert "patron" not in slots_of(hook.job), key
+            assert slots_of(late).isdisjoint({"patron", "he", "him", "his"}), key

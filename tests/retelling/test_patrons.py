@@ -29,6 +29,14 @@ def test_another_patron_has_another_name_and_job():
     assert len({text.partition(" wants ")[2] or text for text in offered}) == 8
 
 
+def test_a_second_patron_gets_the_plot_s_other_job_before_a_general_one():
+    claim = tell("waved at Hagar", Why.MONEY, Why.SMEAR).claim
+    first = draw_patron(claim, FANTASY, Random(0))
+    second = draw_patron(claim, FANTASY, Random(0), avoid=[first.name, first.demand])
+    assert first.thread != second.thread
+    assert "This part is made up" not in first.catch + second.catch
+
+
 def test_a_true_story_gets_a_patron_too():
     for deed, setting in CASES:
         patron = draw_patron(Claim(deed), setting, Random(0))

@@ -101,6 +101,8 @@ def test_a_deed_is_read_in_parts():
             "one of the party knocked; she thought they were a ghost",
         ),
         ("dug up Vane. coffin was empty", "the party dug up Vane. The coffin was empty"),
+        ("got a goose elected harbourmaster", "the party got a goose elected harbourmaster"),
+        ("Wren swore, thinking the hall was empty", "Wren swore, thinking the hall was empty"),
         ("armour pawned again", "the armour was pawned again"),
         ("snail race, came last", "in the snail race, the party came last"),
         ("knitted a scarf, took all winter", "the party knitted a scarf, which took all winter"),
@@ -160,6 +162,7 @@ def test_only_a_boast_keeps_its_present_tense():
         ("broke the siege, lost the banner", "broke the siege and lost the banner"),
         ("dressed as a bishop and freed six prisoners from the gallows", None),
         ("marooned Vane for snoring", None),
+        ("couldn't hold the gate", None),
         ("robbed the bank, vault was empty", None),
     ],
 )

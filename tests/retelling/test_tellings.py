@@ -315,3 +315,8 @@ def test_a_genre_changes_a_teller_s_guise_and_no_roll():
         assert (plain.who_roll, plain.why_roll) == (spacer.who_roll, spacer.why_roll)
         if plain.who_roll is Who.BARD:
             assert (plain.who, spacer.who) == ("a bard", "a holo star")
+
+
+def test_a_count_does_not_grow_if_another_number_depends_on_it():
+    told = tell("led eleven pupils out, but only ten were enrolled", Why.DAZZLE).told
+    assert "eleven pupils" in told

@@ -118,7 +118,7 @@ def starts_predicate(sentence: Sentence, index: int) -> bool:
 def starts_clause(sentence: Sentence, index: int) -> bool:
     """Whether a verb comes next, with or without a short subject."""
     verb = find_verb(sentence, index)
-    if verb is None or verb - index > 4:
+    if verb is None or verb - index > 4 or sentence[index].key in verbs().by_gerund:
         return False
     if verb == after_adverbs(sentence, index):
         return starts_predicate(sentence, index)

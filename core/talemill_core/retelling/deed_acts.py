@@ -16,8 +16,11 @@ _ACCIDENT = re.compile(r"accidentally | by (accident|mistake)")  # a lie may say
 def short_act(deed: Deed) -> str:
     """All that the doer did, if it is brief. It is never cut, as that may lose its point.
 
-    A deed that gives its reason has none, since a lie may be about to give another.
+    A deed that gives its reason has none, since a lie may be about to give another. Nor has one
+    that starts with "couldn't", which nobody does for a reason.
     """
+    if deed.act in words("past_auxiliaries"):
+        return ""
     act = _ACCIDENT.sub("", deed.predicate)
     # A number counts as one word, so that the act stays brief as the number grows.
     number = word_count(deed.object) - word_count(split_count(deed.object)[1])

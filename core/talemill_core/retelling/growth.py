@@ -5,13 +5,15 @@ from random import Random
 from msgspec.structs import replace
 
 from talemill_core.kernel.claims import ACTION, Deed, Lie
-from talemill_core.retelling.english import article, grammar, is_plural, plural, words
+from talemill_core.retelling.english import article, counts, grammar, is_plural, plural, words
 from talemill_core.retelling.genres import genres
 from talemill_core.retelling.nouns import BEINGS, kinds_of, nouns, split_count
+from talemill_core.retelling.sentence import split_words
 
 GROWTH = "growth"  # the key of the lie that holds the grown object
 NUMBER, SCALE = "the number", "the size"
 _SMALLEST_CROWD = 20
+_ORDINALS = ("both", "other", "second", "third", "fourth", "fifth", "sixth")
 
 
 def is_growth(lie: Lie) -> bool:
@@ -48,7 +50,7 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
     if deed.count > 1 or _is_crowd(deed.object):
         least = max(deed.count * 2, 0 if deed.count else _SMALLEST_CROWD)
         larger = [number for number, _ in grammar().numbers if number >= least]
-        if not larger or split_count(deed.tail + deed.rest)[0] or _mentions_number(deed):
+        if not larger or _mentions_number(deed):
             return None
         count = larger[min(len(larger) - 1, dice.randint(0, 1) + (3 if boldly else 0))]
         target = counted_object(deed.object, count)
@@ -58,10 +60,9 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
 
 
 def _mentions_number(deed: Deed) -> bool:
-    """As in "killed two wolves and ate both"."""
-    return not {"both", "other", "second", "third", "fourth", "fifth", "sixth"}.isdisjoint(
-        (deed.tail + deed.rest).split()
-    )
+    """As in "killed two wolves and ate both", where a larger count would make no sense."""
+    later = {word.key for word in split_words(deed.tail + deed.rest)}
+    return any(map(str.isdigit, later)) or not later.isdisjoint({*counts(), *_ORDINALS})
 
 
 def _is_crowd(target: str) -> bool:

@@ -6,14 +6,14 @@ from functools import cache
 from random import Random
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from talemill_core.kernel.claims import ACTION, PROMISES, Claim
 from talemill_core.retelling.deed_slots import mood_of
 from talemill_core.retelling.english import capitalised, words
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.growth import grown_deed, is_growth
-from talemill_core.retelling.plots import Plot, alternatives, plot_of
+from talemill_core.retelling.plots import Hook, Plot, alternatives, plot_of
 from talemill_core.retelling.romance import without_barred_romance
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.slots import Slots, cast_of
@@ -57,17 +57,6 @@ class Offers(Struct, frozen=True, forbid_unknown_fields=True):
     joke_stakes: list[str] = []
 
 
-class Hook(Struct, frozen=True):
-    """A patron's lines, before they are filled."""
-
-    job: str
-    stake: str
-    thread: str
-    catch: str
-    way_out: str
-    grown: str = ""  # the lie's large form, which the job rests on, if no mouth has told it yet
-
-
 @cache
 def offers() -> dict[str, Offers]:
     return load("retelling/patrons", dict[str, Offers])
@@ -86,16 +75,19 @@ def draw_patron(
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
     plot = plot_of(claim.lies[0].key) if claim.lies else None
-    if plot:
-        slots.casting.take((plot.job, plot.stake))  # a Captain would be taken for "the captain"
-    name, title = _who(setting, _known_patrons(plot, setting), slots, dice, avoid)
+    hook = _plotted(plot, claim, slots, dice, avoid) if plot else None
+    grown = _grown(plot, claim) if plot and hook else ""
+    if hook:
+        slots.casting.take((hook.job, hook.stake))  # a Captain would be taken for "the captain"
+    slots.casting.take(claim.phrases)
+    name, title = _who(setting, _known_patrons(hook, setting), slots, dice, avoid)
     gossip = copy(slots)  # which still says "Cal's brother", where a patron says "your brother"
     slots.add_patron(name)
-    hook = _plotted(plot, claim, slots, avoid) or _general(claim, slots, dice, avoid)
-    details = slots.draw(astuple(hook), cast_of(claim))
+    hook = hook or _general(claim, slots, dice, avoid)
+    details = slots.draw((*astuple(hook), grown), cast_of(claim))
     demand = slots.fill(f"{{patron}} wants {hook.job}.", details)
-    if hook.grown:
-        demand = f"By now the tale has grown: {gossip.fill(hook.grown, details)}. {demand}"
+    if grown:
+        demand = f"By now the tale has grown: {gossip.fill(grown, details)}. {demand}"
     truth = tidy(deed.truth)
     lines = (
         demand,
@@ -109,14 +101,22 @@ def draw_patron(
     return Patron(name, title, demand, stake, thread, lie, catch, way_out, is_known=not title)
 
 
-def _plotted(plot: Plot | None, claim: Claim, slots: Slots, avoid: Collection[str]) -> Hook | None:
-    """The hook that was written for this very lie, unless it has been offered."""
-    if not plot or was_used(plot.job, avoid):
-        return None
+def _plotted(
+    plot: Plot, claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]
+) -> Hook | None:
+    """A hook that was written for this very lie, unless each has been offered."""
+    large = alternatives(plot.large)[-1]
+    for hook in dice.sample(plot.hooks, len(plot.hooks)):
+        suits = slots.suits((*astuple(hook), large), joke=plot.joke, dark=plot.dark)
+        if suits and not was_used(hook.job, avoid):
+            return replace(hook, catch=_catch(hook.catch, claim))
+    return None
+
+
+def _grown(plot: Plot, claim: Claim) -> str:
+    """The lie's large form, which its jobs rest on, if no mouth has told it yet."""
     large = alternatives(plot.large)
-    grown = "" if claim.lies[0].wording in large else large[-1]
-    hook = Hook(plot.job, plot.stake, plot.thread, _catch(plot.catch, claim), plot.way_out, grown)
-    return hook if slots.suits(astuple(hook), joke=plot.joke, dark=plot.dark) else None
+    return "" if claim.lies[0].wording in large else large[-1]
 
 
 def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -> Hook:
@@ -134,7 +134,7 @@ def _general(claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]) -
     stakes += [stake for stake in table.joke_stakes if slots.suits((stake,), joke=True)]
     thread = dice.choice([thread for thread in table.threads if slots.suits((thread,))])
     catch = table.catch or _catch("This part is made up: {lie}.", claim)
-    return Hook(job.job, dice.choice(stakes), thread, catch, job.way_out)
+    return Hook(job.job, dice.choice(stakes), catch, job.way_out, thread)
 
 
 def _catch(denial: str, claim: Claim) -> str:
@@ -142,10 +142,10 @@ def _catch(denial: str, claim: Claim) -> str:
     return f"{denial} {origin}"
 
 
-def _known_patrons(plot: Plot | None, setting: Setting) -> list[str]:
+def _known_patrons(hook: Hook | None, setting: Setting) -> list[str]:
     """The NPCs of rank. If the job says "his daughter", the title must show which pronoun fits."""
     titles = words("ranks")
-    if plot and slots_in(plot.job) & {"he", "him", "his"}:
+    if hook and slots_in(hook.job) & {"he", "him", "his"}:
         titles &= words("he", "she")
     return [name for name in setting.npcs if name.lower().partition(" ")[0] in titles]
 

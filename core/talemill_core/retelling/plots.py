@@ -1,8 +1,9 @@
-"""Plots: each is one lie, with all that any mouth can add to it and the job that comes of it."""
+"""Plots: each is one lie, with all that any mouth can add to it and the jobs that come of it."""
 
 from functools import cache, cached_property
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from talemill_core.retelling.setting import GENRES
 from talemill_core.text.wordlists import load, names_in
@@ -21,6 +22,16 @@ class LaterLines(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         return alternatives((self.last if final else self.next)[motive])
 
 
+class Hook(Struct, frozen=True, forbid_unknown_fields=True):
+    """A patron's lines, before they are filled."""
+
+    job: str
+    stake: str
+    catch: str
+    way_out: str
+    thread: str
+
+
 class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     """One table of a file in plots/. docs/retellings.md describes the fields."""
 
@@ -31,11 +42,7 @@ class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     first: Lines
     short: str | tuple[str, ...]
     large: str | tuple[str, ...]
-    job: str
-    stake: str
-    catch: str
-    way_out: str
-    thread: str
+    hooks: tuple[Hook, ...]
     joke: bool = False
     dark: bool = False
     genres: tuple[str, ...] = GENRES
@@ -45,9 +52,9 @@ class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     def needed(self) -> tuple[str, ...]:
         """The lines that must all suit a story before the plot can start."""
         by_motive = (*self.first.values(), *self.next.values(), *self.last.values())
-        hook = self.job, self.stake, self.catch, self.way_out, self.thread
+        hooks = (line for hook in self.hooks for line in astuple(hook))
         lie = self.phrase, self.thing, alternatives(self.short)[-1], alternatives(self.large)[-1]
-        return *lie, *hook, *(alternatives(lines)[-1] for lines in by_motive)
+        return *lie, *hooks, *(alternatives(lines)[-1] for lines in by_motive)
 
 
 def alternatives(lines: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -203,7 +203,7 @@ def with_articles(sentence: Sentence) -> list[Word]:
             "off",
             "past",
         )
-        governed = governed and before.key not in words("past_auxiliaries")
+        governed = governed and before.key not in words("past_auxiliaries", "appointings")
         earlier = word_at(sentence, index - 2)
         adjectival = index > 1 and (expects_noun(earlier) or earlier.key in ("her", "very", "one"))
         subject = (before.mark or before.key == "and") and index and is_past(after.key)
