@@ -62,7 +62,8 @@ class Casting:
         """Whoever put this teller up to it, by name."""
         named = gossiper.asker[:1].isupper() and not self.is_taken(gossiper.asker)
         if gossiper.instigator in _KNOWN_BY_CALLING and not named:
-            calling = gossiper.asker.replace("bringer of news", "crier").split()[-1]
+            calling = re.sub(r"^(an?|the \w+(?:'s)?) ", "", gossiper.asker)
+            calling = calling.replace("bringer of news", "crier")
             return f"{self._dice.choice(self._free('surname'))} the {calling}"
         # The campaign's own people have callings of their own, so a stranger takes the part.
         strangers = self._free(_ASKERS.get(gossiper.instigator, "npc"))

@@ -47,6 +47,8 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
     """The next size of the object, if it has one. Only with `climb` may it become another noun."""
     if deed.grave or deed.form != ACTION or deed.is_disguise:
         return None
+    if not words("pairs").isdisjoint(deed.object.split()):
+        return None
     if deed.count > 1 or _is_crowd(deed.object):
         least = max(deed.count * 2, 0 if deed.count else _SMALLEST_CROWD)
         larger = [number for number, _ in grammar().numbers if number >= least]
@@ -67,9 +69,7 @@ def _mentions_number(deed: Deed) -> bool:
 
 def _is_crowd(target: str) -> bool:
     kinds = kinds_of(target)
-    countable = kinds & (BEINGS | {"vehicle"}) and target.split()[-1] not in words(
-        "pairs", "swarms"
-    )
+    countable = kinds & (BEINGS | {"vehicle"}) and target.split()[-1] not in words("swarms")
     return bool(countable) and is_plural(target) and target.islower() and " of " not in target
 
 
