@@ -118,3 +118,14 @@ def test_a_released_saves_story_keeps_its_words_and_spreads_further(saga):  # no
     assert play(saga, "charter")["exploits"][1]["told"] == "Freed a nation"
     assert "nation" in play(saga, "rumor spread 2 1")["tellings"][0]["told"]
     assert "Freed the captives" in play(saga, "rumor hook 2")["catch"]
+
+
+def test_nobody_passes_on_a_lie_about_themselves():
+    spreads = []
+    for seed in range(12):
+        game = Campaign("npc add Hagar", "exploit add Waved at Hagar", seed=seed)
+        game("exploit giver 1: Hagar")
+        spreads.append(game("rumor spread 1 9")["tellings"])
+    about_hagar = [told for told in spreads if "Hagar" in told[-1]["told"]]
+    assert len(about_hagar) > 6
+    assert [one for told in about_hagar for one in told if "Hagar" in one["who"]] == []

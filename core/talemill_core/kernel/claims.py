@@ -82,6 +82,9 @@ class Claim(Record, frozen=True):
         return tuple(lie.phrase for lie in self.lies)
 
 
+# The slots of a lie that hold a person from its deed.
+PERSONS = frozenset({"person", "victim", "friend"})
+
 PROMISES = (
     "power",  # they have something that works wonders
     "loot",  # they have a fortune hidden away

@@ -142,7 +142,7 @@ def end_of_clause(sentence: Sentence, start: int) -> int:
 
 
 _SEQUELS = frozenset({"then", "now", "so", "we", "i", "they", "he", "she", "it", "it's", "nobody"})
-_SEQUELS |= {"is", "are", "has"}
+_SEQUELS |= {"is", "are", "has"}  # "and is now engaged"
 
 
 def end_of_phrase(sentence: Sentence, start: int, stop: int) -> int:

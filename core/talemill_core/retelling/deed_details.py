@@ -84,18 +84,16 @@ def _slot_of(mention: Mention, setting: Setting) -> str:
 def _is_somebody(phrase: str, setting: Setting) -> bool:
     """One grown person, whom gossip could name."""
     if phrase in name_forms(setting.npcs):
-        named = next((npc for npc in setting.npcs if phrase in name_forms([npc])), phrase)
+        named = next(npc for npc in setting.npcs if phrase in name_forms([npc]))
         is_grown = not named.isupper() and not pattern("child").search(named)
         return is_grown and is_person(named) and not is_plural(named)
     head, kinds = phrase.rpartition(" ")[2], kinds_of(phrase)
     if head in words("vague_nouns", "crowds") or is_plural(phrase) or NAME in kinds:
         return False
-    is_kin = phrase.startswith(("his ", "her ", "their "))
     is_titled = phrase.removeprefix("the ").partition(" ")[0].lower().rstrip(".") in words("titles")
-    is_calling = (
-        bool(kinds) and kinds <= {"person", "foe"} and (is_titled or phrase.startswith("the "))
-    )
-    return is_calling and not is_kin and not pattern("child").search(phrase)
+    is_known = is_titled or phrase.startswith("the ")
+    is_calling = bool(kinds) and kinds <= {"person", "foe"}
+    return is_known and is_calling and not pattern("child").search(phrase)
 
 
 def _role_of(person: str, deed: Deed) -> str:

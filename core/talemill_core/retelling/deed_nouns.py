@@ -140,10 +140,5 @@ def _is_topic(phrase: str) -> bool:
         return False
     if head.endswith("ing") and before and is_plural(before[-1]):  # "broke three ribs wrestling"
         return False
-    unlisted = (
-        len(before) == 1
-        and head.isalpha()
-        and not is_past(head)
-        and head not in words("adjectives")
-    )
-    return head in nouns() or head[:1].isupper() or unlisted
+    could_be_noun = head.isalpha() and not is_past(head) and head not in words("adjectives")
+    return head in nouns() or head[:1].isupper() or (len(before) == 1 and could_be_noun)

@@ -91,9 +91,8 @@ def _without_jotting(rest: str) -> str:
         return rest
     if " and " in parts[2]:
         return rest  # the end of a list
-    opens = (
-        jotting[0].key in words("determiners", "adjectives", "unique") or jotting[0].key in nouns()
-    )
+    first = jotting[0].key
+    opens = first in words("determiners", "adjectives", "unique") or first in nouns()
     return parts[1] if opens or split_count(parts[2])[0] else rest
 
 

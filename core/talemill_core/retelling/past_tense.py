@@ -16,6 +16,9 @@ from talemill_core.retelling.verbs import guessed_past, is_past, verbs
 _STARTS_OBJECT = frozenset(
     {"the", "a", "an", "his", "her", "their", "our", "my", "it", "him", "them"}
 )
+# Lists of grammar.toml.
+_NEVER_VERBS = "prepositions", "joiners", "clause_openers", "pronouns", "determiners", "particles"
+_AFTER_VERBS = "pronouns", "particles", "prepositions", "settings", "uncountables", "bare_nouns"
 _CONTRACTIONS = {"he's": "he was", "she's": "she was", "it's": "it was", "they're": "they were"}
 _CONTRACTIONS |= {"we're": "we were", "i'm": "I was", "there's": "there was"}
 
@@ -78,20 +81,12 @@ def _shares_subject(word: Word, after: Word, main: Word) -> bool:
     governs = after.key in _STARTS_OBJECT or after.key in words("reflexives")
     governs = not word.mark and (governs or after.owns or after.is_proper)
     if not is_present(word):
-        closed = words(
-            "prepositions", "joiners", "clause_openers", "pronouns", "determiners", "particles"
-        )
-        is_open = word.key.replace("-", "").isalpha() and word.key not in closed
+        is_open = word.key.replace("-", "").isalpha() and word.key not in words(*_NEVER_VERBS)
         return governs and is_open and not is_past(word.key) and not word.key.endswith("ing")
-    follows = words(
-        "pronouns", "particles", "prepositions", "settings", "uncountables", "bare_nouns"
-    )
-    acts = governs or (not word.mark and (expects_noun(after) or after.key in follows))
-    return word.key not in nouns() or acts
+    leads_on = expects_noun(after) or after.key in words(*_AFTER_VERBS)
+    return word.key not in nouns() or governs or (leads_on and not word.mark)
 
 
 def _has_s(verb: Word) -> bool:
-    is_third = (
-        verb.key.endswith("s") and not verb.key.endswith("ss") and verb.key not in verbs().past
-    )
-    return is_third or verb.key in ("doesn't", "isn't")
+    """Whether it is the form that goes with "she"."""
+    return verb.key.removesuffix("n't").endswith("s") and verb.key not in verbs().past

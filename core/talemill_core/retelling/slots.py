@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 
-from talemill_core.kernel.claims import QUOTED, TITLE, Claim, Deed, Lie
+from talemill_core.kernel.claims import PERSONS, QUOTED, TITLE, Claim, Deed, Lie
 from talemill_core.kernel.gossip import Gossiper
 from talemill_core.retelling.casting import Casting
 from talemill_core.retelling.deed_slots import deed_slots, is_only_subject
@@ -53,6 +53,9 @@ class Slots:
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
         self.casting.take((gossiper.name or "",))
+        for slot in PERSONS & self._given.keys():
+            if self._given[slot] in (gossiper.name or ""):
+                del self._given[slot]
         # Any other teller needs one too, as a plot is tried against all of its lines.
         asker = self.casting.asker(gossiper) if gossiper.instigator else "somebody"
         self._given["asker"] = asker

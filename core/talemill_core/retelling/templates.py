@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from talemill_core.kernel.claims import PERSONS
 from talemill_core.retelling.english import (
     article,
     capitalised,
@@ -25,7 +26,7 @@ _SENTENCE_START = re.compile(r"[.!?] $")
 _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 # The slots of deed_details.py.
-DETAILS = frozenset({"person", "victim", "friend", "animal", "creature", "item", "vessel", "site"})
+DETAILS = PERSONS | {"animal", "creature", "item", "vessel", "site"}
 _MOURNED = ("lost", "lost_animal")
 _DOERS = {"who", "they", "them", "one"}
 _SHORTENED = {"npc", "rival", "villain", "asker", "thing", "it", "object", *_MOURNED, *DETAILS}

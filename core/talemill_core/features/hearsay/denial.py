@@ -160,7 +160,7 @@ def _changes(context: Context, exploit: Exploit, lie: Story, answer: Answer) -> 
     truth = Story(exploit.truth)
     if answer is Answer.NO_AND:
         gossip = Gossip(context, exploit)
-        gossiper = gossip.gossiper()
+        gossiper = gossip.gossiper(lie)
         bigger, _ = gossip.retell(lie, gossiper, last=True)
         yield hop(here, bigger, f"{gossiper.who}, {gossiper.why}, after a denial")
     elif answer.is_yes:

@@ -113,7 +113,7 @@ def _hops(context: Context, places: list[Place]) -> Iterator[Hop]:
         if exploit.story.size > heard.size:  # a bigger lie is at large, and makes better telling
             heard = exploit.story
         gossip = Gossip(context, exploit)
-        gossiper = gossip.gossiper()
+        gossiper = gossip.gossiper(heard)
         elsewhere = [one.stories[key].told for one in places[-_MOST_AVOIDED:] if key in one.stories]
         story, _ = gossip.retell(heard, gossiper, elsewhere)
         source = f"{gossiper.who}, {gossiper.why}"

@@ -202,7 +202,7 @@ def roll_check(
     if number:
         exploit = charter[number - 1]
         gossip, heard = Gossip(context, exploit), version_near(game, place, exploit)
-        gossiper = gossip.gossiper()
+        gossiper = gossip.gossiper(heard)
         story, changed = gossip.retell(heard, gossiper, nameless=not known_for)
         distorted = Distorted(
             exploit.key, number, heard.told, gossiper, story.told, story.claim, changed

@@ -103,7 +103,7 @@ def spread(context: Context, exploit: Exploit, mouths: int | None) -> Spread:
     gossip, story = Gossip(context, exploit), exploit.story
     tellings: list[Telling] = []
     for left in reversed(range(mouths or DEFAULT_MOUTHS)):
-        gossiper, heard = gossip.gossiper(), [one.told for one in tellings]
+        gossiper, heard = gossip.gossiper(story), [one.told for one in tellings]
         story, changed = gossip.retell(story, gossiper, heard, last=bool(tellings) and not left)
         tellings.append(Telling(gossiper, story.told, changed, lies_in(story, exploit)))
     return Spread(exploit.key, context.game.number_of(exploit.key), tuple(tellings), story.claim)

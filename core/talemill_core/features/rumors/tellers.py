@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from talemill_core.features.genre import genre_of
 from talemill_core.features.places.names import places_by_name
 from talemill_core.features.places.roads import outward_from
-from talemill_core.kernel.claims import Claim, Deed
+from talemill_core.kernel.claims import PERSONS, Claim, Deed
 from talemill_core.kernel.event import RollContext
 from talemill_core.kernel.game import Author, Exploit, Game, Place, Side, Story
 from talemill_core.kernel.gossip import Gossiper
@@ -83,10 +83,17 @@ class Gossip:
         self._exploit = exploit
         self.setting = setting_of(context, leaving_out=exploit.key)
 
-    def gossiper(self) -> Gossiper:
+    def gossiper(self, story: Story | None = None) -> Gossiper:
+        """Nobody passes on a story whose lie is about themselves."""
         cast, exploit = self._context.game.cast, self._exploit
-        giver = cast[exploit.giver].name if exploit.giver else None
-        involved = [cast[key].name for key in exploit.involved]
+        lies = story.claim.lies if story and story.claim else ()
+        subjects = [said for lie in lies for slot, said in lie.details if slot in PERSONS]
+
+        def tellers(*keys: int | None) -> list[str]:
+            names = (cast[key].name for key in keys if key)
+            return [name for name in names if not any(said in name for said in subjects)]
+
+        giver, involved = next(iter(tellers(exploit.giver)), None), tellers(*exploit.involved)
         return roll_gossiper(self._context.dice, giver, involved, self.setting.genre)
 
     def claim_of(self, story: Story) -> Claim:
