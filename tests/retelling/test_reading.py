@@ -135,6 +135,7 @@ def test_a_lone_player_character_is_the_doer():
     [
         (RATS, ACTION, "slay"),
         ("Killed Widow Pell", ACTION, "murder"),
+        ("strangled the kennelmaster", ACTION, "murder"),
         ("killed the mood", ACTION, ""),
         ("broke Hagar out of jail", ACTION, "rescue"),
         ("almost stole the bell", ACTION, "fail"),

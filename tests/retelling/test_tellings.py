@@ -13,7 +13,7 @@ from talemill_core.retelling.corrections import correct_deed
 from talemill_core.retelling.genres import fillers
 from talemill_core.retelling.gossipers import roll_gossiper
 from talemill_core.retelling.patrons import draw_patron
-from talemill_core.retelling.plots import plot_of
+from talemill_core.retelling.plots import general_lines, plot_of
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.tellings import retell
@@ -320,3 +320,11 @@ def test_a_genre_changes_a_teller_s_guise_and_no_roll():
 def test_a_count_does_not_grow_if_another_number_depends_on_it():
     told = tell("led eleven pupils out, but only ten were enrolled", Why.DAZZLE).told
     assert "eleven pupils" in told
+
+
+def test_an_enemy_s_spite_belongs_to_the_plot():
+    general = " ".join(general_lines(False).later("personal", False))
+    for seed in range(20):
+        claim = tell("waved at Hagar", Why.MONEY, seed=seed).claim
+        fact = retell(claim, gossiper(Why.PERSONAL, Who.ENEMY), FANTASY, Random(0)).claim.lies[1]
+        assert fact.phrase[:16] not in general

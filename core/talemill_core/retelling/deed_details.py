@@ -49,8 +49,9 @@ def _details(deed: Deed, setting: Setting) -> Iterator[tuple[str, str]]:
         if phrase in ours or pattern("unreal").search(f"{mention.before} {phrase}".lower()):
             continue
         owner, slot = owner_of(phrase), _slot_of(mention, setting)
-        is_outlived = phrase.rpartition(" ")[2] in words("remains") or phrase in setting.places
-        if owner and owner not in ours and not is_outlived and _is_somebody(owner, setting):
+        owned = phrase.rpartition(" ")[2]
+        is_at_hand = owned.islower() and owned not in words("remains")  # not "the Widow's Due"
+        if owner and owner not in ours and is_at_hand and _is_somebody(owner, setting):
             yield "person", owner
         since = deed.predicate if phrase in deed.clause else deed.rest
         is_gone = pattern("fatal" if slot in _LIVING else "ruin").search(since.lower())

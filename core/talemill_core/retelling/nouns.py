@@ -12,6 +12,7 @@ from talemill_core.text.wordlists import load
 NAME = "name"  # the kind of a capitalised word that is not listed
 BEINGS = frozenset({"beast", "pet", "monster", "foe", "person"})
 SITES = frozenset({"building", "settlement", "terrain"})
+_TRADES = ("master", "mistress", "keeper", "smith", "monger", "maker", "wright")  # as endings
 
 
 class NounKind(Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,6 +96,8 @@ def kinds_of(phrase: str) -> frozenset[str]:
     noun = nouns().get(" ".join(parts[-2:]).lower()) or nouns().get(last)
     if noun and not (parts[0][0].isupper() and len(parts) == 1 and not after):
         return frozenset(noun.kinds)
+    if parts[-1].islower() and last.endswith(_TRADES):
+        return frozenset({"person"})
     return frozenset({NAME} if parts[-1][0].isupper() else ())
 
 

@@ -6,7 +6,7 @@ longer. At the last mouth, or from the fourth on, the lie takes its large form.
 """
 
 from collections.abc import Collection, Iterator
-from itertools import product
+from itertools import chain, product
 from random import Random
 
 from msgspec import Struct
@@ -72,6 +72,12 @@ class Mouth(Struct, frozen=True):
     last: bool
     avoid: Collection[str]
     hostile: bool
+
+    @property
+    def later_motives(self) -> tuple[str, ...]:
+        """An enemy who can't use a plot's fond line has its smear instead."""
+        is_spite = self.hostile and self.motive == "personal"
+        return (self.motive, "smear") if is_spite else (self.motive,)
 
     def would_say(self, line: str) -> bool:
         """An enemy acts from spite, and never from love."""
@@ -159,7 +165,7 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
     sources = (plot, general) if plot and in_tone else (general,)
     cast = cast_of(mouth.claim) | details
     for source, size in product(sources, (final, False) if final else (False,)):
-        for line in source.later(mouth.motive, size):
+        for line in chain.from_iterable(source.later(one, size) for one in mouth.later_motives):
             if slots.suits((line,)):
                 drawn = slots.draw((line,), cast)
                 added = capitalised(slots.fill(line, drawn, after=standing))
