@@ -15,7 +15,7 @@ from talemill_core.retelling.setting import GENRES
 from talemill_core.retelling.templates import DETAILS, slots_in
 from talemill_core.retelling.verbs import is_past
 
-TRAITS = {"accident", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
+TRAITS = {"accident", "female", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
 TRAITS |= {
     "several",
     "not_beast",

@@ -1,4 +1,4 @@
-"""The person, animal, item and site in a deed, each of which has plots of its own.
+"""The people, animals, things and sites in a deed, each of which has plots of its own.
 
 In "marooned Vane and kept his parrot", the parrot is the story. A detail is offered only if it is
 real and is still there afterwards, since its lies give it a future.
@@ -20,12 +20,17 @@ _LONGEST = 5  # in words
 # The slot for a phrase that can only be of these kinds.
 _BY_KINDS = {
     "animal": frozenset({"pet", "beast"}),
-    "creature": frozenset({"monster"}),
+    "creature": frozenset({"monster", "foe"}),
     "item": frozenset({"treasure", "thing", "paper"}),
     "vessel": frozenset({"vehicle"}),
     "site": frozenset({"building"}),
 }
-_LIVING = frozenset({"person", "animal", "creature"})
+_PLURALS_BY_KINDS = {
+    "herd": frozenset({"pet", "beast"}),
+    "crowd": frozenset({"person", "foe", "monster"}),
+}
+_GOODS = frozenset({"treasure", "thing", "paper", "food", "drink", "machine"})
+_LIVING = frozenset({"person", "animal", "creature", "herd", "crowd"})
 
 
 def detail_slots(deed: Deed, setting: Setting) -> dict[str, str]:
@@ -54,9 +59,23 @@ def _details(deed: Deed, setting: Setting) -> Iterator[tuple[str, str]]:
         if owner and owner not in ours and is_at_hand and _is_somebody(owner, setting):
             yield "person", owner
         since = deed.predicate if phrase in deed.clause else deed.rest
+        is_new = pattern("making").search(since.lower())
         is_gone = pattern("fatal" if slot in _LIVING else "ruin").search(since.lower())
+        if not mention.is_sure or (is_new and slot not in _LIVING):
+            continue
         if slot and not is_gone and (owner or "'s " not in phrase):
             yield slot, _plainly(mention.again, ours)
+        if phrase == deed.object and _is_goods(mention.again):
+            yield "goods", _plainly(mention.again, ours)
+
+
+def _is_goods(phrase: str) -> bool:
+    """Unlike an item, these may be many, and the deed may have used them up."""
+    kinds, head = kinds_of(phrase), phrase.rpartition(" ")[2]
+    is_plain = (
+        head.islower() and head not in words("slight_nouns", "money") and " of " not in phrase
+    )
+    return bool(kinds) and kinds <= _GOODS and is_plain and word_count(phrase) <= _LONGEST
 
 
 def _plainly(phrase: str, ours: tuple[str, ...]) -> str:
@@ -73,10 +92,14 @@ def _slot_of(mention: Mention, setting: Setting) -> str:
         return ""
     if _is_somebody(phrase, setting):
         return "" if owner_of(phrase) else "person"
-    if is_plural(phrase) or head in words("uncountables", "vague_nouns", "slight_nouns"):
+    if head in words("vague_nouns", "slight_nouns", "crowds", "kin", "pairs"):
         return ""
-    kinds = kinds_of(phrase)
-    slot = next((slot for slot, allowed in _BY_KINDS.items() if kinds and kinds <= allowed), "")
+    kinds, slots = kinds_of(phrase), _PLURALS_BY_KINDS if is_plural(phrase) else _BY_KINDS
+    slot = next((slot for slot, allowed in slots.items() if kinds and kinds <= allowed), "")
+    if (slot == "item" and head in words("uncountables")) or pattern("child").search(phrase):
+        return ""
+    if slot == "creature" and "monster" not in kinds:
+        return ""
     is_inn_sign = slot != "site" and head.istitle()  # "the Gilded Eel"
     is_tool = slot == "item" and not is_past(mention.before)  # "killed it with a spoon"
     return "" if is_inn_sign or is_tool else slot
@@ -89,7 +112,7 @@ def _is_somebody(phrase: str, setting: Setting) -> bool:
         is_grown = not named.isupper() and not pattern("child").search(named)
         return is_grown and is_person(named) and not is_plural(named)
     head, kinds = phrase.rpartition(" ")[2], kinds_of(phrase)
-    if head in words("vague_nouns", "crowds") or is_plural(phrase) or NAME in kinds:
+    if head in words("vague_nouns", "crowds", "kin") or is_plural(phrase) or NAME in kinds:
         return False
     is_titled = phrase.removeprefix("the ").partition(" ")[0].lower().rstrip(".") in words("titles")
     is_known = is_titled or phrase.startswith("the ")

@@ -14,15 +14,16 @@ from talemill_core.retelling.english import (
     words,
 )
 from talemill_core.retelling.genres import party_of
-from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, nouns, split_count
-from talemill_core.retelling.sentence import name_forms, split_words, text_of, word_at
+from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, split_count
+from talemill_core.retelling.sentence import Word, name_forms, split_words, text_of, word_at
 from talemill_core.retelling.setting import Setting
-from talemill_core.retelling.verbs import is_past
 
-_LONGEST_PHRASE, _LONGEST_TOPIC = 6, 4  # in words
+_LONGEST_PHRASE, _LONGEST_TOPIC = 6, 5  # in words
 _OWNER = re.compile(r"((?:[A-Z][\w-]+\.? )*[A-Z][\w-]+|the (?:\w+ )?\w+)['’]s ")
 _WHOSE = re.compile("^(his|her|their) (own )?")
 _ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
+_LEAD_TO_TOPICS = frozenset({"to", "with", "from", "for", "up", "down", "off", "out"})
+_VAGUE_BUSINESS, _VAGUE_TRAGEDY = VAGUE_AFFAIRS = "that whole business", "that tragedy"
 
 
 class Mention(NamedTuple):
@@ -31,6 +32,7 @@ class Mention(NamedTuple):
     before: str  # the word that comes before it
     phrase: str
     again: str  # as a later sentence would mention it
+    is_sure: bool  # its last word is known, and what follows shows that the phrase has ended
 
 
 def mentions(text: str, setting: Setting) -> Iterator[Mention]:
@@ -43,8 +45,16 @@ def mentions(text: str, setting: Setting) -> Iterator[Mention]:
             phrase = text_of(sentence[start:end]).rstrip(",.;:!")
             parts = definite(phrase).split()
             again = " ".join(part for part in parts if part not in words("passing_words"))
-            yield Mention(word_at(sentence, start - 1).key, phrase, again)
+            is_sure = _is_sure(sentence[end - 1], word_at(sentence, end), phrase)
+            yield Mention(word_at(sentence, start - 1).key, phrase, again, is_sure)
         start = end
+
+
+def _is_sure(last: Word, after: Word, phrase: str) -> bool:
+    """ "The crow's nest" is not about a crow, nor "food poisoning" about food."""
+    kinds = kinds_of(phrase)
+    runs_on = not last.mark and after.key.endswith("ing") and kinds.isdisjoint(BEINGS)
+    return (last.is_name or bool(kinds - {NAME})) and not runs_on
 
 
 def owner_of(phrase: str) -> str:
@@ -81,6 +91,8 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
         lost = lost or (
             f"{match['whose']} {match['kin']}" if match["kin"] else f"the {match['dying']}"
         )
+        if ". " in lost and lost.partition(". ")[0].lower() not in words("titles"):
+            continue  # "at Harrowmere. Sixty drowned"
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
         single = single and lost not in name_forms(setting.places)
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
@@ -94,51 +106,36 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
 
 
 def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
-    """A noun phrase for the whole matter, which every deed has."""
-    place = slots.get("place")
+    """A noun phrase for the whole matter. It is one of VAGUE_AFFAIRS unless the reading is sure."""
     if "lost" in slots:
         return f"the loss of {slots['lost']}"
+    place = next((name for name in setting.places if name in deed.predicate), "")
+    where = re.search(rf"\b(in|at|on|outside|under) {re.escape(place)}", deed.predicate)
     if deed.grave:
-        was_there = place and not place.islower() and re.search(r"\b(at|in) [A-Z]", deed.tail)
-        return f"the tragedy at {place}" if was_there else "that tragedy"
+        return f"the tragedy {where[0]}" if place and where else _VAGUE_TRAGEDY
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
         return deed.object
-    texts = (deed.doer * (deed.form == EVENT), deed.clause)
-    if topic := next((one for text in texts for one in _topics(text, deed, setting)), ""):
-        topic = re.sub(
-            r"^(his|her|their|the) (brother|sister|mother|father|mum|dad)'s ", "the ", topic
-        )  # "her brother's diaries"
-        kin = "person" in kinds_of(topic) and not deed.doer.startswith("one of ")
-        owner = possessive(deed.doer) if kin else "the"
-        return f"that business with {_WHOSE.sub(lambda _: f'{owner} ', topic)}"
-    *before, head = definite(deed.object).split() or [""]
-    if before[:1] == ["the"] and len(before) == 2 and _is_topic(f"{before[1]} {head}"):
-        return f"that business with {definite(deed.object)}"  # a compound that is not listed
-    place = place or next((name for name in setting.places if name in texts[1]), "")
-    if not place:
-        return "that whole business"
-    where = re.search(rf"\b(in|at|on|outside|under) {re.escape(place)}", texts[1])
-    return f"that business {where[1] if where else 'at' if place.istitle() else 'with'} {place}"
+    if topic := _topic_of(deed, setting):
+        return f"that business with {topic}"
+    return f"that business {where[0]}" if place and where else _VAGUE_BUSINESS
 
 
-def _topics(text: str, deed: Deed, setting: Setting) -> Iterator[str]:
-    """The people and things that a part of a deed mentions, but for the party and the places."""
-    others = (*name_forms((*setting.pcs, *setting.places)), party_of(setting.genre), deed.place)
-    for before, phrase, again in mentions(text, setting):
-        whose = _WHOSE.match(phrase) and "person" in kinds_of(phrase)
-        topic = phrase if whose else again if _is_topic(again) else owner_of(again)
-        if _is_topic(topic) and topic not in others and before != "as":
-            yield topic
-
-
-def _is_topic(phrase: str) -> bool:
-    """A last word that is not a known noun may be a sign that the phrase was misread."""
-    *before, head = phrase.split() or [""]
-    if len(before) >= _LONGEST_TOPIC or "and" in before:
-        return False
-    if head in words("abstractions", "measures", "determiners", "vague_nouns"):
-        return False
-    if head.endswith("ing") and before and is_plural(before[-1]):  # "broke three ribs wrestling"
-        return False
-    could_be_noun = head.isalpha() and not is_past(head) and head not in words("adjectives")
-    return head in nouns() or head[:1].isupper() or (len(before) == 1 and could_be_noun)
+def _topic_of(deed: Deed, setting: Setting) -> str:
+    """The first person or thing that the deed mentions. A later one may be beside the point."""
+    text = deed.doer if deed.form == EVENT else deed.clause
+    ours = (*name_forms((*setting.pcs, *setting.places)), party_of(setting.genre))
+    first = next(mentions(text, setting), None)
+    if (
+        not first
+        or deed.is_disguise
+        or deed.kind == "impersonate"
+        or first.before in words("prepositions") - _LEAD_TO_TOPICS
+    ):
+        return ""
+    topic = first.again if first.is_sure else owner_of(first.again)
+    if not first.is_sure and topic not in name_forms(setting.npcs):
+        return ""
+    if _WHOSE.match(topic) or topic in ours or word_count(topic) > _LONGEST_TOPIC:
+        return ""
+    head = topic.rpartition(" ")[2]
+    return "" if head in words("abstractions", "measures", "vague_nouns", "kin") else topic

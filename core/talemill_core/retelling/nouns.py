@@ -123,6 +123,8 @@ def definite(phrase: str) -> str:
         return "the money"
     if parts[0] in ("his", "her", "their") and "person" in kinds_of(phrase):
         return " ".join(parts)
+    if parts[0] in ("his", "her", "their") and parts[2:] and parts[1].endswith(("'s", "’s")):
+        return " ".join(["the", *parts[2:]])  # "her dad's trumpet"
     if parts[0] in words("determiners"):
         parts = parts[2:] if parts[1:2] in (["own"], ["same"], ["only"]) else parts[1:]
     if not parts or parts[0] in words("pronouns"):

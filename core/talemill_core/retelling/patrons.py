@@ -156,7 +156,9 @@ def _who(
     """An NPC of rank who is not in the story, or else a newcomer, with a title."""
 
     def is_free(name: str) -> bool:
-        return not slots.casting.is_taken(name) and not any(name in offered for offered in avoid)
+        # A Senator Prescott would be taken for "the senator" of the story.
+        is_cast = slots.casting.is_taken(name) or slots.casting.is_taken(name.split()[0])
+        return not is_cast and not any(name in offered for offered in avoid)
 
     if ranked and dice.random() < _KNOWN_PATRON_ODDS and is_free(name := dice.choice(ranked)):
         return name, ""
@@ -166,6 +168,4 @@ def _who(
         for surname in dice.sample(fillers(genre, "surname"), 8)
     ]
     unused = (name for name in names if not any(name.split()[-1] in known for known in cast))
-    # A Senator Prescott would be taken for "the senator" of the story.
-    unused = (name for name in unused if not slots.casting.is_taken(name.split()[0]))
     return next(filter(is_free, unused), names[0]), dice.choice(fillers(genre, "title"))

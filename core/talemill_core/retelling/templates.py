@@ -16,7 +16,7 @@ from talemill_core.retelling.english import (
     possessive,
     words,
 )
-from talemill_core.retelling.nouns import SITES, kinds_of
+from talemill_core.retelling.nouns import SITES, kinds_of, nouns
 
 _SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?:(?P<verb>\w+):)?(?P<slot>\w+)\}(?P<owns>'s)?")
 _SHORTEST_TELLTALE = 12  # in characters
@@ -26,11 +26,12 @@ _SENTENCE_START = re.compile(r"[.!?] $")
 _FOND = re.compile(r"(?i)\b(?:my )?(dear|poor|brave|kind)(?: friend)? \{one\}")
 _HOSTILE = re.compile(r"(?i)\b(that (?:wretch|snake|rat|liar|snob)) \{one\}")
 # The slots of deed_details.py.
-DETAILS = PERSONS | {"animal", "creature", "item", "vessel", "site"}
+DETAILS = PERSONS | {"animal", "creature", "item", "vessel", "site", "crowd", "herd", "goods"}
 _MOURNED = ("lost", "lost_animal")
 _DOERS = {"who", "they", "them", "one"}
 _SHORTENED = {"npc", "rival", "villain", "asker", "thing", "it", "object", *_MOURNED, *DETAILS}
-_KIN = re.compile(r".+['’]s (?:[a-z]+ )?([a-z]+)")
+_OWNED = re.compile(r".+['’]s (?:[a-z-]+ )*([a-z]+)")
+_DESCRIBED = re.compile(r"the (?:[a-z-]+ )+([a-z]+)")
 _LONG_NAME = re.compile(r"(?:[A-Z][\w.-]+ )+?((?:Van |De |Le )?[A-Z][\w-]+)|([A-Z]\w+) the [\w-]+")
 
 
@@ -46,8 +47,10 @@ def was_used(template: str, texts: Iterable[str]) -> bool:
 
 
 def second_mention(name: str) -> str:
-    if kin := _KIN.fullmatch(name):
-        return f"the {kin[1]}"
+    if long := _OWNED.fullmatch(name) or _DESCRIBED.fullmatch(name):
+        compound = " ".join(name.split()[-2:])
+        is_cut_safely = "'s " in name or (long[1] in nouns() and " of " not in name)
+        return f"the {compound if compound in nouns() else long[1]}" if is_cut_safely else name
     if not SITES.isdisjoint(kinds_of(name.lower())):
         return name  # "Tansy Market" is not "Market"
     match = _LONG_NAME.fullmatch(name)

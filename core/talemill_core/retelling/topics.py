@@ -7,7 +7,7 @@ from talemill_core.kernel.claims import ACTION, HABIT, Deed
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, first_clause, mood_of
 from talemill_core.retelling.english import pattern
-from talemill_core.retelling.plots import Plot, plots
+from talemill_core.retelling.plots import Plot, alternatives, plots
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.traits import misfits, traits_of
 
@@ -21,6 +21,9 @@ _DETAILS = {
     "item": 3,
     "vessel": 3,
     "site": 2,
+    "crowd": 4,
+    "herd": 4,
+    "goods": 2,
 }
 # For each mood, the topics that come after the act's own, and the odds of each of their plots.
 _TOPICS: dict[str, dict[str, int]] = {
@@ -36,12 +39,18 @@ _RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS, _OWN_GENRE_ODDS = 2, 1.5, 2, 4
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
     """Those that this motive can start, best first.
 
-    Any that the campaign is using come later, and any that misfit the deed come last.
+    Any that are harsh for a gentle campaign come later, then any that the campaign is using, and
+    then any that misfit the deed.
     """
     drawn, traits = _by_topic(deed, motive, setting, dice), traits_of(deed)
-    return sorted(
-        drawn, key=lambda pair: (misfits(pair[1], deed, traits), pair[0] in setting.plots_in_use)
-    )
+
+    def faults(pair: tuple[str, Plot]) -> tuple[bool, ...]:
+        key, plot = pair
+        menace = pattern("menace").search(alternatives(plot.large)[-1])
+        is_harsh = setting.tone == "gentle" and bool(menace)
+        return misfits(plot, deed, traits), key in setting.plots_in_use, is_harsh
+
+    return sorted(drawn, key=faults)
 
 
 def _by_topic(
