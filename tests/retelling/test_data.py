@@ -33,7 +33,7 @@ ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
 SOMETIMES = {"did", "it", "object", "place", "brag", "skill", *DETAILS}
 SOMETIMES |= {"did_alone", "lost", "lost_animal", "other_thing", "other_person"}
 GENERAL = {*DETAILS, "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
-GRAVE = {"loss", "loss_animal", "tragedy", "blame"}
+GRAVE = {"loss", "loss_animal", "tragedy", "sorrow", "blame"}
 PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}
 
 
@@ -88,7 +88,7 @@ def test_grave_plots_are_sober():
     assert not any(plot.joke or plot.promise == "tie" for plot in grave)
 
 
-@pytest.mark.parametrize("topic", ["aftermath", "tragedy", "boast"])
+@pytest.mark.parametrize("topic", ["aftermath", "tragedy", "sorrow", "boast"])
 def test_each_motive_can_start_a_plot_for_any_deed_in_any_tone(topic):
     usable = [
         plot

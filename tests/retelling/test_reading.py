@@ -103,6 +103,8 @@ def test_a_deed_is_read_in_parts():
         ("dug up Vane. coffin was empty", "the party dug up Vane. The coffin was empty"),
         ("got a goose elected harbourmaster", "the party got a goose elected harbourmaster"),
         ("Wren swore, thinking the hall was empty", "Wren swore, thinking the hall was empty"),
+        ("Wren contests Hagar's will, loses", "Wren contested Hagar's will and lost"),
+        ("out of shot so we fired spoons", "out of shot so the party fired spoons"),
         ("armour pawned again", "the armour was pawned again"),
         ("snail race, came last", "in the snail race, the party came last"),
         ("knitted a scarf, took all winter", "the party knitted a scarf, which took all winter"),
@@ -121,6 +123,11 @@ def test_it_is_retold_as_a_third_person_sentence(typed, told):
 def test_a_word_after_an_article_is_not_taken_for_part_of_a_name():
     deed = read_deed("we picnicked under the plum tree", Setting(places=("Plum Hollow",)))
     assert deed.tail.endswith("the plum tree")
+
+
+def test_a_name_that_is_also_a_verb_is_still_the_doer():
+    deed = read_deed("Tuck understudies the dragon", Setting(pcs=("Tuck Farrow", "Wren")))
+    assert (deed.doer, deed.act) == ("Tuck", "understudied")
 
 
 def test_a_lone_player_character_is_the_doer():
@@ -200,7 +207,11 @@ def test_any_deed_can_be_mentioned_in_passing(text, affair):
 
 @pytest.mark.parametrize(
     ("text", "they"),
-    [("Wren buried her brother", "she"), ("Wren marooned Vane and kept his parrot", "Wren")],
+    [
+        ("Wren buried her brother", "she"),
+        ("Wren mourned her dead sister", "she"),
+        ("Wren marooned Vane and kept his parrot", "Wren"),
+    ],
 )
 def test_a_pronoun_is_used_only_if_the_deed_shows_it(text, they):
     assert slots(text)["they"] == they

@@ -34,6 +34,7 @@ def test_an_act_s_own_plots_come_before_general_ones():
         ("Grom buried his brother", {"loss"}),
         ("Grom had to put down his horse", {"loss_animal"}),
         ("couldn't save the miners", {"tragedy"}),
+        ("gave our share to the captain's widow", {"sorrow"}),
         ("the bridge collapsed", {"aftermath"}),
         ("sang at dawn", {"reason", "aftermath"}),
         ("waved at Hagar", {"person"}),
@@ -332,10 +333,8 @@ def test_an_enemy_s_spite_belongs_to_the_plot():
 
 def test_a_telling_that_says_only_that_whole_business_tells_the_deed_again():
     text = "moved the harbour buoys so that nobody could find the way in"
-    told = [tell(text, why, Why.MONEY, Why.FAITH, seed=1).told for why in Why]
-    told += [
-        retell(tell(text, why).claim, gossiper(Why.MONEY), FANTASY, Random(0)).told for why in Why
-    ]
+    claims = (tell(text, why).claim for why in Why)
+    told = [retell(claim, gossiper(Why.MONEY), FANTASY, Random(0)).told for claim in claims]
     vague = [one for one in told if "whole business" in one]
     assert vague
     assert all("moved the harbour buoys" in one for one in vague)

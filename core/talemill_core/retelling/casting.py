@@ -45,7 +45,12 @@ class Casting:
 
     def is_taken(self, name: str) -> bool:
         taken = " ".join(self._taken).lower()
-        forms = [name.removeprefix("the "), *name_forms([name])]
+        # "Hob the ferryman" would be taken for "the ferryman".
+        forms = [
+            name.removeprefix("the "),
+            *name_forms([name]),
+            *re.findall(r" (the [a-z]+)$", name),
+        ]
         found = (form.lower() for form in forms if form.lower() in taken)
         return any(re.search(rf"(?<!\w){re.escape(form)}(?!\w)", taken) for form in found)
 

@@ -102,6 +102,7 @@ def _is_unlisted_verb(subject: Sentence, word: Word, after: Word) -> bool:
     if doer and doer.key in ("we", "i"):
         return True
     governs = not word.mark and after.key in ("the", "a", "an", "our", "his", "her", "their")
+    governs = governs or (not word.mark and after.owns)
     named = doer is not None and doer.is_name and not doer.owns and not doer.mark
     governs = governs and not word.is_proper
     return word.key.endswith("s") and (

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from talemill_core.kernel.claims import Deed
 from talemill_core.retelling.deed_nouns import Mention, mentions, owner_of
-from talemill_core.retelling.english import is_plural, pattern, word_count, words
+from talemill_core.retelling.english import counts, is_plural, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import NAME, is_person, kinds_of
 from talemill_core.retelling.sentence import name_forms
@@ -57,11 +57,13 @@ def _details(deed: Deed, setting: Setting) -> Iterator[tuple[str, str]]:
         owned = phrase.rpartition(" ")[2]
         is_at_hand = owned.islower() and owned not in words("remains")  # not "the Widow's Due"
         if owner and owner not in ours and is_at_hand and _is_somebody(owner, setting):
-            yield "person", owner
+            yield "person", _plainly(owner, ours)
         since = deed.predicate if phrase in deed.clause else deed.rest
         is_new = pattern("making").search(since.lower())
         is_gone = pattern("fatal" if slot in _LIVING else "ruin").search(since.lower())
         if not mention.is_sure or (is_new and slot not in _LIVING):
+            continue
+        if slot in _PLURALS_BY_KINDS and (phrase != deed.object or _has_count(mention.again)):
             continue
         if slot and not is_gone and (owner or "'s " not in phrase):
             yield slot, _plainly(mention.again, ours)
@@ -69,20 +71,29 @@ def _details(deed: Deed, setting: Setting) -> Iterator[tuple[str, str]]:
             yield "goods", _plainly(mention.again, ours)
 
 
+def _has_count(phrase: str) -> bool:
+    """As in "Granny Oake's three sheep", which gossip may soon make thirty."""
+    return not counts().keys().isdisjoint(phrase.split())
+
+
 def _is_goods(phrase: str) -> bool:
     """Unlike an item, these may be many, and the deed may have used them up."""
     kinds, head = kinds_of(phrase), phrase.rpartition(" ")[2]
-    is_plain = (
-        head.islower() and head not in words("slight_nouns", "money") and " of " not in phrase
+    is_slight = head in words("slight_nouns", "money") or " of " in phrase
+    return (
+        bool(kinds)
+        and kinds <= _GOODS
+        and head.islower()
+        and not is_slight
+        and word_count(phrase) <= _LONGEST
     )
-    return bool(kinds) and kinds <= _GOODS and is_plain and word_count(phrase) <= _LONGEST
 
 
 def _plainly(phrase: str, ours: tuple[str, ...]) -> str:
     """The party's sick mule is "the mule", as a hook says "you" and the mule may recover."""
     if owner_of(phrase) in ours:
         phrase = "the " + re.split("['’]s ", phrase)[-1]
-    passing = words("passing_states") | {"only", "last"}
+    passing = words("passing_states", "passing_words") | {"only", "last"}
     return " ".join(word for word in phrase.split() if word not in passing)
 
 

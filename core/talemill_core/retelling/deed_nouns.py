@@ -125,12 +125,9 @@ def _topic_of(deed: Deed, setting: Setting) -> str:
     text = deed.doer if deed.form == EVENT else deed.clause
     ours = (*name_forms((*setting.pcs, *setting.places)), party_of(setting.genre))
     first = next(mentions(text, setting), None)
-    if (
-        not first
-        or deed.is_disguise
-        or deed.kind == "impersonate"
-        or first.before in words("prepositions") - _LEAD_TO_TOPICS
-    ):
+    if not first or deed.is_disguise or deed.kind == "impersonate":
+        return ""
+    if first.before in words("prepositions") - _LEAD_TO_TOPICS:
         return ""
     topic = first.again if first.is_sure else owner_of(first.again)
     if not first.is_sure and topic not in name_forms(setting.npcs):

@@ -132,6 +132,7 @@ def _pronouns(who: str, party: str, deed: Deed) -> tuple[str, str, str]:
 def _own_pronoun(deed: Deed) -> str:
     """As in "Kestrel buried her brother", where nobody else has been mentioned yet."""
     sentence = split_words(deed.predicate)
+    sentence = [word for word in sentence if word.key not in ("dead", "own", "old", "little")]
     for word, after in pairwise([*sentence, END]):
         owns = (
             word.key in ("his", "her") and not word.mark and after.key.removesuffix("'s") in nouns()

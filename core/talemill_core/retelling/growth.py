@@ -47,7 +47,7 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
     """The next size of the object, if it has one. Only with `climb` may it become another noun."""
     if deed.grave or deed.form != ACTION or deed.is_disguise:
         return None
-    if not words("pairs").isdisjoint(deed.object.split()):
+    if not words("pairs", "fixed_counts").isdisjoint(deed.object.split()):
         return None
     if deed.count > 1 or _is_crowd(deed.object):
         least = max(deed.count * 2, 0 if deed.count else _SMALLEST_CROWD)

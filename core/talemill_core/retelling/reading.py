@@ -61,6 +61,8 @@ def _uncapitalised(sentence: list[Word]) -> list[Word]:
     if text_of(sentence).isupper():
         sentence = [word if word.is_name else word.spelled(word.key) for word in sentence]
     first, second = sentence[0], word_at(sentence, 1)
+    if first.text[1:2].isupper():  # "ID'd"
+        return sentence
     key = first.key.removesuffix("'s")
     closed = words("determiners", "prepositions", "pronouns", "openers", "denials", "subjects")
     common = key in nouns() or key in words("adjectives") or key in verbs().by_present
@@ -75,7 +77,9 @@ def _uncapitalised(sentence: list[Word]) -> list[Word]:
 def _end_of_lead(sentence: Sentence) -> int:
     """Where the main clause starts, after a phrase that sets the scene."""
     if sentence[0].key not in words("openers"):
-        return 0
+        keys = [word.key for word in sentence[:7]]  # "out of shot so we threw spoons"
+        is_cause = "so" in keys and word_at(sentence, keys.index("so") + 1).key in ("we", "i")
+        return keys.index("so") + 1 if is_cause and keys[0] in words("prepositions") else 0
     for index, word in enumerate(sentence[1:12], 1):
         subject = word.key in ("we", "i") or word.is_name
         subject = subject and find_verb(sentence, index) == after_adverbs(sentence, index + 1)

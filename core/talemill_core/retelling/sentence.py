@@ -58,16 +58,19 @@ def name_forms(names: Iterable[str]) -> list[str]:
     forms = dict.fromkeys(names)
     for name in list(forms):
         parts = [part for part in name.split() if part[:1].isupper() and len(part) > 2]
-        forms |= dict.fromkeys(part for part in parts if not is_common(part.lower().rstrip(".")))
+        forms |= dict.fromkeys(part for part in parts if not _is_label(part.lower().rstrip(".")))
     return sorted((form for form in forms if form), key=len, reverse=True)
+
+
+def _is_label(word: str) -> bool:
+    """As "Old" and "Widow" are, though "Tuck" and "Mark" may be all that somebody is called."""
+    listed = words("determiners", "prepositions", "titles", "adjectives", "subordinators")
+    return word in nouns() or word in listed
 
 
 def is_common(word: str) -> bool:
     """Whether a name in lower case is also an everyday word."""
-    listed = words("determiners", "prepositions", "titles", "adjectives", "subordinators")
-    return (
-        word in nouns() or word in listed or word in verbs().by_present or word in verbs().by_past
-    )
+    return _is_label(word) or word in verbs().by_present or word in verbs().by_past
 
 
 def split_words(text: str, names: Iterable[str] = ()) -> list[Word]:

@@ -51,6 +51,8 @@ def second_mention(name: str) -> str:
         compound = " ".join(name.split()[-2:])
         is_cut_safely = "'s " in name or (long[1] in nouns() and " of " not in name)
         return f"the {compound if compound in nouns() else long[1]}" if is_cut_safely else name
+    if " of " in name and name.startswith("the ") and name.split()[1] in words("containers"):
+        return " ".join(name.split()[:2])  # "the truckload", of whatever it was
     if not SITES.isdisjoint(kinds_of(name.lower())):
         return name  # "Tansy Market" is not "Market"
     match = _LONG_NAME.fullmatch(name)

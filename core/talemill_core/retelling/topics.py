@@ -33,7 +33,7 @@ _TOPICS: dict[str, dict[str, int]] = {
     GRAVE: {"loss": 1, "loss_animal": 1},
     BOAST: {BOAST: 1},
 }
-_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS, _OWN_GENRE_ODDS = 2, 1.5, 2, 4
+_RELATED_ODDS, _JOKE_ODDS, _DARK_ODDS, _OWN_GENRE_ODDS = 2, 1.5, 3, 4
 
 
 def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[tuple[str, Plot]]:
@@ -58,9 +58,11 @@ def _by_topic(
 ) -> Iterator[tuple[str, Plot]]:
     """The plots for this very act, then for its details and its mood, and then for any deed."""
     mood = mood_of(deed)
-    last_resort = {"tragedy" if deed.grave else "aftermath": 1}
-    last_resort |= {"reason": 1} if mood in (FEAT, CRIME) else {}
-    for odds in ({_own_topic(deed, mood): 1}, _general_topics(deed, mood), last_resort):
+    for odds in (
+        {_own_topic(deed, mood): 1},
+        _general_topics(deed, mood),
+        _last_resort(deed, mood),
+    ):
         # Sorted by these draws, a plot of twice the odds is twice as likely to come first.
         drawn = [
             (dice.expovariate(odds[topic] * _appeal(plot, setting)), key, plot)
@@ -89,6 +91,12 @@ def _general_topics(deed: Deed, mood: str) -> dict[str, int]:
     if mood == GRAVE and deed.form == ACTION and "guilt" in traits_of(deed):
         odds["blame"] = _RELATED_ODDS
     return odds
+
+
+def _last_resort(deed: Deed, mood: str) -> dict[str, int]:
+    if mood == GRAVE:
+        return {"tragedy" if pattern("disaster").search(deed.truth.lower()) else "sorrow": 1}
+    return {"aftermath": 1, "reason": 1} if mood in (FEAT, CRIME) else {"aftermath": 1}
 
 
 def _own_topic(deed: Deed, mood: str) -> str:
