@@ -105,6 +105,8 @@ def test_a_deed_is_read_in_parts():
         ("Wren swore, thinking the hall was empty", "Wren swore, thinking the hall was empty"),
         ("Wren contests Hagar's will, loses", "Wren contested Hagar's will and lost"),
         ("out of shot so we fired spoons", "out of shot so the party fired spoons"),
+        ("fled, smoke everywhere, 12 dead", "the party fled, with 12 dead"),
+        ("contested grandma's will", "the party contested grandma's will"),
         ("armour pawned again", "the armour was pawned again"),
         ("snail race, came last", "in the snail race, the party came last"),
         ("knitted a scarf, took all winter", "the party knitted a scarf, which took all winter"),

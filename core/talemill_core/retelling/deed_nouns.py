@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from talemill_core.kernel.claims import ACTION, EVENT, TITLE, Deed
+from talemill_core.retelling.acts import acts
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
 from talemill_core.retelling.english import (
     is_plural,
@@ -70,7 +71,9 @@ def noun_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     it = definite(deed.object) if word_count(deed.object) <= _LONGEST_PHRASE and not has_two else ""
     ours, npcs = (*name_forms(setting.pcs), party_of(setting.genre)), name_forms(setting.npcs)
     kinds = frozenset({"person"}) if it in npcs else kinds_of(it)
-    concrete = (deed.kind or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
+    # A verb such as "stole" shows that an unlisted object is a real thing, and "traded" does not.
+    is_shown = deed.kind in acts() and acts()[deed.kind].objects != "anything"
+    concrete = (is_shown or kinds - {NAME}) and it.rpartition(" ")[2] not in words("abstractions")
     slots = {"place": definite(deed.place)}
     vague = it.removeprefix("the ") in words("vague_nouns") or deed.object.startswith("every ")
     if (
@@ -134,5 +137,6 @@ def _topic_of(deed: Deed, setting: Setting) -> str:
         return ""
     if _WHOSE.match(topic) or topic in ours or word_count(topic) > _LONGEST_TOPIC:
         return ""
-    head = topic.rpartition(" ")[2]
-    return "" if head in words("abstractions", "measures", "vague_nouns", "kin") else topic
+    if not words("vague_nouns").isdisjoint(topic.split()):
+        return ""
+    return "" if topic.rpartition(" ")[2] in words("abstractions", "measures", "kin") else topic

@@ -86,14 +86,21 @@ def _without_jotting(rest: str) -> str:
     """The end of "botched the stakeout, wrong house" can't be spoken, and nor can brackets."""
     rest = re.sub(r" \([^()]*\)", "", rest)
     parts = re.fullmatch(r"(.*)(?:[,;]|(?<=[a-z]{4})\.) (.+)", rest)
-    jotting = split_words(parts[2].lower()) if parts else []
-    if not parts or len(jotting) > _LONGEST_JOTTING or find_verb(jotting) is not None:
+    if not parts or not _is_jotting(parts[2].lower()):
         return rest
-    if " and " in parts[2]:
-        return rest  # the end of a list
+    is_toll = split_count(parts[2])[0] and parts[2].split()[-1] in words("tolls")
+    return _without_jotting(parts[1]) + (f", with {parts[2]}" if is_toll else "")
+
+
+def _is_jotting(text: str) -> bool:
+    """A few words with no verb, which are not the end of a list."""
+    jotting = split_words(text)
+    if not 0 < len(jotting) <= _LONGEST_JOTTING or " and " in text:
+        return False
     first = jotting[0].key
     opens = first in words("determiners", "adjectives", "unique") or first in nouns()
-    return parts[1] if opens or split_count(parts[2])[0] else rest
+    has_verb = find_verb(jotting) is not None
+    return text.endswith(" everywhere") or (bool(opens or split_count(text)[0]) and not has_verb)
 
 
 def _doer_slots(deed: Deed, setting: Setting, lives: bool) -> dict[str, str]:

@@ -223,7 +223,7 @@ def _lacks_article(word: Word, after: Word) -> bool:
         not noun
         or is_past(word.key)
         or word.is_proper
-        or word.key in words("uncountables", "bare_nouns")
+        or word.key.removesuffix("'s") in words("uncountables", "bare_nouns")
     ):
         return False
     ends = after is END or after.key in words("prepositions", "joiners") or is_past(after.key)
