@@ -15,7 +15,18 @@ from talemill_core.retelling.setting import GENRES
 from talemill_core.retelling.templates import DETAILS, slots_in
 from talemill_core.retelling.verbs import is_past
 
-TRAITS = {"accident", "female", "guilt", "kindness", "luck", "payment", "secret", "reason", "means"}
+TRAITS = {
+    "accident",
+    "female",
+    "hostility",
+    "guilt",
+    "kindness",
+    "luck",
+    "payment",
+    "secret",
+    "reason",
+    "means",
+}
 TRAITS |= {
     "several",
     "not_beast",
@@ -31,7 +42,7 @@ MOTIVES = {why.name.lower() for why in Why}
 ALWAYS = {"deed", "who", "they", "them", "their", "affair", "thing", "asker"}
 ALWAYS |= {"you", "patron", "he", "him", "his", *genres()["any"].slots}
 SOMETIMES = {"did", "it", "object", "place", "brag", "skill", *DETAILS}
-SOMETIMES |= {"did_alone", "lost", "lost_animal", "other_thing", "other_person"}
+SOMETIMES |= {"business", "did_alone", "lost", "lost_animal", "other_thing", "other_person"}
 GENERAL = {*DETAILS, "reason", "aftermath", "feat", "kindness", "crime", "mishap", "boast"}
 GRAVE = {"loss", "loss_animal", "tragedy", "sorrow", "blame"}
 PLOTS = {key: plot for topic in sorted(topics()) for key, plot in plots(topic).items()}

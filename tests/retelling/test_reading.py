@@ -232,6 +232,7 @@ def test_a_pronoun_is_used_only_if_the_deed_shows_it(text, they):
         ("couldn't get the medicine to Hagar in time", "Hagar"),
         ("Wren carried her dead brother home", "Wren's brother"),
         ("Half-Hitch drowned holding the rope", "Half-Hitch"),
+        ("Wren told the miller's widow that her husband died", None),
         ("couldn't save the miners", None),
     ],
 )

@@ -331,10 +331,15 @@ def test_an_enemy_s_spite_belongs_to_the_plot():
         assert fact.phrase[:16] not in general
 
 
-def test_a_telling_that_says_only_that_whole_business_tells_the_deed_again():
+def test_a_deed_with_no_sure_topic_is_not_called_that_whole_business():
     text = "moved the harbour buoys so that nobody could find the way in"
-    claims = (tell(text, why).claim for why in Why)
-    told = [retell(claim, gossiper(Why.MONEY), FANTASY, Random(0)).told for claim in claims]
-    vague = [one for one in told if "whole business" in one]
-    assert vague
-    assert all("moved the harbour buoys" in one for one in vague)
+    claims = (tell(text, why, seed=seed).claim for why in Why for seed in range(4))
+    told = (retell(claim, gossiper(Why.MONEY), FANTASY, Random(0)).told for claim in claims)
+    assert [one for one in told if "business" in one] == []
+
+
+def test_a_gentle_campaign_gets_gentle_plots_while_there_are_any():
+    gentle = replace(FANTASY, tone="gentle")
+    for why in Why:
+        claim = tell("waved at Hagar", why, setting=gentle).claim
+        assert not plot_of(claim.lies[0].key).is_harsh, why

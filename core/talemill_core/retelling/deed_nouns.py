@@ -1,7 +1,7 @@
 """The people and things in a deed that a lie can be about."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from talemill_core.kernel.claims import ACTION, EVENT, TITLE, Deed
@@ -24,7 +24,6 @@ _OWNER = re.compile(r"((?:[A-Z][\w-]+\.? )*[A-Z][\w-]+|the (?:\w+ )?\w+)['’]s 
 _WHOSE = re.compile("^(his|her|their) (own )?")
 _ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
 _LEAD_TO_TOPICS = frozenset({"to", "with", "from", "for", "up", "down", "off", "out"})
-_VAGUE_BUSINESS, _VAGUE_TRAGEDY = VAGUE_AFFAIRS = "that whole business", "that tragedy"
 
 
 class Mention(NamedTuple):
@@ -100,7 +99,8 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
         single = single and lost not in name_forms(setting.places)
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
             between = sentence[: match.start()].partition(deed.doer)[2]
-            ours = deed.form == ACTION and word_count(deed.doer) <= 2 and between == between.lower()
+            others = between != between.lower() or any(map(_is_being, between.split()))
+            ours = deed.form == ACTION and word_count(deed.doer) <= 2 and not others
             if _WHOSE.match(lost) and not ours:
                 continue  # in "told Maud her son died", there is no way to name him
             lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
@@ -108,19 +108,26 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
     return {}
 
 
-def affair_of(deed: Deed, setting: Setting, slots: Mapping[str, str]) -> str:
-    """A noun phrase for the whole matter. It is one of VAGUE_AFFAIRS unless the reading is sure."""
-    if "lost" in slots:
-        return f"the loss of {slots['lost']}"
+def _is_being(word: str) -> bool:
+    return not BEINGS.isdisjoint(kinds_of(word.removesuffix("'s")))
+
+
+def affair_slots(deed: Deed, setting: Setting, lost: str) -> dict[str, str]:
+    """Every deed has an `affair`, however vague. It is also `business` if it names something."""
     place = next((name for name in setting.places if name in deed.predicate), "")
-    where = re.search(rf"\b(in|at|on|outside|under) {re.escape(place)}", deed.predicate)
+    at_place = place and re.search(
+        rf"\b(in|at|on|outside|under) {re.escape(place)}", deed.predicate
+    )
     if deed.grave:
-        return f"the tragedy {where[0]}" if place and where else _VAGUE_TRAGEDY
+        tragedy = f"the tragedy {at_place[0]}" if at_place else "that tragedy"
+        return {"affair": f"the loss of {lost}" if lost else tragedy}
     if deed.form == TITLE and word_count(deed.object) <= _LONGEST_PHRASE + 2:
-        return deed.object
-    if topic := _topic_of(deed, setting):
-        return f"that business with {topic}"
-    return f"that business {where[0]}" if place and where else _VAGUE_BUSINESS
+        business = deed.object
+    elif topic := _topic_of(deed, setting):
+        business = f"that business with {topic}"
+    else:
+        business = f"that business {at_place[0]}" if at_place else ""
+    return {"affair": business or "that whole business", "business": business}
 
 
 def _topic_of(deed: Deed, setting: Setting) -> str:

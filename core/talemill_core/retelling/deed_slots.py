@@ -8,7 +8,7 @@ from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.clauses import end_of_clause, find_verb
 from talemill_core.retelling.deed_acts import habit_slots, shares_subject, short_act
 from talemill_core.retelling.deed_details import detail_slots
-from talemill_core.retelling.deed_nouns import affair_of, lost_slots, noun_slots
+from talemill_core.retelling.deed_nouns import affair_slots, lost_slots, noun_slots
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns, split_count
@@ -34,6 +34,8 @@ def mood_of(deed: Deed) -> str:
     clause = first_clause(deed)
     if "on purpose" in clause:
         return FEAT
+    if deed.rest.startswith((" so ", ", so ")) and deed.kind == "fail":
+        return HAPPENING  # "ran out of shot so we fired cheeses" may have ended well
     if pattern("mishap").search(clause) or pattern("letdown").search(deed.rest.lower()):
         return MISHAP
     if pattern("happening").search(clause):
@@ -59,7 +61,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
         slots |= noun_slots(deed, setting)
     if deed.form == ACTION:
         slots |= detail_slots(deed, setting)
-    slots["affair"] = affair_of(deed, setting, slots)
+    slots |= affair_slots(deed, setting, slots.get("lost", ""))
     return {slot: text for slot, text in slots.items() if text}
 
 

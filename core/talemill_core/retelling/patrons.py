@@ -75,7 +75,7 @@ def draw_patron(
     deed = grown_deed(claim.deed, next(filter(is_growth, claim.lies), None))
     slots = Slots(claim, deed, setting, dice)
     plot = plot_of(claim.lies[0].key) if claim.lies else None
-    hook = _plotted(plot, claim, slots, dice, avoid) if plot else None
+    hook = _plotted(plot, claim, slots, dice, avoid, setting.tone == "gentle") if plot else None
     grown = _grown(plot, claim) if plot and hook else ""
     if hook:
         slots.casting.take((hook.job, hook.stake))  # a Captain would be taken for "the captain"
@@ -102,11 +102,12 @@ def draw_patron(
 
 
 def _plotted(
-    plot: Plot, claim: Claim, slots: Slots, dice: Random, avoid: Collection[str]
+    plot: Plot, claim: Claim, slots: Slots, dice: Random, avoid: Collection[str], is_gentle: bool
 ) -> Hook | None:
     """A hook that was written for this very lie, unless each has been offered."""
     large = alternatives(plot.large)[-1]
-    for hook in dice.sample(plot.hooks, len(plot.hooks)):
+    hooks = dice.sample(plot.hooks, len(plot.hooks))
+    for hook in sorted(hooks, key=lambda hook: is_gentle and hook.is_harsh):
         suits = slots.suits((*astuple(hook), large), joke=plot.joke, dark=plot.dark)
         if suits and not was_used(hook.job, avoid):
             return replace(hook, catch=_catch(hook.catch, claim))

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from talemill_core.retelling.english import pattern
 from talemill_core.retelling.setting import GENRES
 from talemill_core.text.wordlists import load, names_in
 
@@ -31,6 +32,10 @@ class Hook(Struct, frozen=True, forbid_unknown_fields=True):
     way_out: str
     thread: str
 
+    @property
+    def is_harsh(self) -> bool:
+        return any(map(pattern("menace").search, astuple(self)))
+
 
 class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     """One table of a file in plots/. docs/retellings.md describes the fields."""
@@ -47,6 +52,12 @@ class Plot(LaterLines, frozen=True, kw_only=True, dict=True):
     dark: bool = False
     genres: tuple[str, ...] = GENRES
     unless: tuple[str, ...] = ()
+
+    @cached_property
+    def is_harsh(self) -> bool:
+        """Whether a gentle campaign would rather have another."""
+        menace = pattern("menace").search(alternatives(self.large)[-1])
+        return bool(menace) or all(hook.is_harsh for hook in self.hooks)
 
     @cached_property
     def needed(self) -> tuple[str, ...]:

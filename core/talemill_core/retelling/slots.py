@@ -25,7 +25,7 @@ from talemill_core.retelling.templates import DETAILS, fill, slots_in, without_t
 # The next mouth may not have these, so a lie keeps their words.
 _FLEETING = DETAILS | {"other_thing", "other_person"}
 # A patron says "your horse" where gossip says "her horse".
-_OWNED = frozenset({"affair", "it", "object", "lost", "lost_animal"})
+_OWNED = frozenset({"affair", "business", "it", "object", "lost", "lost_animal"})
 _IN_EVERY_HOOK = frozenset({"patron", "he", "him", "his"})
 
 

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from talemill_core.kernel.claims import PROMISES, QUOTED, TITLE, Claim, Lie
 from talemill_core.kernel.gossip import Gossiper, Who, Why
-from talemill_core.retelling.deed_nouns import VAGUE_AFFAIRS
 from talemill_core.retelling.english import capitalised, pattern, word_count
 from talemill_core.retelling.growth import grow, grown_deed, is_growth
 from talemill_core.retelling.language import looks_english
@@ -172,19 +171,15 @@ def _later_drafts(mouth: Mouth) -> Iterator[Proposal]:
                 added = capitalised(slots.fill(line, drawn, after=standing))
                 kept = tuple(pair for pair in drawn.items() if pair[0] not in details)
                 fact = Lie(_QUESTIONS[mouth.motive], added.rstrip("."), "", kept)
-                told = _with_deed(mouth, f"{standing}. {added}")
+                told = _with_quote(mouth, f"{standing}. {added}")
                 poor = was_used(line, mouth.avoid) or not mouth.would_say(line)
                 yield Proposal((first, fact), told, poor)
 
 
-def _with_deed(mouth: Mouth, told: str) -> str:
-    """The deed is told again if nothing else would say what the story is about.
-
-    That is so of one in another language too, as no lie can use its words.
-    """
+def _with_quote(mouth: Mouth, told: str) -> str:
+    """A deed in another language is quoted again, as no lie can use its words."""
     deed = mouth.claim.deed
-    is_foreign = deed.form == QUOTED and not looks_english(split_words(deed.truth))
-    if not (is_foreign or any(affair in told.lower() for affair in VAGUE_AFFAIRS)):
+    if deed.form != QUOTED or looks_english(split_words(deed.truth)):
         return told
-    whole = f"{mouth.slots.fill('{deed}', {})}. {capitalised(told)}"
-    return whole if word_count(whole) <= _LONGEST else told
+    quoted = f"{mouth.slots.fill('{deed}', {})}. {capitalised(told)}"
+    return quoted if word_count(quoted) <= _LONGEST else told

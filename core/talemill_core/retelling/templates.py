@@ -83,7 +83,7 @@ def fill(template: str, words_for: Callable[[str], str], after: str = "") -> str
         elif again and match["slot"] in _DOERS:
             text = without_title(text)
         # "Their sister", of one person, would be heard as somebody else's.
-        elif match["slot"] in (*_MOURNED, "affair") and words_for("they") != (
+        elif match["slot"] in (*_MOURNED, "affair", "business") and words_for("they") != (
             who := words_for("who")
         ):
             named = who in mentioned or who in after

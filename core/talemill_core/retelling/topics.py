@@ -7,7 +7,7 @@ from talemill_core.kernel.claims import ACTION, HABIT, Deed
 from talemill_core.retelling.acts import CRIME, FEAT, MISHAP, acts
 from talemill_core.retelling.deed_slots import BOAST, GRAVE, first_clause, mood_of
 from talemill_core.retelling.english import pattern
-from talemill_core.retelling.plots import Plot, alternatives, plots
+from talemill_core.retelling.plots import Plot, plots
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.traits import misfits, traits_of
 
@@ -46,8 +46,7 @@ def plots_for(deed: Deed, motive: str, setting: Setting, dice: Random) -> list[t
 
     def faults(pair: tuple[str, Plot]) -> tuple[bool, ...]:
         key, plot = pair
-        menace = pattern("menace").search(alternatives(plot.large)[-1])
-        is_harsh = setting.tone == "gentle" and bool(menace)
+        is_harsh = setting.tone == "gentle" and plot.is_harsh
         return misfits(plot, deed, traits), key in setting.plots_in_use, is_harsh
 
     return sorted(drawn, key=faults)

@@ -10,7 +10,17 @@ from talemill_core.retelling.nouns import kinds_of
 from talemill_core.retelling.plots import Plot
 
 # Each is a pattern of grammar.toml.
-_WORDED = ("accident", "female", "guilt", "illness", "kindness", "luck", "payment", "secret")
+_WORDED = (
+    "accident",
+    "female",
+    "guilt",
+    "hostility",
+    "illness",
+    "kindness",
+    "luck",
+    "payment",
+    "secret",
+)
 # A plot that changes one of these can't be told of a deed that states its own.
 _STATED = {"the reason": "reason", "the means": "means"}
 
