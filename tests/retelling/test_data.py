@@ -18,6 +18,7 @@ from talemill_core.retelling.verbs import is_past
 TRAITS = {
     "accident",
     "female",
+    "royalty",
     "hostility",
     "guilt",
     "kindness",

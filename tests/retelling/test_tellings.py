@@ -174,7 +174,17 @@ def test_an_enemy_never_speaks_fondly():
         for last in (False, False, True):
             telling = retell(claim, enemy, FANTASY, Random(seed), last=last)
             claim = telling.claim
-            assert not re.search(r"(?i)\b(dear|poor|brave) (Wren|Grom|friend)", telling.told)
+            assert not re.search(r"(?i)\b(dear|poor|brave|friend) (Wren|Grom|friend)", telling.told)
+
+
+def test_an_agent_of_the_state_does_not_attack_the_government():
+    agent = gossiper(Why.POLITICS, Who.GOVERNMENT)
+    for seed in range(30):
+        claim = Claim(read_deed("rang a bell", FANTASY))
+        for last in (False, False, True):
+            telling = retell(claim, agent, FANTASY, Random(seed), last=last)
+            claim = telling.claim
+            assert not re.search(r"(?i)\bthis \w+ government", telling.told)
 
 
 def test_a_double_name_is_never_cut():

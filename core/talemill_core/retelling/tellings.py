@@ -107,9 +107,8 @@ def retell(
         larger = None  # a lie already stands on this noun
     slots = Slots(claim, grown_deed(deed, larger), setting, dice, nameless)
     slots.add_teller(gossiper)
-    mouth = Mouth(
-        claim, why.name.lower(), setting, slots, dice, last, avoid, gossiper.who_roll is Who.ENEMY
-    )
+    hostile = gossiper.who_roll is Who.ENEMY
+    mouth = Mouth(claim, _motive_of(gossiper), setting, slots, dice, last, avoid, hostile)
     draft = _best(_later_drafts(mouth) if claim.promise in PROMISES else _first_drafts(mouth))
     changed = draft.lies[-1].question
     if larger and larger.phrase.removeprefix("the ") in draft.told:
@@ -120,6 +119,12 @@ def retell(
     if claim.deed.form not in (QUOTED, TITLE):
         told = in_voice(told, gossiper.who_roll, dice, plain=plain, avoid=avoid)
     return Retelling(Claim(claim.deed, lies), capitalised(told), changed)
+
+
+def _motive_of(gossiper: Gossiper) -> str:
+    """The plots' political lines attack the government, whose own agent takes its side."""
+    is_loyal = (gossiper.who_roll, gossiper.why_roll) == (Who.GOVERNMENT, Why.POLITICS)
+    return (Why.OFFICIALDOM if is_loyal else gossiper.why_roll).name.lower()
 
 
 def _best(drafts: Iterator[Proposal]) -> Proposal:

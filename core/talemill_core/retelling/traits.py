@@ -19,6 +19,7 @@ _WORDED = (
     "kindness",
     "luck",
     "payment",
+    "royalty",
     "secret",
 )
 # A plot that changes one of these can't be told of a deed that states its own.
