@@ -357,3 +357,25 @@ def test_a_bad_correction_says_what_to_do(text, part, words, refusal):
 )
 def test_a_genre_comes_from_the_whole_campaign(texts, genre):
     assert infer_genre(texts) == genre
+
+
+@pytest.mark.parametrize(("typed", "count"), [("four hundred", 400), ("two dozen", 24)])
+def test_a_number_of_two_words_is_read(typed, count):
+    assert read_deed(f"drove {typed} sheep through the gate", FANTASY).count == count
+
+
+def test_a_number_is_not_taken_for_a_name_that_has_it():
+    setting = Setting(places=("the Three Herons",))
+    assert "to three men" in slots("sold a mule to three men", setting)["deed"]
+
+
+def test_a_present_verb_may_be_followed_by_a_participle():
+    assert slots("Wren sells forged passes")["deed"] == "Wren sold forged passes"
+
+
+@pytest.mark.parametrize(
+    ("text", "grave"),
+    [("sank the van with the money still in it", False), ("hit a kid and kept driving", True)],
+)
+def test_a_grim_deed_is_grave_only_if_somebody_is_hurt(text, grave):
+    assert read_deed(text, Setting(tone="grim")).grave is grave

@@ -353,3 +353,12 @@ def test_a_gentle_campaign_gets_gentle_plots_while_there_are_any():
     for why in Why:
         claim = tell("waved at Hagar", why, setting=gentle).claim
         assert not plot_of(claim.lies[0].key).is_harsh, why
+
+
+@pytest.mark.parametrize(
+    "typed", ["four hundred", "forty-two", "several thousand", "12,000,000,000"]
+)
+def test_a_new_number_is_never_put_before_the_old(typed):
+    for seed in range(5):
+        told = tell(f"drove {typed} sheep through the gate", Why.DAZZLE, seed=seed).told
+        assert typed not in told or f"drove {typed} sheep" in told

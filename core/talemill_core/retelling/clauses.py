@@ -46,6 +46,8 @@ def find_verb(sentence: Sentence, start: int = 0) -> int | None:
             break
         if present is not None and sentence[present].key in words("present_auxiliaries"):
             break
+        if present and sentence[present - 1].is_name and sentence[present].key not in nouns():
+            break  # "Ilse sells forged passes"
         owned = present is not None and before and before.key == "her"  # "gives her left eye"
         if opens or (before and not expects_noun(before) and not word.is_proper and not owned):
             if is_past(word.key) and word_at(sentence, index - 1).key not in ("get", "gets"):

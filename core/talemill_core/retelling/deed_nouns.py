@@ -137,7 +137,7 @@ def _topic_of(deed: Deed, setting: Setting) -> str:
     first = next(mentions(text, setting), None)
     if not first or deed.is_disguise or deed.kind == "impersonate":
         return ""
-    if first.before in words("prepositions") - _LEAD_TO_TOPICS:
+    if first.before in {"of", *words("prepositions")} - _LEAD_TO_TOPICS:
         return ""
     topic = first.again if first.is_sure else owner_of(first.again)
     if not first.is_sure and topic not in name_forms(setting.npcs):

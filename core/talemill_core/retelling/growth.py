@@ -1,5 +1,6 @@
 """How a deed's own object grows in the telling: a larger number, or a higher rung of its ladder."""
 
+import re
 from random import Random
 
 from msgspec.structs import replace
@@ -38,7 +39,8 @@ def counted_object(target: str, count: int) -> str:
         if parts[-1] not in nouns() or parts[-1] in words("uncountables"):
             return ""
         noun = plural(noun)
-    if parts[0] in words("determiners", "unique") or "and" in parts:
+    is_counted = any(map(_is_number, re.split("[ -]", " ".join(parts))))
+    if parts[0] in words("determiners", "unique") or "and" in parts or is_counted:
         return ""
     return f"{dict(grammar().numbers).get(count, f'{count:,}')} {noun}"
 
@@ -64,7 +66,11 @@ def grow(deed: Deed, genre: str, dice: Random, *, boldly: bool, climb: bool) -> 
 def _mentions_number(deed: Deed) -> bool:
     """As in "killed two wolves and ate both", where a larger count would make no sense."""
     later = {word.key for word in split_words(deed.tail + deed.rest)}
-    return any(map(str.isdigit, later)) or not later.isdisjoint({*counts(), *_ORDINALS})
+    return any(map(_is_number, later))
+
+
+def _is_number(word: str) -> bool:
+    return word[:1].isdigit() or word in counts() or word in (*_ORDINALS, *words("magnitudes"))
 
 
 def _is_crowd(target: str) -> bool:

@@ -72,6 +72,8 @@ def split_count(phrase: str) -> tuple[int, str]:
         return (found, after) if found else (0, phrase)
     for length in (3, 2, 1):
         start, later = " ".join(parts[:length]).lower(), parts[length:]
+        if start in counts() and later[1:] and (unit := split_count(f"a {' '.join(later)}"))[0]:
+            return counts()[start] * unit[0], unit[1]  # "four hundred sheep"
         if not later or later[0] in words("magnitudes", "measures") or later[0] == "of":
             continue
         if start in counts():

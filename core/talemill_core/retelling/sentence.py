@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from talemill_core.retelling.english import words
+from talemill_core.retelling.english import counts, words
 from talemill_core.retelling.nouns import nouns
 from talemill_core.retelling.verbs import verbs
 
@@ -65,7 +65,7 @@ def name_forms(names: Iterable[str]) -> list[str]:
 def _is_label(word: str) -> bool:
     """As "Old" and "Widow" are, though "Tuck" and "Mark" may be all that somebody is called."""
     listed = words("determiners", "prepositions", "titles", "adjectives", "subordinators")
-    return word in nouns() or word in listed
+    return word in nouns() or word in listed or word in counts()
 
 
 def is_common(word: str) -> bool:
