@@ -379,3 +379,15 @@ def test_a_present_verb_may_be_followed_by_a_participle():
 )
 def test_a_grim_deed_is_grave_only_if_somebody_is_hurt(text, grave):
     assert read_deed(text, Setting(tone="grim")).grave is grave
+
+
+def test_a_toll_after_the_deed_makes_it_grave_and_is_told():
+    deed = read_deed("We led forty pilgrims over the flats. Twelve drowned.", FANTASY)
+    assert deed.grave
+    assert sentence(deed).endswith("the flats, with twelve drowned")
+    assert "lost" not in deed_slots(deed, FANTASY)
+    assert not read_deed("Swam the moat and nearly drowned", FANTASY).grave
+
+
+def test_an_animal_that_was_lost_has_no_part_in_the_lie():
+    assert "animal" not in slots("Wren played dice with the duke and lost her horse")

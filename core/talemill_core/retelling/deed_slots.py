@@ -91,7 +91,7 @@ def _without_jotting(rest: str) -> str:
     if not parts or not _is_jotting(parts[2].lower()):
         return rest
     is_toll = split_count(parts[2])[0] and parts[2].split()[-1] in words("tolls")
-    return _without_jotting(parts[1]) + (f", with {parts[2]}" if is_toll else "")
+    return _without_jotting(parts[1]) + (f", with {parts[2].lower()}" if is_toll else "")
 
 
 def _is_jotting(text: str) -> bool:
