@@ -382,9 +382,9 @@ def test_a_grim_deed_is_grave_only_if_somebody_is_hurt(text, grave):
 
 
 def test_a_toll_after_the_deed_makes_it_grave_and_is_told():
-    deed = read_deed("We led forty pilgrims over the flats. Twelve drowned.", FANTASY)
+    deed = read_deed("We led forty pilgrims and misjudged the tide. Twelve drowned.", FANTASY)
     assert deed.grave
-    assert sentence(deed).endswith("the flats, with twelve drowned")
+    assert sentence(deed).endswith("the tide, with twelve drowned")
     assert "lost" not in deed_slots(deed, FANTASY)
     assert not read_deed("Swam the moat and nearly drowned", FANTASY).grave
 

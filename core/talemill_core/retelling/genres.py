@@ -52,5 +52,9 @@ def infer_genre(texts: Iterable[str]) -> str:
 
 
 def _score(genre: str, weights: dict[str, float]) -> float:
-    cues = entries(genres()[genre].cues)
-    return sum(max(weights.get(cue, 0), weights.get(plural(cue), 0)) for cue in cues)
+    return sum(max(weights.get(one, 0), weights.get(many, 0)) for one, many in _cues(genre))
+
+
+@cache
+def _cues(genre: str) -> list[tuple[str, str]]:
+    return [(cue, plural(cue)) for cue in entries(genres()[genre].cues)]

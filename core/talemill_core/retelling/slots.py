@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from talemill_core.kernel.claims import PERSONS, QUOTED, TITLE, Claim, Deed, Lie
-from talemill_core.kernel.gossip import Gossiper
+from talemill_core.kernel.gossip import Gossiper, Why
 from talemill_core.retelling.casting import Casting
 from talemill_core.retelling.deed_slots import deed_slots, is_only_subject
 from talemill_core.retelling.english import is_plural, pattern, possessive, words
@@ -37,14 +37,14 @@ class Slots:
     ) -> None:
         self._setting, self._dice, self._nameless = setting, dice, nameless
         self._deed, self._promise = deed, claim.promise
-        self._given = deed_slots(deed, setting) | borrowed_slots(claim.deed, setting, dice)
+        self._given = deed_slots(deed, setting)
         self._sober = deed.grave or setting.tone == "grim"
         one = self._given.get("one", "")
         self._romance = not self._sober and allows_romance(deed, setting, one)
         doer = deed.truth if deed.form in (QUOTED, TITLE) else self._given["who"]
         self.casting = Casting(setting, dice, doer, self._romance)
-        borrowed, cast = self._given.get("other_person", ""), cast_of(claim)
-        self.casting.take((deed.truth, borrowed, *cast.values()))
+        cast = cast_of(claim)
+        self.casting.take((deed.truth, *cast.values()))
         if claim.lies:
             self._given |= {slot: text for slot, text in cast.items() if slot != "thing"}
             self._given["lie"] = claim.lies[0].phrase
@@ -52,7 +52,9 @@ class Slots:
 
     def add_teller(self, gossiper: Gossiper) -> None:
         """The teller takes no other role, and whoever put them up to it gets a slot."""
-        self.casting.take((gossiper.name or "",))
+        if gossiper.why_roll is Why.MUDDLED:
+            self._given |= borrowed_slots(self._deed, self._setting, self._dice)
+        self.casting.take((gossiper.name or "", self._given.get("other_person", "")))
         for slot in PERSONS & self._given.keys():
             if self._given[slot] in (gossiper.name or ""):
                 del self._given[slot]

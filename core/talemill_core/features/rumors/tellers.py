@@ -5,6 +5,7 @@ That library is large, so its parts are imported only when a story is read or to
 
 import re
 from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 from talemill_core.features.genre import genre_of
 from talemill_core.features.places.names import places_by_name
 from talemill_core.features.places.roads import outward_from
-from talemill_core.kernel.claims import PERSONS, Claim, Deed
+from talemill_core.kernel.claims import PERSONS, PROMISES, Claim, Deed
 from talemill_core.kernel.event import RollContext
 from talemill_core.kernel.game import Author, Exploit, Game, Place, Side, Story
 from talemill_core.kernel.gossip import Gossiper
@@ -39,11 +40,15 @@ def setting_of(context: RollContext, *new_words: str, leaving_out: int = 0) -> S
     places = tuple(places_by_name(game))[-_MOST_NAMES:]
     others = [one for one in game.charter if one.key != leaving_out]
     deeds = tuple(one.deed for one in others if one.deed)[-_OTHER_DEEDS:]
+    return Setting(genre_of(context, *new_words), game.rules.tone, pcs, npcs, places, deeds)
+
+
+def _plots_in_use(game: Game, leaving_out: int) -> frozenset[str]:
+    """By other stories, on the charter or in any place."""
     held = (pair for place in game.places.values() for pair in place.stories.items())
-    stories = [one.story for one in others] + [story for key, story in held if key != leaving_out]
-    claims = (story.claim for story in stories)
-    plots = frozenset(claim.lies[0].key for claim in claims if claim and claim.lies)
-    return Setting(genre_of(context, *new_words), game.rules.tone, pcs, npcs, places, deeds, plots)
+    stories = chain(((one.key, one.story) for one in game.charter), held)
+    claims = (story.claim for key, story in stories if key != leaving_out)
+    return frozenset(claim.lies[0].key for claim in claims if claim and claim.lies)
 
 
 def read_truth(context: RollContext, truth: str, author: Author, *, is_boast: bool) -> Deed:
@@ -115,11 +120,14 @@ class Gossip:
     ) -> ChangedStory:
         from talemill_core.retelling import tellings
 
-        claim, dice = self.claim_of(story), self._context.dice
+        claim, dice, setting = self.claim_of(story), self._context.dice, self.setting
+        if claim.promise not in PROMISES:  # only a new lie needs this search of every place
+            in_use = _plots_in_use(self._context.game, self._exploit.key)
+            setting = replace(setting, plots_in_use=in_use)
         told = tellings.retell(
             claim,
             gossiper,
-            self.setting,
+            setting,
             dice,
             last=last,
             nameless=nameless,
