@@ -391,3 +391,12 @@ def test_a_toll_after_the_deed_makes_it_grave_and_is_told():
 
 def test_an_animal_that_was_lost_has_no_part_in_the_lie():
     assert "animal" not in slots("Wren played dice with the duke and lost her horse")
+
+
+@pytest.mark.parametrize("text", ["caught the judge using loaded dice", "sold stolen treasure map"])
+def test_no_article_comes_between_a_participle_and_its_noun(text):
+    assert slots(text)["deed"] == f"the party {text}"
+
+
+def test_two_objects_are_not_taken_for_one_topic():
+    assert "business" not in slots("We served the diplomat soup")

@@ -45,8 +45,9 @@ def mentions(text: str, setting: Setting) -> Iterator[Mention]:
             phrase = text_of(sentence[start:end]).rstrip(",.;:!")
             parts = definite(phrase).split()
             again = " ".join(part for part in parts if part not in words("passing_words"))
+            before = word_at(sentence, start - 1).key
             is_sure = _is_sure(sentence[end - 1], word_at(sentence, end), phrase)
-            yield Mention(word_at(sentence, start - 1).key, phrase, again, is_sure)
+            yield Mention(before, phrase, again, is_sure and not _is_two_objects(before, phrase))
         start = end
 
 
@@ -55,6 +56,13 @@ def _is_sure(last: Word, after: Word, phrase: str) -> bool:
     kinds = kinds_of(phrase)
     runs_on = not last.mark and after.key.endswith("ing") and kinds.isdisjoint(BEINGS)
     return (last.is_name or bool(kinds - {NAME})) and not runs_on
+
+
+def _is_two_objects(verb: str, phrase: str) -> bool:
+    """As in "served the diplomat soup"."""
+    receiver = phrase.rpartition(" ")[0]
+    is_given = verb in words("givings") and kinds_of(phrase).isdisjoint(BEINGS)
+    return is_given and not kinds_of(receiver).isdisjoint(BEINGS)
 
 
 def owner_of(phrase: str) -> str:

@@ -206,6 +206,9 @@ def with_articles(sentence: Sentence) -> list[Word]:
         governed = governed and before.key not in words("past_auxiliaries", "appointings")
         earlier = word_at(sentence, index - 2)
         adjectival = index > 1 and (expects_noun(earlier) or earlier.key in ("her", "very", "one"))
+        # As in "using loaded dice" and "sold stolen horse".
+        follows = not earlier.mark and (is_past(earlier.key) or earlier.key in ("using", "with"))
+        adjectival = adjectival or (index > 1 and follows and is_past(before.key))
         subject = (before.mark or before.key == "and") and index and is_past(after.key)
         if (subject or (governed and not before.mark and not adjectival)) and _lacks_article(
             word, after
