@@ -359,8 +359,10 @@ def test_a_genre_comes_from_the_whole_campaign(texts, genre):
     assert infer_genre(texts) == genre
 
 
-@pytest.mark.parametrize(("typed", "count"), [("four hundred", 400), ("two dozen", 24)])
-def test_a_number_of_two_words_is_read(typed, count):
+@pytest.mark.parametrize(
+    ("typed", "count"), [("four hundred", 400), ("two dozen", 24), ("two" + " thousand" * 9, 0)]
+)
+def test_a_number_of_two_words_is_read_and_a_longer_one_is_not(typed, count):
     assert read_deed(f"drove {typed} sheep through the gate", FANTASY).count == count
 
 

@@ -72,12 +72,13 @@ def split_count(phrase: str) -> tuple[int, str]:
         return (found, after) if found else (0, phrase)
     for length in (3, 2, 1):
         start, later = " ".join(parts[:length]).lower(), parts[length:]
-        if start in counts() and later[1:] and (unit := split_count(f"a {' '.join(later)}"))[0]:
-            return counts()[start] * unit[0], unit[1]  # "four hundred sheep"
+        unit = 1
+        if start in counts() and later and f"a {later[0]}" in counts():  # "four hundred sheep"
+            unit, later = counts()[f"a {later[0]}"], later[1:]
         if not later or later[0] in words("magnitudes", "measures") or later[0] == "of":
             continue
         if start in counts():
-            return counts()[start], " ".join(later)
+            return counts()[start] * unit, " ".join(later)
         if re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2}", start):
             return int(start.replace(",", "")), " ".join(later)
     return 0, phrase
