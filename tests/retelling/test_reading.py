@@ -387,8 +387,14 @@ def test_a_toll_after_the_deed_makes_it_grave_and_is_told():
     deed = read_deed("We led forty pilgrims and misjudged the tide. Twelve drowned.", FANTASY)
     assert deed.grave
     assert sentence(deed).endswith("the tide, with twelve drowned")
-    assert "lost" not in deed_slots(deed, FANTASY)
     assert not read_deed("Swam the moat and nearly drowned", FANTASY).grave
+
+
+@pytest.mark.parametrize(
+    "toll", ["Twelve drowned", "Two died", "Fifteen perished", "Sixty drowned"]
+)
+def test_a_number_is_not_taken_for_the_name_of_somebody_who_died(toll):
+    assert "lost" not in slots(f"We led the pilgrims over the flats. {toll}.")
 
 
 def test_an_animal_that_was_lost_has_no_part_in_the_lie():

@@ -8,6 +8,7 @@ from talemill_core.kernel.claims import ACTION, EVENT, TITLE, Deed
 from talemill_core.retelling.acts import acts
 from talemill_core.retelling.clauses import end_of_clause, end_of_phrase
 from talemill_core.retelling.english import (
+    counts,
     is_plural,
     pattern,
     possessive,
@@ -104,7 +105,7 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
         if ". " in lost and lost.partition(". ")[0].lower() not in words("titles"):
             continue  # "at Harrowmere. Sixty drowned"
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
-        single = single and lost not in name_forms(setting.places)
+        single = single and lost not in name_forms(setting.places) and lost.lower() not in counts()
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
             between = sentence[: match.start()].partition(deed.doer)[2]
             others = between != between.lower() or any(map(_is_being, between.split()))
