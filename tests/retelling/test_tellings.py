@@ -167,24 +167,24 @@ def test_the_instigator_is_written_in():
         assert any(name in told for name in fillers("fantasy", "cleric"))
 
 
-def test_an_enemy_never_speaks_fondly():
-    enemy = replace(gossiper(Why.PERSONAL), who_roll=Who.ENEMY)
+def told_only_by(teller):
+    """The tellings of thirty chains."""
     for seed in range(30):
         claim = Claim(read_deed("rang a bell", FANTASY))
         for last in (False, False, True):
-            telling = retell(claim, enemy, FANTASY, Random(seed), last=last)
+            telling = retell(claim, teller, FANTASY, Random(seed), last=last)
             claim = telling.claim
-            assert not re.search(r"(?i)\b(dear|poor|brave|friend) (Wren|Grom|friend)", telling.told)
+            yield telling.told
+
+
+def test_an_enemy_never_speaks_fondly():
+    for told in told_only_by(gossiper(Why.PERSONAL, Who.ENEMY)):
+        assert not re.search(r"(?i)\b(dear|poor|brave|friend) (Wren|Grom|friend)", told)
 
 
 def test_an_agent_of_the_state_does_not_attack_the_government():
-    agent = gossiper(Why.POLITICS, Who.GOVERNMENT)
-    for seed in range(30):
-        claim = Claim(read_deed("rang a bell", FANTASY))
-        for last in (False, False, True):
-            telling = retell(claim, agent, FANTASY, Random(seed), last=last)
-            claim = telling.claim
-            assert not re.search(r"(?i)\bthis \w+ government", telling.told)
+    for told in told_only_by(gossiper(Why.POLITICS, Who.GOVERNMENT)):
+        assert not re.search(r"(?i)\bthis \w+ government", told)
 
 
 def test_a_double_name_is_never_cut():

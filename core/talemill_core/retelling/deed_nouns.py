@@ -17,13 +17,19 @@ from talemill_core.retelling.english import (
 )
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import BEINGS, NAME, definite, kinds_of, split_count
-from talemill_core.retelling.sentence import Word, name_forms, split_words, text_of, word_at
+from talemill_core.retelling.sentence import (
+    NOUN_OPENERS,
+    Word,
+    name_forms,
+    split_words,
+    text_of,
+    word_at,
+)
 from talemill_core.retelling.setting import Setting
 
 _LONGEST_PHRASE, _LONGEST_TOPIC = 6, 5  # in words
 _OWNER = re.compile(r"((?:[A-Z][\w-]+\.? )*[A-Z][\w-]+|the (?:\w+ )?\w+)['’]s ")
 _WHOSE = re.compile("^(his|her|their) (own )?")
-_ARTICLES = frozenset({"the", "a", "an", "his", "her", "their", "our", "my"})
 _LEAD_TO_TOPICS = frozenset({"to", "with", "from", "for", "up", "down", "off", "out"})
 
 
@@ -41,7 +47,7 @@ def mentions(text: str, setting: Setting) -> Iterator[Mention]:
     start = 0
     while start < len(sentence):
         word, end = sentence[start], start + 1
-        if word.key in _ARTICLES or word.is_proper or split_count(f"{word.key} x")[0]:
+        if word.key in NOUN_OPENERS or word.is_proper or split_count(f"{word.key} x")[0]:
             end = max(end, end_of_phrase(sentence, start, end_of_clause(sentence, end)))
             phrase = text_of(sentence[start:end]).rstrip(",.;:!")
             parts = definite(phrase).split()

@@ -9,7 +9,7 @@ from talemill_core.kernel.claims import ACTION, Deed, Lie
 from talemill_core.retelling.english import article, counts, grammar, is_plural, plural, words
 from talemill_core.retelling.genres import genres
 from talemill_core.retelling.nouns import BEINGS, kinds_of, nouns, split_count
-from talemill_core.retelling.sentence import split_words
+from talemill_core.retelling.sentence import ARTICLES, split_words
 
 GROWTH = "growth"  # the key of the lie that holds the grown object
 NUMBER, SCALE = "the number", "the size"
@@ -30,7 +30,7 @@ def counted_object(target: str, count: int) -> str:
     """The noun phrase with this number before it. Empty if it can't take one."""
     had, after = split_count(target)
     parts = after.split()
-    if parts and not had and parts[0] in ("the", "a", "an"):
+    if parts and not had and parts[0] in ARTICLES:
         parts = parts[1:]
     if not parts or (not had and any(part.endswith(("'s", "’s", "s'")) for part in parts)):
         return ""
@@ -82,7 +82,7 @@ def _is_crowd(target: str) -> bool:
 def _climbed(target: str, genre: str, dice: Random) -> str:
     determiner, _, name = target.partition(" ")
     noun = nouns().get(name)
-    if determiner not in ("the", "a", "an") or not noun or noun.singular != name:
+    if determiner not in ARTICLES or not noun or noun.singular != name:
         return ""
     for wanted in (genre, "any", genres()[genre].borrows):
         if rungs := [rung for rung in noun.rungs if rung.genre == wanted and rung.above]:

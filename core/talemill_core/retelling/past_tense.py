@@ -10,12 +10,10 @@ from talemill_core.retelling.clauses import (
 )
 from talemill_core.retelling.english import words
 from talemill_core.retelling.nouns import nouns
-from talemill_core.retelling.sentence import Word, word_at
+from talemill_core.retelling.sentence import NOUN_OPENERS, Word, word_at
 from talemill_core.retelling.verbs import guessed_past, is_past, verbs
 
-_STARTS_OBJECT = frozenset(
-    {"the", "a", "an", "his", "her", "their", "our", "my", "it", "him", "them"}
-)
+_STARTS_OBJECT = NOUN_OPENERS | {"it", "him", "them"}
 # Lists of grammar.toml.
 _NEVER_VERBS = "prepositions", "joiners", "clause_openers", "pronouns", "determiners", "particles"
 _AFTER_VERBS = "pronouns", "particles", "prepositions", "settings", "uncountables", "bare_nouns"

@@ -29,7 +29,14 @@ from talemill_core.retelling.rewording import (
     without_chatter,
     without_perfect,
 )
-from talemill_core.retelling.sentence import Word, name_forms, split_words, text_of, word_at
+from talemill_core.retelling.sentence import (
+    ARTICLES,
+    Word,
+    name_forms,
+    split_words,
+    text_of,
+    word_at,
+)
 from talemill_core.retelling.setting import Setting
 from talemill_core.retelling.verbs import is_past, past_of, third_person, verbs
 from talemill_core.text.strings import tidy
@@ -105,7 +112,7 @@ def _read_title(unread: Deed, sentence: list[Word], setting: Setting) -> Deed:
         return unread
     if any(map(is_adverb, sentence[1:])) or (sentence[0].is_name and not sentence[0].owns):
         return unread
-    if word_at(sentence, 1).key in ("the", "a", "an"):
+    if word_at(sentence, 1).key in ARTICLES:
         return unread  # the first word is a verb that is not listed
     if sentence[-1].key in words("particles") or sentence[-1].key in verbs().by_participle:
         return unread

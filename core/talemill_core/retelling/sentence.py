@@ -9,7 +9,8 @@ from talemill_core.retelling.english import counts, words
 from talemill_core.retelling.nouns import nouns
 from talemill_core.retelling.verbs import verbs
 
-_ARTICLES = frozenset({"the", "a", "an"})
+ARTICLES = frozenset({"the", "a", "an"})
+NOUN_OPENERS = ARTICLES | {"his", "her", "their", "our", "my"}
 _MARKS = ",.;:!?"
 _ABBREVIATION = re.compile(r"(?i:mrs?|ms|dr|st|mt|prof|sgt|lt|capt|vs)\.|(?:\w\.){2,}")
 
@@ -83,7 +84,7 @@ def split_words(text: str, names: Iterable[str] = ()) -> list[Word]:
         name = spellings.get((match[1] or "").lower())
         # "The plum tree" and "the thin ice" are no part of Plum Hollow or the Ice Warden.
         before = [word.key for word in found[-2:]]
-        has_article = not _ARTICLES.isdisjoint(before) and before[-1] not in nouns()
+        has_article = not ARTICLES.isdisjoint(before) and before[-1] not in nouns()
         if name and (match[1] == name or not (has_article or is_common(name.lower()))):
             found.append(Word(name + (match[2] or ""), match[3], is_name=True))
         elif _ABBREVIATION.fullmatch(match[0]):

@@ -85,6 +85,7 @@ class Slots:
         he = self._dice.choice(known or either or [name])
         pronouns = {"he": ("him", "his"), "she": ("her", "her")}
         him, his = pronouns.get(he, ("them", "their"))
+        # A new dict, so that a copy made earlier still speaks as a gossip does.
         self._given = self._given | {"patron": name, "he": he, "him": him, "his": his}
         self.casting.take((name,))
         if self._given["you"] == "you":
