@@ -4,6 +4,7 @@ It counts only if this very code wrote it, and the log still starts with the byt
 Checking the latter is also what finds damage in the part of the log that is not replayed.
 """
 
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from talemill_core.text.errors import Orphaned
 from talemill_saves import codec, files, frames
 
 
-class Position(msgspec.Struct, frozen=True, array_like=True):
+class Position(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """How far a log has been read."""
 
     end: int = frames.HEADER_SIZE
@@ -41,8 +42,10 @@ class _Contents(msgspec.Struct, array_like=True):
 def _code_version() -> int:
     """From the source itself, which an install from git changes under one version number."""
     version = 0
-    for source in sorted(Path(talemill_core.__file__).parent.glob("**/*.py")):
-        version = crc32(source.read_bytes(), version)
+    for folder, _, names in sorted(os.walk(talemill_core.__path__[0])):  # quicker than pathlib
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as source:  # noqa: PTH123
+                version = crc32(source.read(), version)
     return version
 
 

@@ -232,7 +232,7 @@ class Campaign:
             purging.rewrite(self.archive, entry.event.target, entry, self._data_folder)
             self.refresh()
         else:
-            frame = frames.Frame(self._follower.position.end, frames.wrap(body))
+            frame = frames.Frame.at(self._follower.position.end, frames.wrap(body))
             _write_at(file, frame.start, frame.data)
             self._follower.appended(file, entry, frame, replayed)
         self.last_played.write(entry.id)

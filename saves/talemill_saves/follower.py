@@ -41,7 +41,7 @@ class Follower:
         self.replacements = 0  # how often the file has turned out to hold another history
         self.stamp: Stamp | None = None  # the file's, when it was last read to its end
         self.bad_tail: int | None = None  # the offset of what follows its last whole entry
-        self._recent = b""  # the last bytes read
+        self._recent = bytearray()  # the last bytes read
         self._cached_to = 0
         self._unusable: tuple[Stamp, Unusable] | None = None
 
@@ -137,17 +137,17 @@ class Follower:
 
     def _pass(self, frame: frames.Frame) -> None:
         self.position = self.position.after(frame)
-        self._recent = (self._recent + frame.data)[-_RECENT:]
+        self._recent += frame.data
+        del self._recent[:-_RECENT]
 
     def _has_only_grown(self, file: BinaryIO, previous: Stamp, stamp: Stamp) -> bool:
         """The cheap test. It tells an append from a longer file copied over this one."""
         longer = stamp.identity == previous.identity and stamp.size > previous.size
         return longer and bool(self._recent) and self._read_recent(file) == self._recent
 
-    def _read_recent(self, file: BinaryIO) -> bytes:
-        return frames.read(
-            file, max(frames.HEADER_SIZE, self.position.end - _RECENT), self.position.end
-        )
+    def _read_recent(self, file: BinaryIO) -> bytearray:
+        end = self.position.end
+        return bytearray(frames.read(file, max(frames.HEADER_SIZE, end - _RECENT), end))
 
     def _find_place(self, file: BinaryIO, size: int) -> bool:
         """True if the file no longer starts with what has been read."""

@@ -24,17 +24,15 @@ _HEAD = Struct(">5sIBI")  # marker, the body's length, a type byte, the body's C
 _CHUNK = 1 << 16
 
 
-class Frame(msgspec.Struct, frozen=True):
+class Frame(msgspec.Struct, frozen=True, gc=False):
     start: int
-    data: bytes
+    end: int
+    data: bytes  # all of it
+    body: bytes
 
-    @property
-    def end(self) -> int:
-        return self.start + len(self.data)
-
-    @property
-    def body(self) -> bytes:
-        return self.data[_HEAD.size :]
+    @classmethod
+    def at(cls, start: int, data: bytes) -> "Frame":
+        return cls(start, start + len(data), data, data[_HEAD.size :])
 
 
 def header(version: int = VERSION) -> bytes:
@@ -70,17 +68,17 @@ def has_header(file: BinaryIO, size: int) -> bool:
 def forward(file: BinaryIO, start: int, end: int) -> Iterator[Frame]:
     """Whole frames, up to the first thing that is not one."""
     file.seek(start)
-    while end - start > _HEAD.size and len(head := file.read(_HEAD.size)) == _HEAD.size:
+    head_size = _HEAD.size
+    while start < end and len(head := file.read(head_size)) == head_size:
         marker, length, kind, checksum = _HEAD.unpack(head)
-        if (marker, kind) != (_MARKER, _UINT32):
-            return
-        if not 0 < length <= min(MAX_BODY, end - start - _HEAD.size):
+        after = start + head_size + length
+        if marker != _MARKER or kind != _UINT32 or not 0 < length <= MAX_BODY or after > end:
             return
         body = file.read(length)
         if crc32(body) != checksum:
             return
-        yield Frame(start, head + body)
-        start += _HEAD.size + length
+        yield Frame(start, after, head + body, body)
+        start = after
 
 
 def backward(file: BinaryIO, end: int) -> Iterator[Frame]:
@@ -93,7 +91,7 @@ def backward(file: BinaryIO, end: int) -> Iterator[Frame]:
             if data == wrap(data[_HEAD.size :]):
                 break
         if at >= 0:
-            yield Frame(start + at, data)
+            yield Frame.at(start + at, data)
             end = start + at
         elif start > HEADER_SIZE and end - start <= MAX_BODY + _HEAD.size:
             earlier = max(HEADER_SIZE, start - max(_CHUNK, end - start))

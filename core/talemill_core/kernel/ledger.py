@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from talemill_core.kernel.event import Actor, Entry
 from talemill_core.kernel.game import Game
-from talemill_core.kernel.journal_events import Lost, Purged, Reversal
+from talemill_core.kernel.journal_events import Purged, Reversal
 from talemill_core.text.errors import Orphaned
 
 UNDO_DEPTH = 128  # moves
@@ -27,13 +27,14 @@ SOURCES_KEPT = 2_000
 _POSTS_KEPT = 1_000
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     entry: Entry
     before: Game
     stands: bool
+    is_move: bool  # or else a post
 
 
-class Activity(Struct, frozen=True, array_like=True):
+class Activity(Struct, frozen=True, array_like=True, gc=False):
     """What one person last did. Undo leaves it be: `undo` and then `again` is a fresh roll."""
 
     actor: Actor
@@ -81,8 +82,10 @@ class Ledger:
         if entry.id != self.last_id + 1:
             raise Orphaned
         match entry.events[0]:
-            case Lost():
-                pass
+            case event if event.undoable:
+                self._step(entry, stands=undone is None or entry.id not in undone)
+                if not event.table_talk:
+                    self.undos.clear()
             case Purged():
                 self.last_purge = entry.id
             case Reversal() as reversal:
@@ -92,10 +95,6 @@ class Ledger:
                     self.undos.append(entry)
                 elif self.undos:
                     self.undos.pop()
-            case event if event.undoable:
-                self._step(entry, stands=undone is None or entry.id not in undone)
-                if not event.table_talk:
-                    self.undos.clear()
         self.last_id = entry.id
         self._remember(entry)
 
@@ -125,11 +124,12 @@ class Ledger:
 
     def _step(self, entry: Entry, *, stands: bool) -> None:
         after = _advance(self.game, entry) if stands else self.game
-        self.steps.append(Step(entry, self.game, stands))
-        self.game = after
-        self._moves += not entry.event.table_talk
-        while self._moves > UNDO_DEPTH or len(self.steps) - self._moves > _POSTS_KEPT:
-            self._moves -= not self.steps.popleft().entry.event.table_talk
+        steps, is_move = self.steps, not entry.event.table_talk
+        steps.append(Step(entry, self.game, stands, is_move))
+        moves = self._moves + is_move
+        while moves > UNDO_DEPTH or len(steps) - moves > _POSTS_KEPT:
+            moves -= steps.popleft().is_move
+        self.game, self._moves = after, moves
 
     def _reverse(self, reversal: Reversal) -> None:
         targets = set(reversal.targets)
@@ -141,7 +141,7 @@ class Ledger:
         for step in reversed(affected):
             entry = step.entry
             stands = reversal.restores if entry.id in targets else step.stands
-            refolded.append(Step(entry, game, stands))
+            refolded.append(Step(entry, game, stands, step.is_move))
             game = _advance(game, entry) if stands else game
         for _ in affected:
             self.steps.pop()

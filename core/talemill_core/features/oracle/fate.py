@@ -41,8 +41,15 @@ class Answer(IntEnum):
         return self.name.lower().replace("_", ", ")
 
     @property
+    def is_qualified(self) -> bool:
+        return self not in _PLAIN_ANSWERS
+
+    @property
     def is_yes(self) -> bool:
         return self >= Answer.YES_BUT
+
+
+_PLAIN_ANSWERS = (Answer.NO, Answer.YES)
 
 
 def pool_size(odds: int, game: Game) -> int:
