@@ -53,14 +53,21 @@ def rolls_during(reading, roll):
     return times
 
 
-def every_reading(look, roll, campaign, folder):
+def rolls_during_each(readings, roll):
+    return {line: rolls_during(reading, roll) for line, reading in readings.items()}
+
+
+def terminal_exports(campaign, folder):
     def exporting(form, begun):
         begun.set()
         export(campaign, form, folder)
 
-    readings = {line: partial(look, line) for line in LOOKS}
-    readings |= {f"export {form}": partial(exporting, form) for form in EXPORTS}
-    return {line: rolls_during(reading, roll) for line, reading in readings.items()}
+    return {f"export {form}": partial(exporting, form) for form in EXPORTS}
+
+
+def every_reading(look, roll, campaign, folder):
+    looks = {line: partial(look, line) for line in LOOKS}
+    return rolls_during_each(looks | terminal_exports(campaign, folder), roll)
 
 
 def on_irc(folder):
@@ -88,7 +95,7 @@ def on_irc(folder):
 @dataclass
 class Exchange:
     is_sync: bool
-    body: str
+    body: bytes  # never decoded: an export's would stall this process, and every roll with it
     start: float
     end: float = math.inf
     answer: object = None
@@ -101,7 +108,7 @@ class Stopwatch:
         self._exchanges = []
 
     def __call__(self, forward, path, body):
-        exchange = Exchange("/sync?" in path, body.decode(errors="replace"), time.monotonic())
+        exchange = Exchange("/sync?" in path, body, time.monotonic())
         self._exchanges.append(exchange)
         status, exchange.answer = forward(path, body)
         exchange.end = time.monotonic()
@@ -112,7 +119,7 @@ class Stopwatch:
         syncs = [one for one in self._exchanges if one.is_sync]
         requests = [one for one in self._exchanges if not one.is_sync]
         now = next(one.end for one in syncs if event_id in str(one.answer))
-        replied = next(one.start for one in requests if event_id in one.body)
+        replied = next(one.start for one in requests if event_id.encode() in one.body)
         held = 0
         for request in (one for one in requests if one.start <= replied):
             held += max(0, request.start - now)
@@ -120,8 +127,41 @@ class Stopwatch:
         return held * 1_000
 
 
+def matrix_roll(roller, room):
+    """The command's id, and its time by the homeserver's clock, which leaves out any polling."""
+    asked = roller.say(room, "!roll 2d6")
+    answer = roller.hear(room, answering=asked)
+    question = next(one for one in roller.timelines[room] if one["event_id"] == asked)
+    return asked, answer["origin_server_ts"] - question["origin_server_ts"]
+
+
+def bare_bot_times(synapse, campaign, folder):
+    """The least that any bot could take: it answers at once, while a terminal makes each export."""
+    bot = synapse.person("bare", encrypts=False)
+    roller = synapse.person("roller", bot.id, encrypts=False)
+    room = roller.create_room(invite=[bot.id])
+    bot.join(room).sync()
+    ended = threading.Event()
+
+    def answer():
+        while not ended.is_set():
+            bot.sync(wait=1_000)
+            for event in bot.timelines.pop(room, ()):
+                if event["sender"] == roller.id:
+                    reply = {"m.in_reply_to": {"event_id": event["event_id"]}}
+                    bot.say(room, "7", **{"m.relates_to": reply})
+
+    with ThreadPoolExecutor(1) as pool, ExitStack() as stack:
+        pool.submit(answer)
+        stack.callback(ended.set)
+        roll = partial(matrix_roll, roller, room)
+        roll()
+        rolls = rolls_during_each(terminal_exports(campaign, folder), roll)
+    return [whole for taken in rolls.values() for _, whole in taken]
+
+
 def on_matrix(folder):
-    """Synapse alone takes about as long as the target, so that is for the relay's own part."""
+    """Synapse alone takes longer than the target, so that is for the relay's own part."""
     campaign = campaigns.grow(CampaignStore(folder / "data"), ENTRIES, "long")
     (folder / "synapse").mkdir()
     with ExitStack() as stack:
@@ -135,13 +175,7 @@ def on_matrix(folder):
         section = matrix_section(proxy.url, bot, folder, rooms={room: "long"})
         running(stack, Relay(folder, matrix=section).start())
         roller.await_bot(room)
-
-        def roll():
-            """Timed by the homeserver's clock, which leaves out this client's polling."""
-            asked = roller.say(room, "!roll 2d6")
-            answer = roller.hear(room, answering=asked)
-            question = next(one for one in roller.timelines[room] if one["event_id"] == asked)
-            return asked, answer["origin_server_ts"] - question["origin_server_ts"]
+        roll = partial(matrix_roll, roller, room)
 
         def look(line, begun):
             asked = reader.say(room, f"!{line}")
@@ -151,9 +185,14 @@ def on_matrix(folder):
         quiet = [roll()[1] for _ in range(41)][1:]
         rolls = every_reading(look, roll, campaign, folder)
         rolls["!export html"] = rolls_during(partial(look, "export html"), roll)
+        bare = bare_bot_times(synapse, campaign, folder)
     busy = [whole for taken in rolls.values() for _, whole in taken]
-    for when, times in (("with nobody reading", quiet), ("during a look or an export", busy)):
-        yield Figure(f"Matrix: a whole roll {when}, median", median(times), "ms")
+    for what, times in (
+        ("a bare bot's answer during an export", bare),
+        ("a whole roll with nobody reading", quiet),
+        ("a whole roll during a look or an export", busy),
+    ):
+        yield Figure(f"Matrix: {what}, median", median(times), "ms")
         yield Figure("  slowest", max(times), "ms")
     for line, taken in rolls.items():
         slowest = max(stopwatch.held(asked) for asked, _ in taken)
