@@ -54,10 +54,11 @@ class TerminalOutput:
         self._print(self._rows(lines))
 
     def _rows(self, lines: Iterable[Line]) -> Iterator[str]:
-        columns = _screen().columns if self._on_screen else 0
-        for told in lines if self.colour else map(backticked, lines):
-            for row in wrapped(told, columns) if columns else [told]:
-                yield styled(row, colour=self.colour) + "\n"
+        if columns := _screen().columns if self._on_screen else 0:
+            marked = lines if self.colour else map(backticked, lines)
+            lines = (row for told in marked for row in wrapped(told, columns))
+        for row in map(styled if self.colour else plain, lines):
+            yield row + "\n"
 
     def _print(self, rows: Iterator[str]) -> None:
         write = _write_to_console if self.colour and _ON_WINDOWS else sys.stdout.write

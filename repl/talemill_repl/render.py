@@ -28,9 +28,9 @@ _INDENT = "  "
 _WORDS = Regex(r" +|[^ ]+")
 
 
-def styled(spans: Line, *, colour: bool) -> str:
+def styled(spans: Line) -> str:
     def show(span: Span) -> str:
-        style = _STYLES.get(span.role) if colour else None
+        style = _STYLES.get(span.role)
         return f"\x1b[{style}m{printable(span.text)}\x1b[0m" if style else printable(span.text)
 
     return "".join(map(show, spans))

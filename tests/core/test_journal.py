@@ -1,8 +1,11 @@
+import re
 import textwrap
+from random import Random
 
 import pytest
 
 from talemill_core.kernel.ledger import UNDO_DEPTH
+from talemill_core.text.strings import fold, tidy
 from tests.support import SETTING, Campaign
 
 
@@ -115,6 +118,19 @@ def test_find_matches_what_is_shown_whatever_its_spacing():
     game = Campaign("note: the old\nmill", "ask: is it so? dice: 2 4 6 1 3", "note: mill, old")
     assert ids(game("find old mill")) == [1]
     assert ids(game("find yes, but... [2] [4] [6] · [1] [3] 50/50")) == [2]
+
+
+def test_find_agrees_with_reading_the_whole_log():
+    moves = ["ask likely: is Пётр at Tromsø?", "roll 2x 4d6!kh3 stealth", "roll 5d6>=5", "roll 4dF"]
+    game = Campaign("rules twists often", *moves * 12, "ask: is it so? dice: 2 4 6 1 1", seed=3)
+    pages = {one["id"]: fold(tidy(one["text"])) for one in game("log from 2")["entries"]}
+    chance, texts = Random(1), list(pages.values())
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+    starts = ((text, chance.randrange(len(text))) for text in chance.choices(texts, k=150))
+    pieces = {text[at : at + chance.randint(1, 12)].strip(" :") for text, at in starts}
+    for wanted in sorted((words | pieces) - {""}):
+        holding = [key for key, text in pages.items() if wanted in text]
+        assert ids(game(f'find "{wanted}"')) == holding, wanted
 
 
 def test_about_gathers_former_names_and_nothing_undone():

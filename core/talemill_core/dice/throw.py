@@ -15,7 +15,7 @@ SUM, SUCCESSES, TEST = "sum", "successes", "test"
 _SHAPES = {KEPT: "{} ", SUCCESS: "{}* ", DROPPED: "({}) ", REROLLED: "{}→"}
 
 
-@lru_cache(maxsize=512)  # a search words every die in the journal, and most are alike
+@lru_cache(maxsize=512)  # an export words every die in the journal, and most are alike
 def _show_die(face: int, fate: str, fudge: bool) -> tuple[Span, Span]:
     """With the gap that follows it, which may be empty."""
     shown = ("-0+"[face + 1] if fudge else str(face)) + "!" * fate.isupper()

@@ -71,6 +71,9 @@ class EventKind(StrEnum):
         return self in ("prose", "interpretation", "post", "action")
 
 
+_HOUSEKEEPING = EventKind.HOUSEKEEPING  # an enum is slow to look in, and a replay asks every entry
+
+
 class Importance(IntEnum):
     """What a long catch-up keeps, the lowest first."""
 
@@ -182,6 +185,10 @@ class Event(Record, frozen=True, tag_field="event"):
         """In the journal, with nothing else to go on."""
         raise NotImplementedError
 
+    def tell_without_dice(self) -> list[Line]:
+        """For a search: every word of `tell`. Dice are slow to show, and may be left out."""
+        return self.tell()
+
     def answer(self, game: Game) -> list[Line]:
         """To the player who has just made it, with `game` as it now stands."""
         return self.tell()
@@ -256,7 +263,7 @@ class Event(Record, frozen=True, tag_field="event"):
 
     @property
     def housekeeping(self) -> bool:
-        return self.kind is EventKind.HOUSEKEEPING
+        return self.kind is _HOUSEKEEPING
 
     @property
     def wording(self) -> str:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from talemill_core.kernel.event import Actor, Entry, Event
 from talemill_core.kernel.journal_events import Edited, Lost, Reversal, is_purged
 from talemill_core.text.reply import Line, Role, line, plain
+from talemill_core.text.strings import fold
 
 
 class Archive(Protocol):
@@ -30,7 +31,7 @@ class Archive(Protocol):
         """The entry that a chat message became."""
 
 
-class Page(Struct, frozen=True):
+class Page(Struct, frozen=True, gc=False):
     """An entry as it now stands."""
 
     entry: Entry  # in its latest wording
@@ -46,6 +47,14 @@ class Page(Struct, frozen=True):
     def text(self) -> str:
         return "\n".join(map(plain, self.entry.tell()))
 
+    def has_word(self, letters: str) -> bool:
+        """Whether `text` holds this run of folded letters, which can't be among its dice."""
+        for event in self.entry.events:
+            for told in event.tell_without_dice():
+                if letters in fold(plain(told)):
+                    return True
+        return False
+
     @property
     def undone(self) -> str:
         """Empty if it stands. It says by whom, unless the terminal undid its own."""
@@ -59,10 +68,11 @@ class Page(Struct, frozen=True):
         first, *others = self.entry.tell()
         if self.undone_by:
             first, *others = (line(Role.STRUCK(plain(told))) for told in (first, *others))
-            first = line(*first, Role.FAINT(f" ({self.undone})"))
+            first += line(Role.FAINT(f" ({self.undone})"))
+        if self.reworded:
+            first += line(Role.FAINT(" (reworded)"))
         heading = line(Role.FAINT(f"#{self.entry.id} "), Role.NAME(self._byline(with_place)))
-        remark = Role.FAINT(" (reworded)" * self.reworded)
-        return [line(*heading, *first, remark), *(line("   ", *told) for told in others)]
+        return [heading + first, *[line("   ") + told for told in others]]
 
     def _byline(self, with_place: bool) -> str:
         actor = self.entry.actor

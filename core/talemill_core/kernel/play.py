@@ -61,7 +61,7 @@ def answer(entry: Entry, game: Game, venue: Venue) -> Reply:
             # In a room, others talk between a question and its answer.
             asked = event.asked() if venue is Venue.CHAT else ""
             echo = Role.FAINT(f"  “{shorten(asked, 50)}”") if asked else ""
-            told = [line(*told[0], Role.FAINT(f"  #{entry.id}"), echo), *told[1:]]
+            told = [told[0] + line(Role.FAINT(f"  #{entry.id}"), echo), *told[1:]]
             point = told[0]
         elif event.is_aftermath:
             fields |= event.fields()

@@ -19,6 +19,7 @@ from talemill_core.text.strings import (
 
 Named = TypeVar("Named")
 
+_WHOLE_NUMBER = Regex(r"#?([+-]?) ?([0-9]{1,12})\.?")
 _REAL_DICE = Regex(
     r"\bdice(?: ?: ?(?=$|[\d/-])| (?=\d+[ ,/]+\d[\d ,/]*$))|(?<=\?) ?dice ?:", re.IGNORECASE
 )
@@ -56,7 +57,7 @@ def comma_list(text: str) -> list[str]:
 
 def whole_number(text: str) -> int | None:
     """With or without a sign or `#`. None for anything else, the absurdly long included."""
-    match = re.fullmatch(r"#?([+-]?) ?([0-9]{1,12})\.?", ascii_punctuation(text))
+    match = _WHOLE_NUMBER.fullmatch(ascii_punctuation(text))
     return int(match[1] + match[2]) if match else None
 
 

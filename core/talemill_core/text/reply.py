@@ -108,8 +108,9 @@ def clipped(spans: Line, limit: int) -> Line:
 
 def paragraphs(lead: Line, text: str) -> list[Line]:
     """A player's text of several lines, the first after `lead`."""
-    first, *others = text.split("\n")
-    return [line(*lead, Role.TEXT(first)), *(line(Role.TEXT(other)) for other in others)]
+    lines = [line(Role.TEXT(one)) for one in text.split("\n")]
+    lines[0] = lead + lines[0]
+    return lines
 
 
 def backticked(spans: Line, prefix: str = "") -> Line:

@@ -1,5 +1,6 @@
 """`log` and `find`. Each streams, however long the campaign."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from talemill_core.kernel.arguments import PROSE, Argument, ArgumentKind, choices
@@ -74,14 +75,14 @@ def log(context: Context, text: str) -> Reply:
 )
 def find(context: Context, text: str) -> Reply:
     wanted = fold(text)
-    longest_word = max(wanted.split(), key=len, default="")
+    longest_word = max(re.findall(r"[^\W\d_]+", wanted), key=len, default="")
 
     def found() -> Iterator[Page]:
         for page in oldest_first(context.archive):
-            told = page.text
-            if longest_word not in fold(told):  # which spares most pages the tidying
+            if longest_word and not page.has_word(longest_word):  # the quick test
                 continue
-            if wanted in fold(tidy(told)) and not page.entry.event.housekeeping:
+            is_match = wanted == longest_word or wanted in fold(tidy(page.text))
+            if is_match and not page.entry.event.housekeeping:
                 yield page
 
     return listing([line(Role.HEADING(f"Entries with {quote(text)}"))], found, "None.")

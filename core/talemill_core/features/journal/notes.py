@@ -10,6 +10,8 @@ from talemill_core.kernel.game import Game
 from talemill_core.text.lonelog import Notation
 from talemill_core.text.reply import Line, Role, line, paragraphs
 
+_ARROW = line(Role.FAINT("=> "))
+
 
 class Noted(Event, frozen=True, tag="note"):
     kind = EventKind.PROSE
@@ -46,7 +48,7 @@ class Interpreted(Noted, frozen=True, tag="=>"):
     kind = EventKind.INTERPRETATION
 
     def tell(self) -> list[Line]:
-        return paragraphs(line(Role.FAINT("=> ")), self.text) + self.workings()
+        return paragraphs(_ARROW, self.text) + self.workings()
 
 
 @Command(

@@ -32,8 +32,10 @@ class FateRoll(Record, frozen=True):
         spans: list[Span] = []
         for at, face in enumerate(self.dice):
             spans += _show_die(face, at in kept, last - at)
-        spans += _show_terms(self.odds, self.chaos, self.by_hand)
-        return tuple(spans)
+        return tuple(spans) + self.show_terms()
+
+    def show_terms(self) -> Line:
+        return _show_terms(self.odds, self.chaos, self.by_hand)
 
     def lonelog_twist(self) -> list[Notation]:
         return [self.twist.lonelog()] if self.twist else []
@@ -42,7 +44,7 @@ class FateRoll(Record, frozen=True):
         return {"dice": self.dice, "twist": self.twist and self.twist.fields()}
 
 
-# A search words every roll in the journal, and these few pieces make them all.
+# An export words every roll in the journal, and these few pieces make them all.
 @cache
 def _show_die(face: int, is_kept: bool, dice_after: int) -> Line:
     """With the gap that follows it."""

@@ -53,7 +53,8 @@ def known_odds(words: str) -> int | None:
     if len(words) > 40:
         return None
     bare = fold(words).strip(" ,.!")
-    spelt = re.sub(r" ?/ ?", "/", re.sub(r"[-_ ]+", " ", bare)).strip()
+    spaced = " ".join(bare.replace("-", " ").replace("_", " ").split())
+    spelt = spaced.replace(" /", "/").replace("/ ", "/")
     if spelt in _SPELLINGS:
         return _SPELLINGS[spelt]
     if (number := whole_number(bare)) is not None:

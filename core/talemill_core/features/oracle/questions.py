@@ -1,6 +1,5 @@
 """Asking the oracle: yes-or-no questions, open ones, and the odds."""
 
-import re
 from functools import cache
 
 from talemill_core.features.oracle import fate, tips
@@ -30,24 +29,30 @@ _EITHER_OR = Regex(r" or (?!(not|no|so|more|less|two|something|anything|what)\b)
 
 # Questions that another command answers better.
 _POINTERS = {
-    r"\bwh.*\b(name|called)\b": "for a name: `name`",
-    r"^where (am i|are we)\W*$": "for where you stand: `status`",
-    r"\b(say|saying|said) (of|about) (us|me)\b": "for the talk here: `listen`",
-    r"\bheard (of|about) (us|me)\b": "for your reputation: `rumor check`",
+    Regex(r"\bwh.*\b(name|called)\b"): "for a name: `name`",
+    Regex(r"^where (am i|are we)\W*$"): "for where you stand: `status`",
+    Regex(r"\b(say|saying|said) (of|about) (us|me)\b"): "for the talk here: `listen`",
+    Regex(r"\bheard (of|about) (us|me)\b"): "for your reputation: `rumor check`",
 }
 
 
 def _pointer(question: str) -> Line:
-    found = (
-        text for pattern, text in _POINTERS.items() if re.search(pattern, fold(question[:200]))
-    )
-    return next((prose(f"  ({text})", Role.FAINT) for text in found), ())
+    opening = fold(question[:200])
+    for pattern, text in _POINTERS.items():
+        if pattern.search(opening):
+            return prose(f"  ({text})", Role.FAINT)
+    return ()
 
 
 @cache
 def _verdict(answer: fate.Answer) -> Span:
-    words = answer.words.capitalize() + ("…" if "," in answer.words else ".")
+    words = answer.words.capitalize() + ("…" if answer.is_qualified else ".")
     return Span(words, Role.YES if answer.is_yes else Role.NO)
+
+
+@cache
+def _after_question(answer: fate.Answer) -> Line:
+    return line(" → ", _verdict(answer), "  ")
 
 
 class Asked(Event, frozen=True, tag="ask"):
@@ -65,21 +70,27 @@ class Asked(Event, frozen=True, tag="ask"):
         return _verdict(self.roll.answer)
 
     def tell(self) -> list[Line]:
-        told = line(Role.TEXT(self.question), " → ", self.verdict, "  ") + self.roll.show_dice()
+        return self._told_with(self.roll.show_dice())
+
+    def tell_without_dice(self) -> list[Line]:
+        return self._told_with(self.roll.show_terms())
+
+    def _told_with(self, workings: Line) -> list[Line]:
+        told = line(Role.TEXT(self.question)) + _after_question(self.roll.answer) + workings
         return [told, self.roll.twist.tell()] if self.roll.twist else [told]
 
     def answer(self, game: Game) -> list[Line]:
-        told = line(self.verdict, "  ", *self.roll.show_dice())
+        told = line(self.verdict, "  ") + self.roll.show_dice()
         if fold(self.question).startswith(("who ", "what ", "why ", "how ", "which ", "where ")):
-            told = line(*told, *prose("  (not yes or no? Use `open`)", Role.FAINT))
+            told += prose("  (not yes or no? Use `open`)", Role.FAINT)
         elif _EITHER_OR.search(fold(self.question)):
-            told = line(*told, *prose("  (to choose between them: `pick THIS, THAT`)", Role.FAINT))
-        told = line(*told, *_pointer(self.question))
+            told += prose("  (to choose between them: `pick THIS, THAT`)", Role.FAINT)
+        told += _pointer(self.question)
         return [told, self.roll.twist.advise()] if self.roll.twist else [told]
 
     def tips(self, game: Game) -> list[Tip]:
-        qualified = [tips.QUALIFIED] if "," in self.roll.answer.words else []
-        return [tips.DICE, *qualified, *([tips.TWIST] if self.roll.twist else [])]
+        met = [tips.DICE, tips.QUALIFIED] if self.roll.answer.is_qualified else [tips.DICE]
+        return [*met, tips.TWIST] if self.roll.twist else met
 
     def asked(self) -> str:
         return self.question
@@ -107,7 +118,7 @@ class Asked(Event, frozen=True, tag="ask"):
 
     def _lonelog_answer(self) -> str:
         words = self.roll.answer.words.capitalize()
-        return f"{words}..." if "," in words else words
+        return f"{words}..." if self.roll.answer.is_qualified else words
 
     def repeat(self, context: RollContext) -> "Asked":
         return Asked(self.question, roll_fate(context, self.roll.odds, None))
@@ -124,7 +135,7 @@ class Opened(Event, frozen=True, tag="open"):
     meaning: Meaning
 
     def tell(self) -> list[Line]:
-        return [line(Role.TEXT(self.question or "A spark"), " → ", *show_meaning(self.meaning))]
+        return [line(Role.TEXT(self.question or "A spark"), " → ") + show_meaning(self.meaning)]
 
     def answer(self, game: Game) -> list[Line]:
         return [line(*show_meaning(self.meaning), *_pointer(self.question))]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from talemill_core.dice.rolling import Roller
 from talemill_core.dice.throw import Throw
 from talemill_core.kernel.event import Entry, Event, EventKind, RollContext
@@ -23,6 +25,9 @@ class Rolled(Event, frozen=True, tag="roll"):
 
     def tell(self) -> list[Line]:
         return self.throw.tell()
+
+    def tell_without_dice(self) -> list[Line]:
+        return replace(self.throw, dice=()).tell()
 
     def fields(self) -> dict[str, object]:
         return {"totals": self.throw.totals, "label": self.throw.label}
