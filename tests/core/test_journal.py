@@ -106,6 +106,11 @@ def test_a_note_keeps_its_lines_and_rolls_its_dice():
     assert game("log")["entries"][0]["text"].startswith("3 riders\n\nfrom the [[North]]\n3 · 3d1")
 
 
+@pytest.mark.parametrize("line", ["scene 0", "log scene 0", "log scene 2", "log scenes 0-1"])
+def test_a_scene_that_there_never_was_is_refused(line):
+    assert "no such scene: `scenes` lists 1 to 1" in Campaign("scene: a hall").refusal(line)
+
+
 def test_find_ignores_case_and_accents():
     game = Campaign("note: Señor Éowyn of Tromsø", "note: nothing", "note: STRASSE", "note: old")
     game("edit 4: new")

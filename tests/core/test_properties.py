@@ -10,7 +10,7 @@ from talemill_core.kernel.ledger import Ledger
 from talemill_core.text.errors import Refusal
 from talemill_repl.completer import COMPLETIONS
 from talemill_saves import codec
-from tests.support import ALICE, MOVES, OWNER, SETTING, Campaign
+from tests.support import ALICE, MOVES, OWNER, SETTING, WORLD, Campaign, ListArchive
 
 SCRAPS = [":", ",", "?", "(", ")", "/", "+1", "-", "1", "2", "0", "9" * 30, "²", "٣", '"', "`", "#"]
 SCRAPS += ["dice:", "likely", "hagar", "eohric", "bob", "none", "off", "d6", "[[", "]]", "to", "1h"]
@@ -38,6 +38,25 @@ def test_any_line_is_played_or_refused(typed, caller):
     assert [codec.parse(codec.encode(entry)) for entry in game.entries] == game.entries
     assert len(game("log all")["entries"]) == len(game.entries)
     assert game("recap").lines
+
+
+def slips(example):
+    """The line cut short, and with each word left out or made a zero."""
+    words = example.split()
+    for at in range(1, len(words)):
+        before, after = words[:at], words[at + 1 :]
+        yield from map(" ".join, (before, before + after, [*before, "0", *after]))
+
+
+def test_a_slip_in_any_example_is_played_or_refused():
+    start = Campaign(*SETTING, *WORLD, "track supply 5", "clock add Doom 6")
+    examples = [one for command in GRAMMAR.commands if command.run for one in command.examples]
+    for line in sorted({slip for example in examples for slip in slips(example)}):
+        game = Campaign()
+        game.ledger, game.entries = start.ledger.copy(), ListArchive(start.entries)
+        with suppress(Refusal):
+            if GRAMMAR.parse(line, OWNER.venue).command.run:
+                assert game(line).lines, line
 
 
 @given(scripts)

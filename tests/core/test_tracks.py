@@ -70,6 +70,7 @@ def test_a_word_that_is_no_track_may_be_another_bots():
         ("track Wren hp 15/12", "0 to 12"),
         ("track Wrne hp 3", "Wren"),
         ("track Wren", "number"),
+        ("track step supply", "No track has changed"),
         ("track luck -1", "no track"),
     ],
 )

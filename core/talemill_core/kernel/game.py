@@ -330,6 +330,7 @@ class Game(State, frozen=True):
 
 
 def require_scenes(game: Game, span: tuple[int, int]) -> None:
-    if not 1 <= span[0] <= min(span[1], count := game.scene.number):
+    count = game.scene.number
+    if not 1 <= span[0] <= min(span[1], count):
         known = f"`scenes` lists 1 to {count}" if count else "there is none yet"
         raise Refusal(f"There is no such scene: {known}. To start one: `scene: SETUP`")

@@ -229,6 +229,8 @@ def _new_track(context: Context, words: str) -> Track:
 def _changed(context: Context, track: Track, text: str, *, is_new: bool = False) -> TrackSet:
     owner = _owner_name(context, track)
     amount, label = _amount_and_label(text)
+    if not amount:
+        raise Refusal(f"No track has changed. {_HOW}")
     _check_label(context, track, label)
     maximum, minimum, step, throw = track.maximum, track.minimum, None, None
     if amount[0] in "+-" and not is_new:
