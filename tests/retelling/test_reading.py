@@ -115,6 +115,16 @@ def test_a_deed_is_read_in_parts():
             "camel promoted to cook, unanimous",
             "the story goes: ‘camel promoted to cook, unanimous’",
         ),
+        (
+            "robbed the bank and gave them our share",
+            "the party robbed the bank and gave them the party's share",
+        ),
+        ("we ran and they caught us", "the party ran and they caught the party"),
+        ("we told them we were priests", "the party told them they were priests"),
+        ("Burned the mill. Sorry Nana", "the party burned the mill"),
+        ("burned the mill, sorry Nana!", "the party burned the mill"),
+        ("burned the mill (sorry about that)", "the party burned the mill"),
+        ("fed a poor, sorry beggar", "the party fed a poor, sorry beggar"),
         ("Did we kill the king?", "the story goes: ‘Did we kill the king?’"),
     ],
 )
@@ -135,6 +145,8 @@ def test_a_name_that_is_also_a_verb_is_still_the_doer():
 def test_a_lone_player_character_is_the_doer():
     alone = Setting(pcs=("Wren",))
     assert slots("I fixed my boat", alone)["deed"] == "Wren fixed their boat"
+    assert slots("I said I lost my hat", alone)["deed"] == "Wren said they lost their hat"
+    assert slots("I gave them my share", alone)["deed"] == "Wren gave them Wren's share"
     boast = slots("My daughter spins very fine thread", alone, boast=True)
     assert (boast["deed"], boast["they"]) == ("Wren's daughter spins very fine thread", "she")
 
@@ -234,6 +246,9 @@ def test_a_pronoun_is_used_only_if_the_deed_shows_it(text, they):
         ("Half-Hitch drowned holding the rope", "Half-Hitch"),
         ("Wren told the miller's widow that her husband died", None),
         ("couldn't save the miners", None),
+        ("Wren's last stand", "Wren"),
+        ("the duke hanged my brother", None),
+        ("the death of Hagar", "Hagar"),
     ],
 )
 def test_grave_deeds(text, lost):
@@ -251,6 +266,8 @@ def test_grave_deeds(text, lost):
         "put the guards to sleep",
         "danced at Vane's funeral",
         "won with bare hands",
+        "Vane killed my song",
+        "Hagar killed my brother's goat",
         RATS,
     ],
 )

@@ -113,14 +113,19 @@ def lost_slots(deed: Deed, sentence: str, setting: Setting) -> dict[str, str]:
         single = not is_plural(lost) and lost.split()[-1] not in words("groups")
         single = single and lost not in name_forms(setting.places) and lost.lower() not in counts()
         if single and (kinds := kinds_of(lost)) & (BEINGS | {NAME}):
-            between = sentence[: match.start()].partition(deed.doer)[2]
-            others = between != between.lower() or any(map(_is_being, between.split()))
-            ours = deed.form == ACTION and word_count(deed.doer) <= 2 and not others
-            if _WHOSE.match(lost) and not ours:
+            if _WHOSE.match(lost) and not _has_only_the_doer(deed, sentence[: match.start()]):
                 continue  # in "told Maud her son died", there is no way to name him
             lost = _WHOSE.sub(lambda _: f"{possessive(deed.doer)} ", lost)
             return {"lost_animal" if kinds & {"pet", "beast"} else "lost": definite(lost)}
     return {}
+
+
+def _has_only_the_doer(deed: Deed, opening: str) -> bool:
+    """Whether a "her" after this must be the doer's. A title has no doer."""
+    if deed.form != ACTION or word_count(deed.doer) > 2:
+        return False
+    between = opening.partition(deed.doer)[2]
+    return between == between.lower() and not any(map(_is_being, between.split()))
 
 
 def _is_being(word: str) -> bool:

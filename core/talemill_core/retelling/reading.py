@@ -25,7 +25,6 @@ from talemill_core.retelling.rewording import (
     with_clauses_joined,
     with_passive_mended,
     with_scene_set,
-    with_they_for_i,
     without_chatter,
     without_perfect,
 )
@@ -176,9 +175,7 @@ def _read_sentence(
     party, speaker = party_of(setting.genre), _speaker(setting)
     named = party in doer or doer.startswith(speaker) or (is_plural(doer) and is_ours)
     lead = in_third_person(sentence[:start], party, speaker, named=True)
-    if doer == speaker != party:
-        predicate = with_they_for_i(predicate)
-    predicate = in_third_person(predicate, party, speaker, named)
+    predicate = in_third_person(predicate, party, speaker, named, speaker_acts=doer == speaker)
     predicate = with_clauses_joined(with_articles(predicate))
     deed = replace(unread, form=form, doer=doer, lead=text_of(lead))
     return read_predicate(deed, predicate, adverbs, setting)

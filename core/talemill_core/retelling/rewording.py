@@ -135,16 +135,26 @@ def _active(piece: list[Word]) -> list[Word]:
     return [Word(verbs().past[base]), *([] if expects_noun(first) else [Word("the")]), *subject]
 
 
-def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -> list[Word]:
-    """`named` says that the party, or one of it, has been mentioned, so a pronoun will do."""
+def in_third_person(
+    sentence: Sentence, party: str, speaker: str, named: bool, *, speaker_acts: bool = False
+) -> list[Word]:
+    """`named` says that the party, or one of it, has been mentioned, so a pronoun will do.
+
+    Beside a "they" that was typed, it could mislead: "gave them our share" is not "their share".
+    """
     changed: list[Word] = []
+    has_others = any(word.key in ("they", "them", "their") for word in sentence)
+    if speaker_acts:
+        sentence = _with_they_for_i(sentence)
     for index, word in enumerate(sentence):
         text = _THIRD_PERSON.get(word.key, word.text)
         numeral = word.text == "I" and word_at(sentence, index - 1).is_proper
+        whose = speaker if word.key in ("me", "my") else party
+        could_mislead = has_others and word.key != "we" and not whose.startswith("one of ")
+        needs_name = could_mislead or not named
         if word.key in ("i", "me") and not (numeral and not sentence[index - 1].mark):
-            text = "them" if named and word.key == "me" else speaker
-        elif word.key in ("we", "us", "our", "my") and word.text != "US" and not named:
-            whose = speaker if word.key == "my" else party
+            text = speaker if needs_name or word.key == "i" else "them"
+        elif word.key in ("we", "us", "our", "my") and word.text != "US" and needs_name:
             text, named = possessive(whose) if word.key in ("our", "my") else whose, True
         elif word.key == "am":
             text = "is" if word_at(sentence, index - 1).key == "i" else word.text
@@ -154,7 +164,7 @@ def in_third_person(sentence: Sentence, party: str, speaker: str, named: bool) -
     return changed
 
 
-def with_they_for_i(sentence: Sentence) -> list[Word]:
+def _with_they_for_i(sentence: Sentence) -> list[Word]:
     """For a deed whose speaker has been named, and so needs no naming again."""
     agreeing = {"was": "were", "wasn't": "weren't", "am": "are"}
     changed = []
