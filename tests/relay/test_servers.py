@@ -2,9 +2,10 @@
 
 import re
 import signal
+import socket
 import ssl
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 import trustme
@@ -13,7 +14,7 @@ from talemill_relay.tls import client_context
 from tests.relay.conftest import HALL
 from tests.servers.irc import Client, Znc
 from tests.servers.irc_models import IrcuModel, SolanumModel
-from tests.servers.process import program, wait_for
+from tests.servers.process import Proxy, program, wait_for
 from tests.servers.relay import irc_section
 
 
@@ -39,15 +40,30 @@ def test_long_notes_do_not_flood_ircu(ircu, alice, serve):
     assert relay.log.count("connected as") == 1
 
 
-def test_it_slows_down_after_an_excess_flood(inspircd, connect, serve):
+class WithoutReasons(Proxy):
+    """A socket that is reset in the midst of a write loses the server's last line."""
+
+    def _carry(self, source, sink):
+        with suppress(OSError), source.makefile("rb") as lines:
+            for line in lines:
+                if b"Excess Flood" not in line:
+                    sink.sendall(line)
+        with suppress(OSError):
+            sink.shutdown(socket.SHUT_WR)
+
+
+@pytest.mark.parametrize("is_told", [True, False])
+def test_it_slows_down_after_an_excess_flood(inspircd, connect, serve, is_told):
     alice = connect(inspircd.port, "alice", HALL)
-    relay = serve(inspircd.strict_port, alice, send_interval=0)
-    alice.settle(HALL)
-    alice.send("\r\n".join([f"PRIVMSG {HALL} :!roll d6"] * 14))
-    relay.await_log("so it will send a line every 1 s")
-    for number in range(1, 15):
-        alice.hear(HALL, f"#{number}$")
-    assert relay.log.count("connected as") == 2
+    with closing(WithoutReasons(inspircd.strict_port)) as proxy:
+        relay = serve(inspircd.strict_port if is_told else proxy.port, alice, send_interval=0)
+        alice.settle(HALL)
+        alice.send("\r\n".join([f"PRIVMSG {HALL} :!roll d6"] * 14))
+        relay.await_log("so it will send a line every 1 s")
+        for number in range(1, 15):
+            alice.hear(HALL, f"#{number}$")
+        drops = re.findall(r".*trying again.*", relay.log)
+    assert len(drops) == (1 if "Excess Flood" in drops[0] else 2)
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,8 @@ class IrcNetwork:
                 self.channels.set(self.state.config.channels)
                 started = time.monotonic()
                 reason = await self._connect_once()
-                if _FLOODED.search(reason):
+                # The server's reason is lost if it hangs up in the midst of a write.
+                if _FLOODED.search(reason) or self.state.outbox.seems_to_flood:
                     pacing = self.state.outbox.pacing
                     pacing.slow_down()
                     reason += f", so it will send a line every {pacing.interval:g} s"

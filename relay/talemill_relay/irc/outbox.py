@@ -13,7 +13,7 @@ from enum import Enum, auto
 from time import monotonic
 from typing import Protocol
 
-from talemill_relay.irc.pacing import PING, Pacing
+from talemill_relay.irc.pacing import BURST, PING, Pacing
 from talemill_relay.irc.refusals import MessageRefusal
 
 _MOST_IN_LANE = 1_000
@@ -71,6 +71,7 @@ class IrcOutbox:
         self._timer: asyncio.TimerHandle | None = None
         self._last_sent = 0.0
         self.pinged_at: float | None = None  # of the oldest PING that is still unanswered
+        self.seems_to_flood = False  # two links running have died on the same rush of lines
 
     @property
     def is_busy(self) -> bool:
@@ -96,6 +97,7 @@ class IrcOutbox:
                 item.text = self._dropped_notice
                 told.add(item.lane)
                 self._put_back(item)
+        self.seems_to_flood = sum(item.lost_links == 2 for item in unconfirmed) > BURST
 
     def put(self, lane: Hashable, recipient: Recipient, texts: Iterable[str], urgent: int) -> None:
         """The first `urgent` of them go ahead of every other lane's lines that are not so."""

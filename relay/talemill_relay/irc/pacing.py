@@ -5,7 +5,7 @@ from time import monotonic
 
 PING = "PING :talemill"
 
-_BURST = 4
+BURST = 4
 # ircu drops a client that has 1,024 bytes waiting. The rest is left for PINGs, PONGs and a QUIT.
 _WINDOW = 940
 _LONGEST_INTERVAL = 8.0
@@ -22,7 +22,7 @@ class Pacing:
 
     def restart(self) -> None:
         """For a new link, where registering has used up half of the burst."""
-        self._paid_until = monotonic() + self.interval * (_BURST - 2)
+        self._paid_until = monotonic() + self.interval * (BURST - 2)
         self._unread = deque([0])
 
     def slow_down(self) -> None:
@@ -31,7 +31,7 @@ class Pacing:
 
     def pause(self, *, urgent: bool) -> float:
         """Seconds until a line may go. The burst is kept for those that are urgent."""
-        return self._paid_until - self.interval * (_BURST - 1) * urgent - monotonic()
+        return self._paid_until - self.interval * (BURST - 1) * urgent - monotonic()
 
     def has_room_for(self, text: str) -> bool:
         unread = sum(self._unread)
