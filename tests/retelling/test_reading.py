@@ -142,6 +142,14 @@ def test_a_name_that_is_also_a_verb_is_still_the_doer():
     assert (deed.doer, deed.act) == ("Tuck", "understudied")
 
 
+@pytest.mark.parametrize(
+    "text", ["Wren's last stand", "the death of Wren", "Wren died at the ford"]
+)
+def test_a_lone_player_character_does_not_mourn_their_own_death(text):
+    filled = slots(text, Setting(pcs=("Wren Ash",)))
+    assert (filled["lost"], filled["who"]) == ("Wren", "the party")
+
+
 def test_a_lone_player_character_is_the_doer():
     alone = Setting(pcs=("Wren",))
     assert slots("I fixed my boat", alone)["deed"] == "Wren fixed their boat"

@@ -16,6 +16,7 @@ from talemill_core.retelling.patrons import draw_patron
 from talemill_core.retelling.plots import general_lines, plot_of
 from talemill_core.retelling.reading import read_deed
 from talemill_core.retelling.setting import Setting
+from talemill_core.retelling.slots import Slots
 from talemill_core.retelling.tellings import retell
 from talemill_core.retelling.templates import second_mention
 from tests.retelling.sample import spread
@@ -362,3 +363,10 @@ def test_a_new_number_is_never_put_before_the_old(typed):
     for seed in range(5):
         told = tell(f"drove {typed} sheep through the gate", Why.DAZZLE, seed=seed).told
         assert typed not in told or f"drove {typed} sheep" in told
+
+
+def test_whoever_a_title_mourns_is_not_cast_as_one_of_the_party():
+    deed = read_deed("Wren's last stand", FANTASY)
+    for seed in range(10):
+        slots = Slots(Claim(deed), deed, FANTASY, Random(seed))
+        assert slots.casting.draw(["one"], adults=False)["one"] in ("Grom", "Tilda")

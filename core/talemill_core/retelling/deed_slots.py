@@ -12,7 +12,7 @@ from talemill_core.retelling.deed_nouns import affair_slots, lost_slots, noun_sl
 from talemill_core.retelling.english import is_plural, joined, pattern, word_count, words
 from talemill_core.retelling.genres import party_of
 from talemill_core.retelling.nouns import BEINGS, NAME, kinds_of, nouns, split_count
-from talemill_core.retelling.sentence import END, split_words, text_of
+from talemill_core.retelling.sentence import END, name_forms, split_words, text_of
 from talemill_core.retelling.setting import Setting
 from talemill_core.text.strings import tidy
 
@@ -51,7 +51,7 @@ def deed_slots(deed: Deed, setting: Setting) -> dict[str, str]:
     # In a grave deed the doer may be the one who died.
     dies = deed.doer in lost.values() or pattern("own_death").match(first_clause(deed))
     lives = not (deed.grave and dies)
-    slots |= lost | _doer_slots(deed, setting, lives)
+    slots |= lost | _doer_slots(deed, setting, lives, lost.get("lost", ""))
     if deed.form == ACTION and lives:
         slots["did"] = short_act(deed)
         slots["did_alone"] = slots["did"] if slots["one"] == deed.doer else ""
@@ -105,13 +105,14 @@ def _is_jotting(text: str) -> bool:
     return text.endswith(" everywhere") or (bool(opens or split_count(text)[0]) and not has_verb)
 
 
-def _doer_slots(deed: Deed, setting: Setting, lives: bool) -> dict[str, str]:
+def _doer_slots(deed: Deed, setting: Setting, lives: bool, lost: str) -> dict[str, str]:
     """Lies are told of the doer only if it is alive and on the party's side."""
     boasted = deed.boast and kinds_of(deed.doer) & {"person", NAME}
     ours = (deed.form == ACTION or boasted) and lives
     named = 0 < word_count(deed.doer) <= _LONGEST_DOER and not deed.doer.startswith("one of ")
     party = party_of(setting.genre)
     alone = len(setting.pcs) == 1 and (lives or setting.pcs[0] not in deed.doer)
+    alone = alone and lost not in name_forms(setting.pcs)
     who = deed.doer if ours and named else setting.pcs[0] if alone else party
     they, them, their = _pronouns(who, party, deed)
     return {
