@@ -63,7 +63,9 @@ def test_it_slows_down_after_an_excess_flood(inspircd, connect, serve, is_told):
         for number in range(1, 15):
             alice.hear(HALL, f"#{number}$")
         drops = re.findall(r".*trying again.*", relay.log)
-    assert len(drops) == (1 if "Excess Flood" in drops[0] else 2)
+        heard_why = "Excess Flood" in drops[0]  # even a server that tells may hang up too soon
+        assert len(drops) == (1 if heard_why else 2)
+        assert relay.log.count("connected as") == (2 if heard_why else 3)
 
 
 @pytest.mark.parametrize(
