@@ -31,7 +31,7 @@ class Step(Struct, frozen=True, gc=False):
     entry: Entry
     before: Game
     stands: bool
-    is_move: bool  # or else a post
+    is_move: bool  # or else a post; kept, as a replay would ask every entry twice
 
 
 class Activity(Struct, frozen=True, array_like=True, gc=False):

@@ -47,7 +47,7 @@ class Page(Struct, frozen=True, gc=False):
     def text(self) -> str:
         return "\n".join(map(plain, self.entry.tell()))
 
-    def has_word(self, letters: str) -> bool:
+    def has_letters(self, letters: str) -> bool:
         """Whether `text` holds this run of folded letters, which can't be among its dice."""
         for event in self.entry.events:
             for told in event.tell_without_dice():

@@ -41,8 +41,8 @@ class Slots:
         self._sober = deed.grave or setting.tone == "grim"
         one = self._given.get("one", "")
         self._romance = not self._sober and allows_romance(deed, setting, one)
-        the_living = deed.truth.replace(self._given.get("lost", ""), "")
-        doer = the_living if deed.form in (QUOTED, TITLE) else self._given["who"]
+        without_the_lost = deed.truth.replace(self._given.get("lost", ""), "")
+        doer = without_the_lost if deed.form in (QUOTED, TITLE) else self._given["who"]
         self.casting = Casting(setting, dice, doer, self._romance)
         cast = cast_of(claim)
         self.casting.take((deed.truth, *cast.values()))

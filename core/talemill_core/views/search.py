@@ -79,7 +79,7 @@ def find(context: Context, text: str) -> Reply:
 
     def found() -> Iterator[Page]:
         for page in oldest_first(context.archive):
-            if longest_word and not page.has_word(longest_word):  # the quick test
+            if longest_word and not page.has_letters(longest_word):  # the quick test
                 continue
             is_match = wanted == longest_word or wanted in fold(tidy(page.text))
             if is_match and not page.entry.event.housekeeping:

@@ -10,7 +10,7 @@ from talemill_core.kernel.game import Game
 from talemill_core.text.errors import Refusal
 from talemill_core.text.parsing import after_colon, around_colon, whole_number
 from talemill_core.text.patterns import Regex
-from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, quote
+from talemill_core.text.strings import ascii_punctuation, fold, listed, nearest, quote, tidy
 
 # Beside Epic's own words, those of Mythic and of Ironsworn, and those of ordinary speech.
 _OTHER_WORDS = {
@@ -53,7 +53,7 @@ def known_odds(words: str) -> int | None:
     if len(words) > 40:
         return None
     bare = fold(words).strip(" ,.!")
-    spaced = " ".join(bare.replace("-", " ").replace("_", " ").split())
+    spaced = tidy(bare.replace("-", " ").replace("_", " "))
     spelt = spaced.replace(" /", "/").replace("/ ", "/")
     if spelt in _SPELLINGS:
         return _SPELLINGS[spelt]
